@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kernelscope VERSION 0.1.0 LANGUAGES CXX)
+
+option(KERNELSCOPE_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+find_package(OpenCL REQUIRED)
+
+include(GNUInstallDirs)
+include(scripts/cmake/modules.cmake)
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+if(KERNELSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QJsonValue>
+#include <QList>
+#include <QString>
+
+namespace kernelscope {
+
+enum class Unit { None, Bytes, Bits, Megahertz, Nanoseconds, Pixels };
+
+/// The answer to one query about a platform or device.
+struct Property {
+    QString name;  ///< As in the specification: CL_DEVICE_MAX_COMPUTE_UNITS.
+    QString label; ///< For people: "Compute units".
+    QString group; ///< "Memory". Properties of one group are adjacent.
+    /// A number, a bool, a string, or an array of those (flags and extensions go by name). Null on error.
+    QJsonValue value;
+    Unit unit = Unit::None;
+    /// Why the driver did not answer.
+    QString error;
+};
+
+/// Finds a device again in another process.
+struct DeviceAddress {
+    QString driver; ///< An .icd file, or the driver's library.
+    int platform = 0;
+    int device = 0;
+    int parts = 1; ///< Above 1, the device is divided into this many sub-devices...
+    int part = 0;  ///< ...and this one is meant.
+
+    bool operator==(const DeviceAddress&) const = default;
+};
+
+enum class DeviceKind { Cpu, Gpu, Other, Simulator };
+
+struct DeviceInfo {
+    DeviceAddress address;
+    QString name;
+    QString platform;
+    DeviceKind kind = DeviceKind::Other;
+    /// The most sub-devices it can be divided into; 1 where it cannot.
+    int maxParts = 1;
+    QList<Property> properties;
+    /// Such as "CL_RGBA CL_UNORM_INT8", for 2D images.
+    QStringList imageFormats;
+
+    /// Null where the device has no such property.
+    QJsonValue property(const QString& propertyName) const;
+};
+
+/// A platform, or with an error and no devices, a driver that could not list its platforms.
+struct PlatformInfo {
+    QString driver;
+    QString name;
+    QString error;
+    QList<Property> properties;
+    QList<DeviceInfo> devices;
+};
+
+/// `device` as `parts` equal sub-devices, or itself for 1. Throws where it cannot be divided so.
+QList<DeviceInfo> divide(const DeviceInfo& device, int parts);
+
+/// The value with its unit: "8 GiB", "yes", "1024 x 1024 x 64".
+QString displayText(const Property& property);
+
+} // namespace kernelscope
