@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/model/device_info.h"
+#include "core/stream/stream.h"
+
+namespace kernelscope {
+
+/// Asks every installed driver, each in a process of its own with a time limit, without blocking.
+/// Each item is the whole list so far, in a fixed order, so that a driver that hangs delays no other.
+/// There is at least one item.
+Stream<QList<PlatformInfo>> listPlatforms();
+
+/// The last item of listPlatforms(). Blocks.
+QList<PlatformInfo> allPlatforms();
+
+/// The devices of `platforms` in order: a device's place here is its index on the command line.
+QList<DeviceInfo> devicesOf(const QList<PlatformInfo>& platforms);
+
+/// All real devices for a split job, else the first GPU, else the first real device. May be empty.
+QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split);
+
+/// What to install where there is no device.
+QString noDeviceAdvice();
+
+} // namespace kernelscope

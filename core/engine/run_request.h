@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/model/device_info.h"
+#include "core/model/job.h"
+
+namespace kernelscope {
+
+/// Where an animation stands. The mouse is in elements of the shown buffer, from its top left.
+struct AnimationInputs {
+    /// At 0 the buffers start from their fills; later frames go on from the engine's previous run.
+    qint64 frame = 0;
+    double time = 0;
+    double mouseX = 0;
+    double mouseY = 0;
+    bool mouseDown = false;
+};
+
+struct RunRequest {
+    Job job;
+    /// A split launch is shared among all; everything else runs on the first.
+    QList<DeviceInfo> devices;
+    /// Text that stands in for the file at an absolute path, such as unsaved edits.
+    QMap<QString, QString> unsaved;
+    /// Buffers to read back, besides those that checks and reductions need.
+    QStringList read;
+    /// One frame of an animation. Without it, all of the job's `frames` run.
+    std::optional<AnimationInputs> inputs;
+    /// Stop after the Built events. A job without steps always does.
+    bool buildOnly = false;
+    /// Launch split steps in one piece, on the first device.
+    bool whole = false;
+    /// Someone is watching: send frames during a long repeat, and a coarse frame before a slow one.
+    bool live = false;
+    /// Counted from the end of the build; 0 for none.
+    double timeoutSeconds = 0;
+    /// Added to the workers' environment.
+    QMap<QString, QString> environment;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,57 @@
+#include "core/model/array.h"
+
+#include "core/model/input_limits.h"
+
+#include <QStringList>
+
+#include <cmath>
+
+namespace kernelscope {
+
+qint64 elementCount(const Shape& shape) {
+    qint64 count = shape.isEmpty() ? 0 : 1;
+    for (const qint64 size : shape)
+        if (qMulOverflow(count, size, &count))
+            return std::numeric_limits<qint64>::max();
+    return count;
+}
+
+QString shapeText(const Shape& shape) {
+    QStringList sizes;
+    for (const qint64 size : shape)
+        sizes << QString::number(size);
+    return sizes.join(" × ");
+}
+
+Array Array::zeros(const Type& type, const Shape& shape) {
+    requireHostMemory("An array of " + shapeText(shape) + ' ' + type.name,
+                      double(elementCount(shape)) * double(type.bytes));
+    const auto bytes = std::make_shared<std::byte[]>(std::max<qint64>(1, elementCount(shape) * type.bytes));
+    return {type, shape, {bytes, bytes.get()}};
+}
+
+QString Array::elementText(qint64 index) const {
+    const bool named = type.kind == Type::Kind::Struct;
+    QStringList parts;
+    for (const Leaf& leaf : type.leaves())
+        parts << (named ? leaf.path + ' ' : QString()) + scalarText(leaf.scalar, at(index, leaf));
+    return named || parts.size() == 1 ? parts.join(", ") : '(' + parts.join(", ") + ')';
+}
+
+void Statistics::add(const Array& array, const Leaf& leaf, qint64 first, qint64 count) {
+    for (qint64 i = first; i < first + count; ++i) {
+        const Number value = array.at(i, leaf);
+        if (std::isnan(value)) {
+            ++nans;
+        } else if (std::isinf(value)) {
+            ++infinities;
+        } else {
+            min = std::min(min, value);
+            max = std::max(max, value);
+            sum += value;
+            ++finite;
+        }
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/model/array.h"
+
+namespace kernelscope {
+
+/// Reads .npy, .csv, .bin or a picture as elements of `type`. With a type of kind Unknown, the file's own.
+Array loadArray(const QString& path, const Type& type);
+
+/// Writes atomically, in the format that the suffix names.
+void saveArray(const QString& path, const Array& array);
+
+/// Throws where saveArray() would not know the suffix, so that a run can be refused before it starts.
+void requireArraySuffix(const QString& path);
+
+} // namespace kernelscope

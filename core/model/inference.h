@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/job.h"
+#include "core/model/signature.h"
+
+namespace kernelscope {
+
+enum class Inputs { Zeros, Samples };
+
+/// `job` with one launch of `kernel`, and a parameter or buffer for each argument, of the same name.
+/// The global size is in the parameters named by globalParam(), and buffers have that size.
+/// What `job` already has for an argument stays as long as it suits, so values survive an edit.
+/// `source` is searched for hints: how many dimensions are used, and which buffers are read.
+Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inputs inputs);
+
+/// The name of an inferred job's parameter for dimension 0, 1 or 2 of the global size.
+QString globalParam(int dimension);
+
+/// Gives an inferred job another global size, of any number of dimensions. Buffers that had it follow.
+void setGlobalSize(Job& job, const QList<Expression>& size);
+
+} // namespace kernelscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QString>
+
+/// Input past these is refused. docs/limits.md lists them.
+namespace kernelscope::limits {
+
+constexpr qint64 sourceBytes = 4 << 20; ///< All sources of a job together, with their includes.
+constexpr qint64 jobBytes = 1 << 20;
+constexpr qint64 csvBytes = 256 << 20;
+constexpr int nesting = 16; ///< Of repeats, includes, structs and values.
+constexpr int expressionLength = 2000;
+constexpr qint64 scalarsInElement = 1 << 16;
+/// Below the 16 MiB at which PoCL stops printing without a word.
+constexpr qint64 printfBytes = 15 << 20;
+
+} // namespace kernelscope::limits
+
+namespace kernelscope {
+
+/// Throws where `bytes` is more than the machine has, since the system would then kill a process instead.
+void requireHostMemory(const QString& what, double bytes);
+
+} // namespace kernelscope

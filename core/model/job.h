@@ -1,0 +1,183 @@
+#pragma once
+
+#include <QJsonValue>
+#include <QList>
+#include <QMap>
+#include <QStringList>
+
+#include <optional>
+
+// A job as its file states it (docs/job-file.md). Plain values.
+namespace kernelscope {
+
+/// The text of a number or a formula. Empty where the key is absent.
+using Expression = QString;
+
+/// A number or an expression for every scalar of a type, or an array (components, elements or fields in
+/// order) or object (by name) of such values. A sampler is an object of `filter` (nearest, linear),
+/// `address` (none, clamp, clamp-to-edge, repeat, mirrored-repeat) and `normalised`. Null where absent.
+using Value = QJsonValue;
+
+struct Param {
+    QString name;
+    Value value;
+    QString description;
+    QString type; ///< Only for an argument whose type cannot be worked out.
+    /// The slider's range; a typed value may lie outside it. Without a step, the slider moves in whole
+    /// numbers if value, min and max are whole.
+    std::optional<double> min, max, step;
+    bool logarithmic = false;
+    bool define = false;
+    bool advanced = false; ///< Folded away in the form.
+    QList<Expression> sweep;
+
+    bool operator==(const Param&) const = default;
+};
+
+/// Whether a buffer is an OpenCL image, and if so, whether 8- and 16-bit channels read as 0 to 1.
+enum class ImageKind { None, Normalised, Integer };
+
+struct BufferSpec {
+    QString name;
+    QString type; ///< Empty: that of the first argument it is passed to.
+    QList<Expression> size;
+    Value fill;
+    QString file;
+    ImageKind image = ImageKind::None;
+    /// Every run writes all of it before reading any, so it is neither reset nor sent between devices.
+    bool overwritten = false;
+
+    bool operator==(const BufferSpec&) const = default;
+};
+
+struct Step {
+    enum class Kind { Launch, Repeat, Swap };
+    Kind kind = Kind::Launch;
+
+    QString kernel;
+    QList<Expression> global, local;
+    /// An argument left out takes the buffer or parameter of its own name.
+    QMap<QString, Value> args;
+    bool split = false;
+
+    Expression repeat;
+    QString counter; ///< A name for the round, from 0, in the expressions inside.
+    QList<Step> steps;
+
+    QStringList swap;
+
+    bool operator==(const Step&) const = default;
+};
+
+enum class Reduce { None, Sum, Min, Max };
+
+struct Reduction {
+    QString name;
+    QString buffer;
+    Reduce op = Reduce::Sum;
+
+    bool operator==(const Reduction&) const = default;
+};
+
+struct Check {
+    QString buffer;
+    Reduce reduce = Reduce::None; ///< Compare this figure of the buffer, not its elements.
+    QString file;
+    Value equals;
+    Expression tolerance;
+
+    bool operator==(const Check&) const = default;
+};
+
+enum class ViewKind { Automatic, Table, Line, Scatter, Histogram, Image, HeatMap };
+
+struct View {
+    QString buffer;
+    ViewKind kind = ViewKind::Automatic;
+    /// Paths of leaves: the one that is shown, and a scatter plot's horizontal axis.
+    QString field, against;
+    QString colours;         ///< One of colourMapNames().
+    QList<Expression> range; ///< Lowest and highest value; empty to fit the data.
+
+    bool operator==(const View&) const = default;
+};
+
+QStringList colourMapNames();
+
+/// The steps run once a frame on buffers that carry over, and see `frame`, `time`, `mouse.x`, `mouse.y`
+/// and `mouse.down`.
+struct Animation {
+    Expression frames;    ///< How many the command line runs; 1 if absent. The window runs on.
+    Expression rate;      ///< Frames in a second of `time`; 60 if absent.
+    bool restart = false; ///< A changed parameter or source starts again from frame 0.
+
+    bool operator==(const Animation&) const = default;
+};
+
+/// The parameters that pan and zoom set. The picture is `span` wide, centred on (x, y), with y upwards.
+struct Navigation {
+    QString x, y, span, width, height;
+
+    bool operator==(const Navigation&) const = default;
+};
+
+/// A sentence shown with the result while `when` is not 0.
+struct Notice {
+    Expression when;
+    QString text;
+
+    bool operator==(const Notice&) const = default;
+};
+
+/// What one run does, for the roofline.
+struct Work {
+    Expression operations, bytes;
+
+    bool operator==(const Work&) const = default;
+};
+
+struct Job {
+    /// Where relative paths start. Not stored in the file.
+    QString folder;
+
+    QString title;
+    QString description;
+    QStringList sources;
+    QString options;
+    QList<Param> params;
+    QList<BufferSpec> buffers;
+    QList<Step> steps;
+    QList<Reduction> reductions;
+    QList<Check> checks;
+    QList<View> views; ///< Empty: every buffer is shown.
+    std::optional<Animation> animation;
+    std::optional<Navigation> navigation;
+    QList<Notice> notices;
+    QList<Expression> constraints; ///< A run is refused where one is 0.
+    std::optional<Work> work;
+
+    /// Null where there is none.
+    const Param* param(const QString& name) const;
+    Param* param(const QString& name);
+    const BufferSpec* buffer(const QString& name) const;
+    BufferSpec* buffer(const QString& name);
+
+    /// `file`, made absolute.
+    QString path(const QString& file) const;
+    QStringList shownBuffers() const;
+    /// Every step, each repeat before its own. A step's place here is its number in a run.
+    QList<const Step*> allSteps() const;
+    bool isSplit() const;
+
+    bool operator==(const Job&) const = default;
+};
+
+/// The text of a value that is a single number or expression.
+Expression expressionOf(const Value& value);
+/// A value as people type it, and back: `2 * i`, `1, 2, 3` or JSON. Reading throws on broken JSON.
+QString valueText(const Value& value);
+Value valueFromText(const QString& text);
+/// Sets the part of `value` at a Leaf's path.
+void setValuePart(Value& value, const QString& path, const Value& part);
+
+} // namespace kernelscope

@@ -1,0 +1,136 @@
+#pragma once
+
+#include "core/model/array.h"
+#include "core/model/signature.h"
+#include "core/stream/error.h"
+
+#include <QMap>
+
+#include <variant>
+
+// What a run streams. `device` is always a place in the request's list of devices.
+namespace kernelscope {
+
+/// A device has the program. Comes on every run, also when nothing had to be compiled.
+struct Built {
+    int device = 0;
+    /// Warnings. Errors come in the Outcome's error.
+    QList<Diagnostic> diagnostics;
+    QList<KernelSignature> kernels;
+    /// All sources as the compiler saw them, includes filled in.
+    QString source;
+    /// Every file that went into `source`.
+    QStringList files;
+};
+
+/// A new set of results begins: once a run, and again for each look at a long repeat. Only the parts
+/// that a Piece has announced may be read. The memory is reused once every copy of an Array is dropped.
+struct Frame {
+    QMap<QString, Array> buffers;
+    /// The value of each parameter that is a single number, and each view's range.
+    QMap<QString, double> params;
+    QMap<QString, std::pair<double, double>> ranges;
+    /// A quick pass over the same region at a fraction of the width and height.
+    bool coarse = false;
+};
+
+/// Elements of the latest Frame have arrived.
+struct Piece {
+    QString buffer;
+    qint64 first = 0;
+    qint64 count = 0;
+    int device = 0;
+};
+
+struct DeviceShare {
+    QString name;
+    double share = 0; ///< Of the work-items so far; the shares sum to 1.
+    double itemsPerSecond = 0;
+    double buildSeconds = 0;
+    double uploadSeconds = 0;
+    double kernelSeconds = 0;
+    double readSeconds = 0;
+    /// Kernel and read times are from the device's profiling; else from the wall clock.
+    bool deviceClock = true;
+};
+
+struct Progress {
+    double fraction = 0;
+    QList<DeviceShare> devices;
+};
+
+/// Kernel printf, or with `fromDriver` what the driver wrote to its error stream. Whole lines.
+struct Printed {
+    int device = 0;
+    QString text;
+    bool fromDriver = false;
+};
+
+/// A sentence to show with the result, such as a job's notice or that output was dropped.
+struct Note {
+    QString text;
+};
+
+/// One bar of the timeline, in seconds from the start of the run.
+struct Span {
+    enum class Kind { Build, Upload, Launch, Read };
+
+    Kind kind = Kind::Launch;
+    QString name;
+    double start = 0;
+    double end = 0;
+    int device = 0;
+};
+
+struct CheckResult {
+    QString buffer;
+    qint64 mismatches = 0;
+    /// The first wrong element, or -1; and what it holds and should hold.
+    qint64 first = -1;
+    QString actual, expected;
+    /// All that was expected, where elements were compared.
+    Array reference;
+
+    bool passed() const { return mismatches == 0; }
+};
+
+struct ReductionResult {
+    QString name;
+    Number value = 0;
+    QString text;
+};
+
+enum class Status { Finished, Failed, Cancelled, Crashed, Timeout };
+
+/// The last event of every run.
+struct Outcome {
+    Status status = Status::Finished;
+    /// For Failed, Crashed and Timeout. A failed check is no error: see `checks`.
+    std::optional<Error> error;
+    /// From the first launch to the last result.
+    double seconds = 0;
+    QList<DeviceShare> devices;
+    /// The last Frame's buffers, whole, where the run finished.
+    QMap<QString, Array> buffers;
+    QList<CheckResult> checks;
+    QList<ReductionResult> reductions;
+    QList<Span> timeline;
+    /// The job's `work`, or 0.
+    double operations = 0;
+    double bytes = 0;
+};
+
+using RunEvent = std::variant<Built, Frame, Piece, Progress, Printed, Note, Outcome>;
+
+/// "finished", "failed", ...
+inline QString statusName(Status status) {
+    return QStringList{"finished", "failed", "cancelled", "crashed", "timeout"}.at(int(status));
+}
+
+/// Lets std::visit take one lambda for each kind of event.
+template <class... Handlers>
+struct Overloaded : Handlers... {
+    using Handlers::operator()...;
+};
+
+} // namespace kernelscope

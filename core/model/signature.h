@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/model/type.h"
+
+namespace kernelscope {
+
+enum class ArgumentKind { Value, Global, Constant, Local, Image2D, Image3D, Sampler, Unsupported };
+
+struct ArgumentInfo {
+    QString name;
+    ArgumentKind kind = ArgumentKind::Value;
+    /// Of the value, or of one element behind a pointer. Of kind Unknown for images and samplers, and where
+    /// it could not be worked out: the job must then name a type.
+    Type type;
+    /// The kernel cannot write through it.
+    bool readOnly = false;
+
+    bool isPointer() const { return kind >= ArgumentKind::Global && kind <= ArgumentKind::Local; }
+    bool isImage() const { return kind == ArgumentKind::Image2D || kind == ArgumentKind::Image3D; }
+    bool takesBuffer() const { return isImage() || (isPointer() && kind != ArgumentKind::Local); }
+};
+
+struct KernelSignature {
+    QString name;
+    QList<ArgumentInfo> arguments;
+    /// From reqd_work_group_size, else empty.
+    QList<qint64> requiredLocal;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,159 @@
+#include "core/model/type.h"
+
+#include <QFloat16>
+#include <QRegularExpression>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::array scalarNames{"char", "uchar", "short", "ushort", "int",   "uint",
+                                 "long", "ulong", "half",  "float",  "double"};
+
+/// Calls `use` with a zero of the host type that matches `scalar`.
+template <class Use>
+auto withHostType(Scalar scalar, Use use) {
+    switch (scalar) {
+    case Scalar::Char: return use(qint8{});
+    case Scalar::UChar: return use(quint8{});
+    case Scalar::Short: return use(qint16{});
+    case Scalar::UShort: return use(quint16{});
+    case Scalar::Int: return use(qint32{});
+    case Scalar::UInt: return use(quint32{});
+    case Scalar::Long: return use(qint64{});
+    case Scalar::ULong: return use(quint64{});
+    case Scalar::Half: return use(qfloat16{0.0F});
+    case Scalar::Float: return use(float{});
+    case Scalar::Double: break;
+    }
+    return use(double{});
+}
+
+template <class T>
+QString shortestText(T value) {
+    std::array<char, 64> text{};
+    // Without a format, 100000 would come out as 1e+05.
+    const bool plain = value == 0 || (std::abs(value) >= 1e-4 && std::abs(value) < 1e15);
+    const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
+    const char* end = std::to_chars(text.begin(), text.end(), value, format).ptr;
+    return QString::fromLatin1(text.data(), end - text.data());
+}
+
+void collectLeaves(const Type& type, const QString& path, qint64 offset, QList<Leaf>& leaves) {
+    const auto member = [&](const QString& name) { return path.isEmpty() ? name : path + '.' + name; };
+    switch (type.kind) {
+    case Type::Kind::Numeric:
+        for (int i = 0; i < type.count; ++i)
+            leaves.append({type.count == 1 ? path : member(componentName(i, type.count)), type.scalar,
+                           offset + i * scalarBytes(type.scalar)});
+        break;
+    case Type::Kind::Struct:
+        for (const Field& field : type.fields)
+            collectLeaves(field.type, member(field.name), offset + field.offset, leaves);
+        break;
+    case Type::Kind::List:
+        for (int i = 0; i < type.count; ++i) {
+            const Type& element = type.fields.first().type;
+            collectLeaves(element, path + QString("[%1]").arg(i), offset + i * element.bytes, leaves);
+        }
+        break;
+    case Type::Kind::Unknown: break;
+    }
+}
+
+} // namespace
+
+QString scalarName(Scalar scalar) {
+    return scalarNames.at(std::size_t(scalar));
+}
+
+int scalarBytes(Scalar scalar) {
+    return withHostType(scalar, [](auto zero) { return int(sizeof zero); });
+}
+
+bool isFloating(Scalar scalar) {
+    return scalar >= Scalar::Half;
+}
+
+bool isSigned(Scalar scalar) {
+    return isFloating(scalar) || int(scalar) % 2 == 0;
+}
+
+bool fits(Scalar scalar, Number value) {
+    return withHostType(scalar, [value]<class T>(T) {
+        if constexpr (std::is_integral_v<T>)
+            return value > Number(std::numeric_limits<T>::min()) - 1 &&
+                   value < Number(std::numeric_limits<T>::max()) + 1;
+        else
+            return true;
+    });
+}
+
+Number loadScalar(Scalar scalar, const std::byte* from) {
+    return withHostType(scalar, [from]<class T>(T value) {
+        std::memcpy(static_cast<void*>(&value), from, sizeof value);
+        if constexpr (std::is_same_v<T, qfloat16>)
+            return Number(float(value));
+        else
+            return Number(value);
+    });
+}
+
+void storeScalar(Scalar scalar, Number value, std::byte* to) {
+    withHostType(scalar, [=]<class T>(T stored) {
+        if constexpr (std::is_same_v<T, qfloat16>)
+            stored = qfloat16(float(value));
+        else
+            stored = T(value);
+        std::memcpy(to, &stored, sizeof stored);
+    });
+}
+
+QString scalarText(Scalar scalar, Number value) {
+    if (!isFloating(scalar))
+        return value < 0 ? QString::number(qint64(value)) : QString::number(quint64(value));
+    if (std::isnan(value))
+        return "nan";
+    return scalar == Scalar::Double ? shortestText(double(value)) : shortestText(float(value));
+}
+
+QString componentName(int index, int components) {
+    return components <= 4 ? QString(QChar("xyzw"[index])) : 's' + QString::number(index, 16);
+}
+
+Type Type::numeric(Scalar scalar, int components) {
+    return {.kind = Kind::Numeric,
+            .name = scalarName(scalar) + (components > 1 ? QString::number(components) : QString()),
+            .bytes = scalarBytes(scalar) * (components == 3 ? 4 : components),
+            .scalar = scalar,
+            .count = components};
+}
+
+std::optional<Type> Type::builtIn(const QString& name) {
+    static const QRegularExpression pattern("^(unsigned |signed )?([a-z]+)(2|3|4|8|16)?$");
+    const auto match = pattern.match(name == "unsigned" ? "uint" : name.simplified());
+    const QString base = (match.captured(1) == "unsigned " ? "u" : "") + match.captured(2);
+    for (std::size_t i = 0; i < scalarNames.size(); ++i)
+        if (base == scalarNames.at(i))
+            return numeric(Scalar(i), std::max(1, match.captured(3).toInt()));
+    return std::nullopt;
+}
+
+QList<Leaf> Type::leaves() const {
+    QList<Leaf> all;
+    collectLeaves(*this, {}, 0, all);
+    return all;
+}
+
+bool Type::sameLayout(const Type& other) const {
+    return kind == other.kind && bytes == other.bytes && scalar == other.scalar && count == other.count &&
+           std::ranges::equal(fields, other.fields, [](const Field& a, const Field& b) {
+               return a.name == b.name && a.offset == b.offset && a.type.sameLayout(b.type);
+           });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+#include <cstddef>
+#include <optional>
+
+namespace kernelscope {
+
+/// Holds every OpenCL scalar exactly, 64-bit integers included.
+using Number = long double;
+
+enum class Scalar { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double };
+
+QString scalarName(Scalar scalar);
+int scalarBytes(Scalar scalar);
+bool isFloating(Scalar scalar);
+bool isSigned(Scalar scalar);
+/// Whether an integer type holds `value` once its fraction is dropped. Floating types hold anything.
+bool fits(Scalar scalar, Number value);
+Number loadScalar(Scalar scalar, const std::byte* from);
+/// Drops the fraction for an integer type. The value must fit.
+void storeScalar(Scalar scalar, Number value, std::byte* to);
+/// The shortest text that reads back as the same value, in any locale.
+QString scalarText(Scalar scalar, Number value);
+
+struct Field;
+
+/// One scalar inside an element: a column of a table.
+struct Leaf {
+    QString path; ///< "" for a plain scalar, else such as "x", "at.y", "weights[2]".
+    Scalar scalar = Scalar::Float;
+    qint64 offset = 0;
+};
+
+/// The layout of an element or argument on a device.
+struct Type {
+    enum class Kind { Numeric, Struct, List, Unknown };
+
+    Kind kind = Kind::Unknown;
+    QString name;     ///< As the source spells it.
+    qint64 bytes = 0; ///< With padding. 0 where even the size is unknown, as for void.
+    Scalar scalar = Scalar::UChar; ///< Of a Numeric.
+    int count = 1;                 ///< The components of a Numeric, or the length of a List.
+    QList<Field> fields;           ///< Of a Struct. A List has one, unnamed: its element.
+
+    static Type numeric(Scalar scalar, int components = 1);
+    /// A built-in scalar or vector type: "uint", "unsigned int", "float3".
+    static std::optional<Type> builtIn(const QString& name);
+
+    QList<Leaf> leaves() const;
+    /// Equal but for the names of types.
+    bool sameLayout(const Type& other) const;
+};
+
+struct Field {
+    QString name;
+    qint64 offset = 0;
+    Type type;
+};
+
+/// "x", "y", "z", "w" up to four components, else "s0" to "sf".
+QString componentName(int index, int components);
+
+} // namespace kernelscope

@@ -1,0 +1,60 @@
+#include "core/model/wording.h"
+
+#include "core/stream/error.h"
+
+#include <QLocale>
+
+#include <numeric>
+
+namespace kernelscope {
+namespace {
+
+QString scaled(double value, double base, const QStringList& units) {
+    int unit = 0;
+    for (; value >= base - 0.5 && unit + 1 < units.size(); ++unit)
+        value /= base;
+    return (value >= 100 ? QString::number(value, 'f', 0) : QString::number(value, 'g', 3)) + ' ' + units[unit];
+}
+
+qsizetype editDistance(const QString& a, const QString& b) {
+    QList<qsizetype> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar letter : a) {
+        qsizetype diagonal = row[0]++;
+        for (qsizetype j = 1; j <= b.size(); ++j)
+            diagonal = std::exchange(
+                row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+    }
+    return row.last();
+}
+
+} // namespace
+
+QString bytesText(double bytes) {
+    return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"});
+}
+
+QString secondsText(double seconds) {
+    return scaled(seconds * 1e9, 1000, {"ns", "µs", "ms", "s"});
+}
+
+QString rateText(double perSecond, const QString& unit) {
+    return scaled(perSecond, 1000, {unit.trimmed(), 'k' + unit, 'M' + unit, 'G' + unit, 'T' + unit});
+}
+
+QString countText(qint64 count, const QString& noun) {
+    return QLocale(QLocale::English).toString(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString suggestion(const QString& unknown, const QStringList& valid) {
+    const auto nearest = std::ranges::min_element(valid, {}, [&](const QString& name) {
+        return editDistance(unknown.left(64).toLower(), name.left(64).toLower());
+    });
+    return nearest == valid.end() ? QString() : QString(" Did you mean '%1'?").arg(*nearest);
+}
+
+void refuse(const QString& message) {
+    throw Error(Error::Kind::Input, message);
+}
+
+} // namespace kernelscope
