@@ -25,7 +25,7 @@ ChannelBase::~ChannelBase() = default;
 
 void ChannelBase::fail(Error error) {
     Lock lock(m_mutex);
-    if (stopped())
+    if (ended())
         return;
     m_error = std::move(error);
     stop(lock);

@@ -1,0 +1,72 @@
+#pragma once
+
+// The one place that names what drivers get wrong, and what is done about it.
+
+#include "opencl.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include <optional>
+
+namespace kernelscope::quirks {
+
+inline bool isPocl(const cl::Device& device) {
+    return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() ==
+           "Portable Computing Language";
+}
+
+/// Oclgrind claims every device type, so only its platform's name gives it away.
+inline bool isSimulator(const QString& platformName) {
+    return platformName == "Oclgrind";
+}
+
+/// PoCL crashes in clBuildProgram on options that end in a bare -I or -D.
+inline bool endsInBareOption(const QString& options) {
+    static const QRegularExpression bare(R"((^|\s)-[ID]\s*$)");
+    return bare.match(options).hasMatch();
+}
+
+/// PoCL splits a path after -I at its spaces however it is quoted, so such a folder is reached by a link.
+class IncludeLinks {
+public:
+    /// A path to `folder` that is safe after -I for as long as this object lives.
+    QString pathTo(const QString& folder) {
+        static const QRegularExpression awkward(R"([\s"'])");
+        if (!folder.contains(awkward))
+            return folder;
+        if (!m_home)
+            m_home.emplace();
+        const QString link = m_home->filePath(QString::number(m_folders.size()));
+        QFile::link(QDir(folder).absolutePath(), link);
+        m_folders.append({link, folder});
+        return link;
+    }
+
+    /// `text` with the real folders in place of the links.
+    QString restore(QString text) const {
+        for (const auto& [link, folder] : m_folders)
+            text.replace(link + '/', folder + '/');
+        return text;
+    }
+
+private:
+    std::optional<QTemporaryDir> m_home;
+    QList<std::pair<QString, QString>> m_folders;
+};
+
+/// PoCL specialises a small launch for 16-bit ids and forgets its offset, which gives wrong results.
+inline bool miscomputesOffset(const cl::Device& device, const cl::NDRange& global,
+                              const cl::NDRange& offset) {
+    constexpr std::size_t limit = 65536;
+    bool far = false;
+    for (std::size_t i = 0; i < offset.dimensions(); ++i) {
+        if (global.get()[i] >= limit)
+            return false;
+        far = far || offset.get()[i] >= limit;
+    }
+    return far && qgetenv("POCL_WORK_GROUP_SPECIALIZATION") != "0" && isPocl(device);
+}
+
+} // namespace kernelscope::quirks
