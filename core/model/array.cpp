@@ -26,8 +26,11 @@ QString shapeText(const Shape& shape) {
 Array Array::zeros(const Type& type, const Shape& shape) {
     requireHostMemory("An array of " + shapeText(shape) + ' ' + type.name,
                       double(elementCount(shape)) * double(type.bytes));
-    const auto bytes = std::make_shared<std::byte[]>(std::max<qint64>(1, elementCount(shape) * type.bytes));
-    return {type, shape, {bytes, bytes.get()}};
+    // calloc, since it leaves large blocks untouched until they are used.
+    void* bytes = std::calloc(std::max<qint64>(1, elementCount(shape) * type.bytes), 1);
+    if (!bytes)
+        throw std::bad_alloc();
+    return {type, shape, {static_cast<std::byte*>(bytes), std::free}};
 }
 
 QString Array::elementText(qint64 index) const {

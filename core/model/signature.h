@@ -25,6 +25,8 @@ struct KernelSignature {
     QList<ArgumentInfo> arguments;
     /// From reqd_work_group_size, else empty.
     QList<qint64> requiredLocal;
+    /// The `local` variables that the kernel declares itself.
+    qint64 localBytes = 0;
 };
 
 } // namespace kernelscope

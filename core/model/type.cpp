@@ -93,6 +93,10 @@ bool fits(Scalar scalar, Number value) {
     });
 }
 
+bool holdsExactly(Scalar scalar, Number value) {
+    return isFloating(scalar) || (value == std::floor(value) && fits(scalar, value));
+}
+
 Number loadScalar(Scalar scalar, const std::byte* from) {
     return withHostType(scalar, [from]<class T>(T value) {
         std::memcpy(static_cast<void*>(&value), from, sizeof value);

@@ -19,6 +19,8 @@ bool isFloating(Scalar scalar);
 bool isSigned(Scalar scalar);
 /// Whether an integer type holds `value` once its fraction is dropped. Floating types hold anything.
 bool fits(Scalar scalar, Number value);
+/// Likewise, but an integer type holds no fraction.
+bool holdsExactly(Scalar scalar, Number value);
 Number loadScalar(Scalar scalar, const std::byte* from);
 /// Drops the fraction for an integer type. The value must fit.
 void storeScalar(Scalar scalar, Number value, std::byte* to);

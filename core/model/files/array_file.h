@@ -13,4 +13,7 @@ void saveArray(const QString& path, const Array& array);
 /// Throws where saveArray() would not know the suffix, so that a run can be refused before it starts.
 void requireArraySuffix(const QString& path);
 
+/// Throws unless a file's elements can stand for a buffer's: as many, and with one shape if both have rows.
+void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer);
+
 } // namespace kernelscope

@@ -1,0 +1,79 @@
+#include "core/model/files/array_file.h"
+
+#include "core/model/files/csv.h"
+#include "core/model/files/npy.h"
+#include "core/model/files/picture.h"
+#include "core/model/files/whole_file.h"
+#include "core/model/input_limits.h"
+#include "core/model/wording.h"
+#include "core/stream/error.h"
+
+#include <QFileInfo>
+
+#include <cstring>
+
+namespace kernelscope {
+namespace {
+
+QString suffixOf(const QString& path) {
+    return QFileInfo(path).suffix().toLower();
+}
+
+Array readRaw(const QByteArray& bytes, const Type& given) {
+    const Type type = given.kind == Type::Kind::Unknown ? Type::numeric(Scalar::UChar) : given;
+    if (bytes.isEmpty() || bytes.size() % type.bytes != 0)
+        refuse(QString("It has %1, which is not a whole number of %2 elements of %3 each.")
+                   .arg(countText(bytes.size(), "byte"), type.name, countText(type.bytes, "byte")));
+    Array array = Array::zeros(type, {bytes.size() / type.bytes});
+    std::memcpy(array.data.get(), bytes.constData(), bytes.size());
+    return array;
+}
+
+} // namespace
+
+void requireArraySuffix(const QString& path) {
+    if (!QStringList{"npy", "csv", "bin", "png", "bmp", "jpg", "jpeg"}.contains(suffixOf(path)))
+        refuse(QString("%1: the name must end in .npy, .csv, .bin, .png, .bmp or .jpg.").arg(path));
+}
+
+void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer) {
+    const bool otherRows = inFile.size() > 1 && inBuffer.size() > 1 && inFile[0] != inBuffer[0];
+    if (otherRows || elementCount(inFile) != elementCount(inBuffer))
+        refuse(QString("%1 has %2 elements, and buffer '%3' has %4. Sizes are x first; a buffer without a size "
+                       "takes its file's.")
+                   .arg(file, shapeText(inFile), buffer, shapeText(inBuffer)));
+}
+
+Array loadArray(const QString& path, const Type& type) {
+    requireArraySuffix(path);
+    const QString suffix = suffixOf(path);
+    // The file and the array made from it are in memory together.
+    requireHostMemory(path, 2 * double(QFileInfo(path).size()));
+    const QByteArray bytes = readFile(path, suffix == "csv" ? limits::csvBytes : std::numeric_limits<qint64>::max());
+    try {
+        if (suffix == "npy")
+            return readNpy(bytes, type);
+        if (suffix == "csv")
+            return readCsv(decodeText(bytes), type);
+        return suffix == "bin" ? readRaw(bytes, type) : readPicture(bytes, type);
+    } catch (const Error& error) {
+        refuse(path + ": " + error.message());
+    }
+}
+
+void saveArray(const QString& path, const Array& array) {
+    requireArraySuffix(path);
+    const QString suffix = suffixOf(path);
+    writeFile(path, [&](QIODevice& file) {
+        if (suffix == "npy")
+            writeNpy(file, array);
+        else if (suffix == "csv")
+            writeCsv(file, array);
+        else if (suffix == "bin")
+            file.write(reinterpret_cast<const char*>(array.data.get()), array.bytes());
+        else
+            writePicture(file, array, suffix.toLatin1());
+    });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model/array.h"
+
+class QIODevice;
+
+namespace kernelscope {
+
+/// A scalar type gets grey, a 3-vector RGB and a 4-vector RGBA. White is 1 for a floating type, 65535 for
+/// ushort, and 255 for the other integers.
+Array readPicture(const QByteArray& bytes, const Type& type);
+
+/// The reverse, except that a scalar other than uchar is stretched from its lowest value to its highest.
+/// The slices of a 3D buffer stand below each other.
+void writePicture(QIODevice& file, const Array& array, const QByteArray& format);
+
+} // namespace kernelscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/model/scope.h"
+
+#include <functional>
+
+// Turns a job's values into bytes.
+namespace kernelscope {
+
+/// Called now and then during long work, which it can end by throwing.
+using Checkpoint = std::function<void()>;
+constexpr qint64 elementsBetweenCheckpoints = 1 << 16;
+
+struct LeafValue {
+    Leaf leaf;
+    Expression text;
+};
+
+/// The expression that `value` gives each scalar of `type`. Scalars that it leaves out are not listed.
+QList<LeafValue> leafValues(const Type& type, const Value& value, const Scope& scope, const QString& place);
+
+/// An argument's bytes. An integer must come out whole and in range.
+QByteArray encodeValue(const Type& type, const Value& value, Scope& scope, const QString& place);
+
+/// A buffer's contents from expressions of `i`, `x`, `y` and `z`. Belongs to one thread.
+class Fill {
+public:
+    /// random() is seeded by the buffer's name, the field and the index.
+    Fill(const QString& buffer, const Type& type, const Value& value, Scope& scope, const QString& place);
+
+    /// Every element is the same: element().
+    bool isUniform() const { return m_varying.isEmpty(); }
+    const QByteArray& element() const { return m_element; }
+    /// Equal for fills that give equal bytes.
+    const QString& fingerprint() const { return m_fingerprint; }
+
+    Array toArray(const Shape& shape, const Checkpoint& checkpoint = {}) const;
+
+private:
+    struct Varying {
+        Leaf leaf;
+        std::shared_ptr<Formula> formula;
+        quint64 seed = 0;
+        /// The places of i, x, y and z among the formula's names, or -1.
+        QList<qsizetype> indexPlaces;
+    };
+
+    Type m_type;
+    QString m_place;
+    QByteArray m_element;
+    QList<Varying> m_varying;
+    QString m_fingerprint;
+};
+
+} // namespace kernelscope

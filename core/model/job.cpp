@@ -1,0 +1,137 @@
+#include "core/model/job.h"
+
+#include "core/model/json_text.h"
+#include "core/model/type.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+template <class Items>
+auto* findNamed(Items& items, const QString& name) {
+    const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
+    return found == items.end() ? nullptr : &*found;
+}
+
+void collectSteps(const QList<Step>& steps, QList<const Step*>& all) {
+    for (const Step& step : steps) {
+        all << &step;
+        collectSteps(step.steps, all);
+    }
+}
+
+Value withPart(const Value& value, QStringList path, const Value& part) {
+    if (path.isEmpty())
+        return part;
+    const QString key = path.takeFirst();
+    if (value.isArray()) {
+        QJsonArray items = value.toArray();
+        for (int i = 0; i < items.size(); ++i) {
+            if (key == QString::number(i) || key == componentName(i, int(items.size()))) {
+                items[i] = withPart(items[i], path, part);
+                return items;
+            }
+        }
+    }
+    QJsonObject fields = value.toObject();
+    fields.insert(key, withPart(fields.value(key), path, part));
+    return fields;
+}
+
+} // namespace
+
+QStringList colourMapNames() {
+    return {"viridis", "inferno", "grey", "diverging"};
+}
+
+const Param* Job::param(const QString& name) const {
+    return findNamed(params, name);
+}
+
+Param* Job::param(const QString& name) {
+    return findNamed(params, name);
+}
+
+const BufferSpec* Job::buffer(const QString& name) const {
+    return findNamed(buffers, name);
+}
+
+BufferSpec* Job::buffer(const QString& name) {
+    return findNamed(buffers, name);
+}
+
+QString Job::path(const QString& file) const {
+    return QDir::cleanPath(QDir(folder).absoluteFilePath(file));
+}
+
+QStringList Job::shownBuffers() const {
+    QStringList names;
+    for (const View& view : views)
+        names << view.buffer;
+    if (views.isEmpty())
+        for (const BufferSpec& spec : buffers)
+            names << spec.name;
+    names.removeDuplicates();
+    return names;
+}
+
+QList<const Step*> Job::allSteps() const {
+    QList<const Step*> all;
+    collectSteps(steps, all);
+    return all;
+}
+
+bool Job::isSplit() const {
+    return std::ranges::any_of(allSteps(), &Step::split);
+}
+
+Expression expressionOf(const Value& value) {
+    if (value.isBool())
+        return value.toBool() ? "1" : "0";
+    if (!value.isDouble())
+        return value.toString();
+    // An integer in JSON keeps all its 64 bits.
+    const qint64 whole = value.toInteger();
+    return whole != 0 ? QString::number(whole) : scalarText(Scalar::Double, value.toDouble());
+}
+
+QString valueText(const Value& value) {
+    const QJsonArray items = value.toArray();
+    const auto isSingle = [](const Value& item) { return item.isDouble() || item.isString(); };
+    if (items.size() > 1 && std::all_of(items.begin(), items.end(), isSingle)) {
+        QStringList texts;
+        for (const auto& item : items)
+            texts << expressionOf(item);
+        return texts.join(", ");
+    }
+    return value.isArray() || value.isObject() ? jsonText(value) : expressionOf(value);
+}
+
+Value valueFromText(const QString& text) {
+    const QString trimmed = text.trimmed();
+    if (trimmed.startsWith('[') || trimmed.startsWith('{'))
+        return parseJson(trimmed, {});
+    QJsonArray items;
+    qsizetype start = 0;
+    int depth = 0;
+    for (qsizetype i = 0; i <= trimmed.size(); ++i) {
+        if (i == trimmed.size() || (trimmed[i] == ',' && depth == 0)) {
+            items << numberOrText(trimmed.mid(start, i - start).trimmed());
+            start = i + 1;
+        } else {
+            depth += int(trimmed[i] == '(') - int(trimmed[i] == ')');
+        }
+    }
+    return trimmed.isEmpty() ? Value() : items.size() == 1 ? items.at(0) : Value(items);
+}
+
+void setValuePart(Value& value, const QString& path, const Value& part) {
+    static const QRegularExpression separators(R"([.\[\]])");
+    value = withPart(value, path.split(separators, Qt::SkipEmptyParts), part);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QStringList>
+
+// How a job file spells its version and its enumerations, in the order of their values.
+namespace kernelscope::jobNames {
+
+constexpr int version = 1;
+inline const QStringList reduce{"none", "sum", "min", "max"};
+inline const QStringList image{"none", "normalised", "integer"};
+inline const QStringList view{"automatic", "table", "line", "scatter", "histogram", "image", "heatmap"};
+inline const QStringList scale{"linear", "log"};
+
+} // namespace kernelscope::jobNames

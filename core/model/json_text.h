@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QJsonValue>
+#include <QStringList>
+
+// What Qt's JSON lacks for files that people write: places in errors, and 64-bit unsigned integers.
+namespace kernelscope {
+
+/// An object or array. An integer too long for Qt becomes a string. `file` may be empty.
+QJsonValue parseJson(const QString& text, const QString& file);
+
+/// Throws an Error about the value at `path` (keys, and indices as text), with its line and column.
+[[noreturn]] void refuseJson(const QString& text, const QString& file, const QStringList& path,
+                             const QString& message);
+
+/// On one line, with spaces as people write them.
+QString jsonText(const QJsonValue& value);
+
+/// A JSON number where that keeps `text` exactly, else the text.
+QJsonValue numberOrText(const QString& text);
+
+} // namespace kernelscope

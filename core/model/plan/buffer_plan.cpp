@@ -1,0 +1,176 @@
+#include "core/model/plan/buffer_plan.h"
+
+#include "core/model/files/array_file.h"
+#include "core/model/input_limits.h"
+#include "core/model/plan/launch_plan.h"
+#include "core/model/wording.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace kernelscope {
+namespace {
+
+struct BufferUse {
+    QString kernel;
+    ArgumentInfo argument;
+};
+
+using BufferUses = QMap<QString, QList<BufferUse>>;
+
+BufferUses bufferUses(const Job& job, const QList<KernelSignature>& kernels) {
+    BufferUses uses;
+    for (const Step* step : job.allSteps())
+        if (step->kind == Step::Kind::Launch)
+            for (const ArgumentInfo& argument : kernelOf(*step, kernels).arguments)
+                if (argument.takesBuffer())
+                    uses[bufferFor(argument, *step, job).name].append({step->kernel, argument});
+    // Swapped buffers stand in for each other.
+    for (const Step* step : job.allSteps()) {
+        if (step->kind == Step::Kind::Swap) {
+            const QList<BufferUse> first = uses.value(step->swap[0]).mid(0, 64);
+            uses[step->swap[0]] += uses.value(step->swap[1]).mid(0, 64);
+            uses[step->swap[1]] += first;
+        }
+    }
+    return uses;
+}
+
+Type elementType(const BufferSpec& spec, const QList<BufferUse>& uses, const QList<KernelSignature>& kernels) {
+    if (!spec.type.isEmpty())
+        return namedType(spec.type, kernels, QString("Buffer '%1'").arg(spec.name));
+    for (const BufferUse& use : uses)
+        if (use.argument.type.kind != Type::Kind::Unknown)
+            return use.argument.type;
+    if (spec.file.isEmpty())
+        refuse(QString("The type of buffer '%1' cannot be worked out%2. Name one, such as float (--type %1=float "
+                       "on the command line).")
+                   .arg(spec.name, uses.isEmpty() ? QString() : " from " + uses[0].argument.type.name));
+    return {};
+}
+
+/// Whether a kernel that expects `pointee` reads `stored` sensibly: float4 for float does, int does not.
+bool readsAs(const Type& stored, const Type& pointee) {
+    if (pointee.kind == Type::Kind::Unknown)
+        return pointee.bytes == 0 || pointee.bytes == stored.bytes;
+    if (stored.kind != Type::Kind::Numeric || pointee.kind != Type::Kind::Numeric)
+        return stored.sameLayout(pointee);
+    const bool integers = !isFloating(stored.scalar) && !isFloating(pointee.scalar);
+    return stored.scalar == pointee.scalar || (integers && stored.bytes == pointee.bytes);
+}
+
+void checkUse(const BufferPlan& buffer, const BufferUse& use, const DeviceLimits& limits) {
+    const ArgumentInfo& argument = use.argument;
+    const auto reject = [&](const QString& expected, const QString& found) {
+        refuse(QString("Argument '%1' of '%2' is %3, and buffer '%4' %5.")
+                   .arg(argument.name, use.kernel, expected, buffer.name, found));
+    };
+    if (argument.isImage()) {
+        const int dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
+        if (buffer.image == ImageKind::None)
+            reject("an image", R"(is not: add "image": "normalised" or "integer")");
+        if (buffer.shape.size() != dimensions)
+            reject(QString("a %1D image").arg(dimensions), "has the size " + shapeText(buffer.shape));
+    } else if (buffer.image != ImageKind::None) {
+        reject("a pointer", "is an image");
+    } else if (!readsAs(buffer.type, argument.type)) {
+        reject(QString("a pointer to %1 (%2)").arg(argument.type.name, countText(argument.type.bytes, "byte")),
+               "holds " + buffer.type.name);
+    } else if (argument.kind == ArgumentKind::Constant && buffer.bytes() > limits.constantBytes) {
+        reject(QString("constant memory, of which %1 has %2").arg(limits.name, bytesText(double(limits.constantBytes))),
+               QString("needs %1. Declare it 'global const'").arg(bytesText(double(buffer.bytes()))));
+    }
+}
+
+void checkFits(const BufferPlan& buffer, const DeviceLimits& limits) {
+    if (buffer.bytes() > limits.bufferBytes)
+        refuse(QString("Buffer '%1' (%2 %3) needs %4, and %5 allows %6 in one buffer: at most %7.")
+                   .arg(buffer.name, shapeText(buffer.shape), buffer.type.name, bytesText(double(buffer.bytes())),
+                        limits.name, bytesText(double(limits.bufferBytes)),
+                        countText(limits.bufferBytes / buffer.type.bytes, "element")));
+    if (buffer.image == ImageKind::None)
+        return;
+    if (!limits.hasImages)
+        refuse(QString("Buffer '%1' is an image, and %2 has no images.").arg(buffer.name, limits.name));
+    const Shape& largest = buffer.shape.size() == 3 ? limits.image3D : limits.image2D;
+    if (buffer.shape.size() == 1 || !std::ranges::equal(buffer.shape, largest, std::less_equal()))
+        refuse(QString("Image '%1' is %2, and %3 allows up to %4.")
+                   .arg(buffer.name, shapeText(buffer.shape), limits.name, shapeText(largest)));
+}
+
+void checkTogether(const Job& job, const QList<BufferPlan>& buffers, const DeviceLimits& limits) {
+    double total = 0;
+    for (const BufferPlan& buffer : buffers)
+        total += double(buffer.bytes());
+    if (total > double(limits.globalBytes))
+        refuse(QString("The buffers need %1 together, and %2 has %3.")
+                   .arg(bytesText(total), limits.name, bytesText(double(limits.globalBytes))));
+    if (limits.sharesHostMemory)
+        requireHostMemory("Holding the buffers and reading them back", 2 * total);
+
+    for (const Step* step : job.allSteps()) {
+        if (step->kind != Step::Kind::Swap)
+            continue;
+        const BufferPlan& a = *std::ranges::find(buffers, step->swap[0], &BufferPlan::name);
+        const BufferPlan& b = *std::ranges::find(buffers, step->swap[1], &BufferPlan::name);
+        if (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image)
+            refuse(QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be swapped: they must be of one size and type.")
+                       .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name));
+    }
+}
+
+} // namespace
+
+QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignature>& kernels, Scope& scope,
+                                      const DeviceLimits& limits) {
+    const BufferUses uses = bufferUses(job, kernels);
+    QList<BufferPlan> buffers;
+    QHash<QString, Array> files;
+    // Files come first, since parameters and other sizes may refer to their shapes.
+    for (const BufferSpec& spec : job.buffers) {
+        BufferPlan buffer{.name = spec.name,
+                          .type = elementType(spec, uses[spec.name], kernels),
+                          .image = spec.image,
+                          .overwritten = spec.overwritten};
+        if (!spec.file.isEmpty()) {
+            const QFileInfo file(job.path(spec.file));
+            buffer.fingerprint = QString("%1 %2 %3").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size()).arg(file.filePath());
+            buffer.loaded = m_files.value(buffer.fingerprint);
+            if (buffer.loaded.isNull() || !buffer.loaded.type.sameLayout(buffer.type))
+                buffer.loaded = loadArray(file.filePath(), buffer.type);
+            files.insert(buffer.fingerprint, buffer.loaded);
+            if (buffer.type.kind == Type::Kind::Unknown)
+                buffer.type = buffer.loaded.type;
+            buffer.shape = buffer.loaded.shape;
+            scope.setShape(spec.name, buffer.shape);
+        }
+        buffers << buffer;
+    }
+    m_files = files;
+
+    for (qsizetype i = 0; i < buffers.size(); ++i) {
+        const BufferSpec& spec = job.buffers[i];
+        BufferPlan& buffer = buffers[i];
+        if (!spec.size.isEmpty() || spec.file.isEmpty())
+            buffer.shape = scope.shape(spec.size, QString("The size of '%1'").arg(spec.name));
+        if (buffer.shape.isEmpty() || buffer.shape.size() > 3)
+            refuse(QString("The size of '%1' needs one, two or three numbers.").arg(spec.name));
+        scope.setShape(spec.name, buffer.shape);
+        if (spec.file.isEmpty()) {
+            buffer.fill.emplace(spec.name, buffer.type, spec.fill, scope, QString("The fill of '%1'").arg(spec.name));
+            buffer.fingerprint = buffer.fill->fingerprint();
+        } else {
+            requireSameSize(buffer.loaded.shape, buffer.shape, spec.file, spec.name);
+        }
+        checkFits(buffer, limits);
+        for (const BufferUse& use : uses[spec.name]) {
+            checkUse(buffer, use, limits);
+            buffer.writable = buffer.writable || !use.argument.readOnly;
+            buffer.constant = buffer.constant || use.argument.kind == ArgumentKind::Constant;
+        }
+    }
+    checkTogether(job, buffers, limits);
+    return buffers;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/device_info.h"
+#include "core/model/scope.h"
+
+namespace kernelscope {
+
+/// What a launch or a buffer is held against before it reaches the driver.
+struct DeviceLimits {
+    QString name;
+    bool isGpu = false;
+    bool hasDouble = false;
+    bool hasHalf = false;
+    bool hasImages = false;
+    bool sharesHostMemory = false;
+    qint64 computeUnits = 0;
+    qint64 floatWidth = 0;
+    qint64 groupSize = 0;
+    Shape groupShape;
+    qint64 localBytes = 0;
+    qint64 constantBytes = 0;
+    qint64 bufferBytes = 0;
+    qint64 globalBytes = 0;
+    Shape image2D;
+    Shape image3D;
+};
+
+DeviceLimits limitsOf(const DeviceInfo& device);
+
+/// The `device.` names that expressions see.
+Variables variablesOf(const DeviceLimits& limits);
+
+} // namespace kernelscope

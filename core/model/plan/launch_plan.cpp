@@ -1,0 +1,220 @@
+#include "core/model/plan/launch_plan.h"
+
+#include "core/model/fill.h"
+#include "core/model/wording.h"
+
+#include <QJsonObject>
+
+namespace kernelscope {
+namespace {
+
+QString argumentPlace(const ArgumentInfo& argument, const Step& step) {
+    return QString("Argument '%1' of '%2'").arg(argument.name, step.kernel);
+}
+
+Value valueFor(const ArgumentInfo& argument, const Step& step, const Job& job) {
+    if (const auto given = step.args.constFind(argument.name); given != step.args.cend())
+        return *given;
+    if (!job.param(argument.name) && !job.buffer(argument.name))
+        refuse(argumentPlace(argument, step) + " has no value. Add it to the step's 'args', or give the job a " +
+               (argument.takesBuffer() ? "buffer" : "parameter") + " of that name.");
+    return argument.name;
+}
+
+SamplerSpec samplerFrom(const Value& value, const QString& place) {
+    const auto pick = [&](const QString& text, const QStringList& choices) {
+        if (!choices.contains(text))
+            refuse(QString("%1: a sampler has no '%2'.").arg(place, text) + suggestion(text, choices));
+        return choices.indexOf(text);
+    };
+    if (!value.isObject())
+        refuse(place + R"( is a sampler, such as {"filter": "linear", "address": "clamp-to-edge"}.)");
+    for (const QString& key : value.toObject().keys())
+        pick(key, {"filter", "address", "normalised"});
+    using Address = SamplerSpec::Address;
+    const SamplerSpec sampler{
+        pick(expressionOf(value["normalised"]), {"", "0", "false", "1", "true"}) >= 3,
+        Address(pick(value["address"].toString("clamp-to-edge"),
+                     {"none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat"})),
+        pick(value["filter"].toString("nearest"), {"nearest", "linear"}) == 1};
+    if (sampler.address >= Address::Repeat && !sampler.normalised)
+        refuse(place + ": a repeating sampler needs normalised coordinates.");
+    return sampler;
+}
+
+/// The argument's own type, or where that is unknown, the one its parameter names.
+Type typeFor(const ArgumentInfo& argument, const Param* param, const KernelSignature& kernel, const QString& place) {
+    if (argument.type.kind != Type::Kind::Unknown)
+        return argument.type;
+    if (!param || param->type.isEmpty())
+        refuse(QString("%1: the layout of %2 cannot be worked out. Give its parameter a type of the same size, "
+                       "such as float4 (--type on the command line).")
+                   .arg(place, argument.type.name));
+    Type type = namedType(param->type, {kernel}, place);
+    if (argument.type.bytes > 0 && type.bytes != argument.type.bytes)
+        refuse(QString("%1: %2 has %3, and %4 has %5.")
+                   .arg(place, argument.type.name, countText(argument.type.bytes, "byte"), type.name,
+                        QString::number(type.bytes)));
+    return type;
+}
+
+BoundArgument bindArgument(const Job& job, const Step& step, const KernelSignature& kernel,
+                           const ArgumentInfo& argument, Scope& scope) {
+    BoundArgument bound{.kind = argument.kind};
+    if (argument.takesBuffer()) {
+        bound.buffer = bufferFor(argument, step, job).name;
+        bound.writes = !argument.readOnly;
+        return bound;
+    }
+    const QString place = argumentPlace(argument, step);
+    if (argument.kind == ArgumentKind::Unsupported)
+        refuse(QString("%1 has the type %2, which a job cannot pass.").arg(place, argument.type.name));
+    const Value value = valueFor(argument, step, job);
+    if (job.buffer(value.toString()))
+        refuse(QString("%1 is no global pointer, so it cannot take the buffer '%2'.").arg(place, value.toString()));
+    const Param* param = job.param(value.toString());
+    if (argument.kind == ArgumentKind::Sampler) {
+        bound.sampler = samplerFrom(scope.resolved(value), place);
+    } else if (argument.kind == ArgumentKind::Local) {
+        const qint64 each = argument.type.bytes > 0 ? argument.type.bytes : typeFor(argument, param, kernel, place).bytes;
+        const qint64 count = scope.whole(valueText(value), place + ", a count of elements,");
+        bound.localBytes = std::min(elementCount({count, each}), qint64(1) << 52);
+    } else {
+        bound.bytes = encodeValue(typeFor(argument, param, kernel, place), value, scope, place);
+    }
+    return bound;
+}
+
+/// The largest group that divides `global`, up to `wish` in each dimension and the device's limits.
+Shape workingLocal(const Shape& global, const Shape& wish, const DeviceLimits& limits) {
+    Shape local = wish;
+    for (qsizetype i = 0; i < local.size(); ++i)
+        local[i] = std::min({local[i], limits.groupShape[i], qint64(1) << 16});
+    while (elementCount(local) > limits.groupSize)
+        *std::ranges::max_element(local) /= 2;
+    for (qsizetype i = 0; i < local.size(); ++i)
+        while (global[i] % local[i] != 0)
+            --local[i];
+    return local;
+}
+
+void checkSizes(const LaunchPlan& plan, const QString& kernel, const DeviceLimits& limits) {
+    const auto& [global, local, arguments] = plan;
+    if (elementCount(global) > qint64(1) << 40)
+        refuse(QString("'%1': the global size %2 is more than 2^40 work-items.").arg(kernel, shapeText(global)));
+    if (local.isEmpty())
+        return;
+    if (local.size() != global.size())
+        refuse(QString("'%1': the global size %2 has %3, and the local size %4 has %5.")
+                   .arg(kernel, shapeText(global), countText(global.size(), "dimension"), shapeText(local),
+                        QString::number(local.size())));
+    const auto working = [&] { return shapeText(workingLocal(global, local, limits)); };
+    if (elementCount(local) > limits.groupSize)
+        refuse(QString("'%1': the local size %2 is %3, and %4 allows %5 in a group. A local size of %6 works.")
+                   .arg(kernel, shapeText(local), countText(elementCount(local), "work-item"), limits.name,
+                        QString::number(limits.groupSize), working()));
+    Shape rounded;
+    for (qsizetype i = 0; i < local.size(); ++i) {
+        if (local[i] > limits.groupShape[i])
+            refuse(QString("'%1': the local size %2 is past the %3 that %4 allows. A local size of %5 works.")
+                       .arg(kernel, shapeText(local), shapeText(limits.groupShape), limits.name, working()));
+        rounded << (global[i] + local[i] - 1) / local[i] * local[i];
+    }
+    if (rounded != global)
+        refuse(QString("'%1': the global size %2 is not a multiple of the local size %3. Use a local size of %4, "
+                       "or none; or a global size of %5, if the kernel tests its bounds.")
+                   .arg(kernel, shapeText(global), shapeText(local), working(), shapeText(rounded)));
+}
+
+void checkLocalMemory(const LaunchPlan& plan, const KernelSignature& kernel, const DeviceLimits& limits) {
+    qint64 needed = kernel.localBytes;
+    for (const BoundArgument& argument : plan.arguments)
+        needed += argument.localBytes;
+    if (needed <= limits.localBytes)
+        return;
+    QString advice = QString("Keep its local arrays to %1 floats in all.").arg(limits.localBytes / 4);
+    for (qsizetype i = 0; i < plan.arguments.size(); ++i) {
+        const qint64 room = limits.localBytes - (needed - plan.arguments[i].localBytes);
+        const qint64 each = kernel.arguments[i].type.bytes;
+        if (each > 0 && room >= each)
+            advice = QString("'%1' can have %2.").arg(kernel.arguments[i].name, countText(room / each, "element"));
+    }
+    refuse(QString("'%1' needs %2 of local memory, and the limit of %3 is %4. %5")
+               .arg(kernel.name, bytesText(double(needed)), limits.name, bytesText(double(limits.localBytes)), advice));
+}
+
+} // namespace
+
+const KernelSignature& kernelOf(const Step& step, const QList<KernelSignature>& kernels) {
+    QStringList names;
+    for (const KernelSignature& kernel : kernels)
+        names << kernel.name;
+    if (!names.contains(step.kernel))
+        refuse(QString("The sources have no kernel '%1'.").arg(step.kernel) + suggestion(step.kernel, names));
+    const KernelSignature& kernel = kernels[names.indexOf(step.kernel)];
+    names.clear();
+    for (const ArgumentInfo& argument : kernel.arguments)
+        names << argument.name;
+    for (const QString& name : step.args.keys())
+        if (!names.contains(name))
+            refuse(QString("'%1' has no argument '%2'.").arg(step.kernel, name) + suggestion(name, names));
+    return kernel;
+}
+
+const BufferSpec& bufferFor(const ArgumentInfo& argument, const Step& step, const Job& job) {
+    const QString name = valueText(valueFor(argument, step, job));
+    if (const BufferSpec* buffer = job.buffer(name))
+        return *buffer;
+    QStringList names;
+    for (const BufferSpec& buffer : job.buffers)
+        names << buffer.name;
+    refuse(argumentPlace(argument, step) + QString(" takes a buffer, and there is none called '%1'.").arg(name) +
+           suggestion(name, names));
+}
+
+LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& kernel, Scope& scope,
+                      const DeviceLimits& limits) {
+    LaunchPlan plan{scope.shape(step.global, QString("The global size of '%1'").arg(kernel.name)),
+                    scope.shape(step.local, QString("The local size of '%1'").arg(kernel.name))};
+    if (plan.global.isEmpty() || plan.global.size() > 3)
+        refuse(QString("The global size of '%1' needs one, two or three numbers.").arg(kernel.name));
+    if (const Shape& required = kernel.requiredLocal; !required.isEmpty()) {
+        if (plan.local.isEmpty())
+            plan.local = required.mid(0, plan.global.size());
+        if ((plan.local + Shape{1, 1}).first(3) != required)
+            refuse(QString("'%1' requires the local size %2 (reqd_work_group_size), and the launch has %3.")
+                       .arg(kernel.name, shapeText(required), shapeText(plan.local)));
+    }
+    checkSizes(plan, kernel.name, limits);
+    for (const ArgumentInfo& argument : kernel.arguments)
+        plan.arguments << bindArgument(job, step, kernel, argument, scope);
+    checkLocalMemory(plan, kernel, limits);
+    return plan;
+}
+
+QString buildOptions(const Job& job, const QString& options, Scope& scope) {
+    QString all = options;
+    for (const Param& param : job.params)
+        if (param.define)
+            all += QString(" -D%1=%2").arg(param.name, numberText(scope.evaluate(param.name, "A define")));
+    return all.trimmed();
+}
+
+Type namedType(const QString& name, const QList<KernelSignature>& kernels, const QString& place) {
+    if (const auto builtIn = Type::builtIn(name))
+        return *builtIn;
+    QStringList known{"float", "float4", "double", "int", "uint", "uchar", "uchar4"};
+    for (const KernelSignature& kernel : kernels) {
+        for (const ArgumentInfo& argument : kernel.arguments) {
+            if (argument.type.kind == Type::Kind::Unknown)
+                continue;
+            if (argument.type.name == name || argument.type.name == "struct " + name)
+                return argument.type;
+            known << argument.type.name;
+        }
+    }
+    refuse(QString("%1: '%2' is neither a built-in type nor one that a kernel's argument has.").arg(place, name) +
+           suggestion(name, known));
+}
+
+} // namespace kernelscope

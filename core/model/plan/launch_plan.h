@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/model/plan/device_limits.h"
+#include "core/model/signature.h"
+
+// Turns a launch step into numbers and bytes, and refuses what the device would reject or misread.
+namespace kernelscope {
+
+struct SamplerSpec {
+    enum class Address { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
+
+    bool normalised = false;
+    Address address = Address::ClampToEdge;
+    bool linear = false;
+
+    auto operator<=>(const SamplerSpec&) const = default;
+};
+
+/// Which member counts follows from `kind`.
+struct BoundArgument {
+    ArgumentKind kind = ArgumentKind::Value;
+    QString buffer;
+    bool writes = false;
+    QByteArray bytes;
+    qint64 localBytes = 0;
+    SamplerSpec sampler;
+};
+
+struct LaunchPlan {
+    Shape global;
+    Shape local; ///< Empty: the driver chooses.
+    QList<BoundArgument> arguments;
+};
+
+/// Throws where the program has no such kernel, or the step passes an argument that it lacks.
+const KernelSignature& kernelOf(const Step& step, const QList<KernelSignature>& kernels);
+
+/// The buffer that `step` passes for an argument that takes one.
+const BufferSpec& bufferFor(const ArgumentInfo& argument, const Step& step, const Job& job);
+
+LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& kernel, Scope& scope,
+                      const DeviceLimits& limits);
+
+/// The job's options, and a -D for each parameter that is a define.
+QString buildOptions(const Job& job, const QString& options, Scope& scope);
+
+/// The type that a job names for something whose own is unknown: a built-in, or one that `kernels` use.
+Type namedType(const QString& name, const QList<KernelSignature>& kernels, const QString& place);
+
+} // namespace kernelscope

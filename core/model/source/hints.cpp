@@ -1,0 +1,83 @@
+#include "core/model/source/hints.h"
+
+#include "core/model/source/tokens.h"
+
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+struct LookAlike {
+    QStringView characters;
+    const char* name;
+    const char* plain;
+};
+
+constexpr std::array lookAlikes{
+    LookAlike{u"\u2212", "Unicode minus sign", "-"},
+    LookAlike{u"\u2010\u2011\u2012\u2013\u2014", "typographic dash", "-"},
+    LookAlike{u"\u201c\u201d\u201e", "curly quote", "\""},
+    LookAlike{u"\u2018\u2019", "curly apostrophe", "'"},
+    LookAlike{u"\u00a0\u202f\u2007", "non-breaking space", "a space"},
+    LookAlike{u"\u200b\u2060\ufeff", "zero-width space", "nothing"},
+    LookAlike{u"\u00d7\u2217\u00b7", "multiplication sign", "*"},
+    LookAlike{u"\u2264", "less-or-equal sign", "<="},
+    LookAlike{u"\u2265", "greater-or-equal sign", ">="},
+    LookAlike{u"\u037e\uff1b", "look-alike of a semicolon", ";"},
+};
+
+/// What the first pasted character of a line is, or "".
+QString pastedCharacter(const QString& line, QString& hint) {
+    static const QRegularExpression literal(R"("(?:[^"\\]|\\.)*")");
+    for (const QChar character : withoutComments(line).remove(literal)) {
+        for (const LookAlike& known : lookAlikes) {
+            if (!known.characters.contains(character))
+                continue;
+            const QString code = QString::number(character.unicode(), 16).rightJustified(4, '0').toUpper();
+            hint = QString("Replace the %1 with %2. Text pasted from slides or a web page often has these.")
+                       .arg(known.name, known.plain);
+            return QString("this line has a %1 (U+%2)").arg(known.name, code);
+        }
+    }
+    return {};
+}
+
+QString hintFor(const QString& message) {
+    static const std::array<std::pair<QRegularExpression, const char*>, 7> hints{{
+        {QRegularExpression(R"(undeclared identifier '(threadIdx|blockIdx|blockDim|gridDim)')"),
+         "%1 is CUDA. OpenCL has get_global_id(0), get_local_id(0), get_group_id(0) and get_local_size(0)."},
+        {QRegularExpression(R"(unknown type name '(__global__|__device__|__shared__)')"),
+         "%1 is CUDA. OpenCL marks a kernel with 'kernel', and shared memory with 'local'."},
+        {QRegularExpression(R"((?:undeclared identifier|unknown type name) '([A-Z][A-Z0-9_]*)')"),
+         "If %1 is meant to come from outside, define it: add -D%1=<value> to the build options."},
+        {QRegularExpression(R"('([^']+)' file not found)"),
+         "Put %1 beside the source, or add its folder to the build options with -I."},
+        {QRegularExpression(R"((?:find symbol |extern function '|undefined function '?)(\w+))"),
+         "%1 is called but never defined. Check its spelling, or add the file that defines it."},
+        {QRegularExpression(R"('(\w+)' macro redefined)"),
+         "The later definition of %1 wins, also over a parameter or -D. Put #ifndef %1 around it."},
+        {QRegularExpression(R"(pointer arguments to kernel functions must reside in ('\w+'))"),
+         "Write %1 before the pointer's type, as in 'global float *data'."},
+    }};
+    for (const auto& [pattern, hint] : hints)
+        if (const auto match = pattern.match(message); match.hasMatch())
+            return QString(hint).arg(match.captured(1));
+    return {};
+}
+
+} // namespace
+
+QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramText& program) {
+    QList<Diagnostic> all;
+    for (Diagnostic diagnostic : diagnostics) {
+        if (diagnostic.hint.isEmpty())
+            diagnostic.hint = hintFor(diagnostic.message);
+        if (diagnostic.severity == Severity::Error && diagnostic.file.isEmpty())
+            if (const QString cause = pastedCharacter(program.line(diagnostic.line), diagnostic.hint); !cause.isEmpty())
+                diagnostic.message += ": " + cause;
+        all << program.located(diagnostic);
+    }
+    return all;
+}
+
+} // namespace kernelscope
