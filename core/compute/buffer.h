@@ -33,6 +33,7 @@ template <Element T, Access A = Access::ReadWrite>
 class Buffer {
 public:
     using value_type = T;
+    static constexpr Access access = A;
     static constexpr bool writable = A != Access::ReadOnly;
 
     /// `count` zeros.

@@ -49,7 +49,8 @@ constexpr ElementType elementType() {
                 sizeof(T)};
     else if constexpr (requires { requires std::same_as<T, Vector<typename T::value_type, T::lanes>>; })
         return {elementType<typename T::value_type>().kind, sizeof(T), T::lanes};
-    else if constexpr (std::is_union_v<T> && requires(T t) { t.s[0], t.s0; }) // cl_float4 and its kin
+    else if constexpr (std::is_union_v<T> &&
+                       requires { requires std::is_array_v<decltype(T::s)>; }) // cl_float4 and its kin
         return {elementType<std::remove_extent_t<decltype(T::s)>>().kind, sizeof(T),
                 std::extent_v<decltype(T::s)>};
     else

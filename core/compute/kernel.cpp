@@ -10,6 +10,9 @@ using ArgumentClass = KernelArgument::Kind;
 KernelArgument describeArgument(const cl::Kernel& kernel, cl_uint index) {
     KernelArgument argument{.name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index).c_str(),
                             .typeName = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index).c_str()};
+    // An argument named like a built-in function, such as `step`, may come back renamed.
+    if (argument.name.startsWith("_cl_"))
+        argument.name.remove(0, 4);
     const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
     const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
     const bool isConst = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST;

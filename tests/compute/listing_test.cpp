@@ -20,7 +20,7 @@ QString asClinfo(const QJsonValue& value) {
 
 /// Spells clinfo's packed versions, such as "name:0x402000", as "name 1.2.0".
 QString withVersionsSpelled(QString text) {
-    static const QRegularExpression packed(R"(:?0x([4-9a-f][0-9a-f]{5})\b)");
+    static const QRegularExpression packed(R"((?::0x|^0x(?=\w{6}$))(\w+))");
     for (auto match = packed.match(text); match.hasMatch(); match = packed.match(text)) {
         const uint version = match.captured(1).toUInt(nullptr, 16);
         text.replace(match.capturedStart(), match.capturedLength(),

@@ -1,1 +1,2 @@
 kernelscope_tests(kernelscope_stream)
+add_subdirectory(stress)
