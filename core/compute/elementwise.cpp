@@ -3,6 +3,7 @@
 #include "kernel_cache.h"
 
 #include <bit>
+#include <functional>
 
 namespace kernelscope::detail {
 namespace {
@@ -10,11 +11,12 @@ namespace {
 /// One launch of a generated kernel, which is built on first use and locked while this object lives.
 class GeneratedLaunch {
 public:
-    GeneratedLaunch(const Runtime& runtime, const QString& source, const QString& expression,
-                    std::size_t groupOnCpu)
-        : m_runtime(runtime), m_entry(KernelCache::entry(runtime, source)), m_lock(m_entry->mutex) {
+    /// `key` tells this kernel from all others, and is quicker to make than `source`.
+    GeneratedLaunch(const Runtime& runtime, const QString& key, const std::function<QString()>& source,
+                    const QString& expression, std::size_t groupOnCpu)
+        : m_runtime(runtime), m_entry(KernelCache::entry(runtime, key)), m_lock(m_entry->mutex) {
         if (!m_entry->kernel())
-            build(source, expression, groupOnCpu);
+            build(source(), expression, groupOnCpu);
     }
 
     template <class... Value>
@@ -29,7 +31,6 @@ public:
         cl::Event event;
         m_runtime.queue().enqueueNDRangeKernel(m_entry->kernel, cl::NullRange,
                                                (items + group - 1) / group * group, group, nullptr, &event);
-        m_runtime.queue().flush();
         return event;
     }
 
@@ -79,6 +80,35 @@ bool hasZeroLane(const Operand& operand) {
     return false;
 }
 
+QChar keyOf(ElementType type) {
+    return QChar(int(type.size << 7 | type.lanes << 2 | type.kind));
+}
+
+QString elementwiseSource(ElementType out, std::initializer_list<const RawBuffer*> inputs,
+                          const QString& expression, std::initializer_list<Operand> operands, bool ragged) {
+    QString pragmas = extensionsFor(out);
+    QString parameters;
+    QString body;
+    for (char name = 'x'; const RawBuffer* input : inputs) {
+        const QChar letter = QLatin1Char(name++);
+        pragmas += extensionsFor(input->type());
+        parameters += QString(", global const %1* all_%2").arg(input->type().name(), letter);
+        body += QString("const %1 %2 = all_%2[at]; ").arg(input->type().name(), letter);
+    }
+    for (char name = 'a'; const Operand& operand : operands) {
+        pragmas += extensionsFor(operand.type);
+        parameters += ", " + operand.type.name() + ' ' + QLatin1Char(name++);
+    }
+    body = "{ " + body + "out[at] = " + expression + "\n; }\n";
+    // Two copies, since a CPU driver can then run all groups but the last without the test.
+    if (ragged)
+        body = "if ((get_group_id(0) + 1) * get_local_size(0) <= count) " + body + "else if (at < count) " +
+               body;
+    return pragmas + QString("kernel void generated(global %1* out, ulong count, ulong first%2) {\n"
+                             "const size_t at = get_global_id(0), i = first + at;\n%3}\n")
+                         .arg(out.name(), parameters, body);
+}
+
 RawBuffer foldOnce(const RawBuffer& in, ElementType type, const QString& expression) {
     constexpr std::size_t share = 256;
     const Runtime& runtime = in.runtime();
@@ -99,12 +129,13 @@ RawBuffer foldOnce(const RawBuffer& in, ElementType type, const QString& express
                 "    out[part] = sum;\n"
                 "}\n")
             .arg(type.name(), in.type().name(), expression, QString::number(share));
-    GeneratedLaunch launch(runtime, source, expression, 16);
+    GeneratedLaunch launch(runtime, source, [&] { return source; }, expression, 16);
     launch.add(out.handle());
     launch.add(in.handle());
     for (const cl_ulong number : {in.size(), out.size(), runs ? share : 1, runs ? 1 : out.size()})
         launch.add(number);
     launch.run(out.size());
+    runtime.queue().flush();
     return out;
 }
 
@@ -134,37 +165,27 @@ QString operationText(Operation operation, const Operand& operand) {
 cl::Event runElementwise(const RawBuffer& out, std::initializer_list<const RawBuffer*> inputs,
                          const QString& expression, std::initializer_list<Operand> operands,
                          std::size_t firstIndex) {
-    QString pragmas = extensionsFor(out.type());
-    QString parameters;
-    QString loads;
-    for (char name = 'x'; const RawBuffer* input : inputs) {
+    const bool ragged = out.size() % GeneratedLaunch::largestGroup != 0;
+    QString key;
+    key.reserve(expression.size() + 16);
+    key.append(QChar(ragged ? 'r' : 'f')).append(QChar(int(inputs.size()))).append(keyOf(out.type()));
+    for (const RawBuffer* input : inputs) {
         requireSameContext(out.runtime(), input->runtime());
         if (input->size() != out.size())
             refuse(QString("The buffers of a map must be of one size, not %1 and %2.")
                        .arg(input->size())
                        .arg(out.size()));
-        const QString typeName = input->type().name();
-        const QChar letter = QLatin1Char(name++);
-        pragmas += extensionsFor(input->type());
-        parameters += ", global const " + typeName + "* all_" + letter;
-        loads += "    const " + typeName + ' ' + letter + " = all_" + letter + "[at];\n";
+        key += keyOf(input->type());
     }
-    for (char name = 'a'; const Operand& operand : operands) {
-        pragmas += extensionsFor(operand.type);
-        parameters += ", " + operand.type.name() + ' ' + QLatin1Char(name++);
-    }
+    for (const Operand& operand : operands)
+        key += keyOf(operand.type);
+    key.append(QChar::Null).append(expression);
     if (out.size() == 0)
         return out.runtime().marker();
 
-    // The bounds test costs a CPU its plain vector loads, so it is left out where all groups are full.
-    const char* const guard =
-        out.size() % GeneratedLaunch::largestGroup ? "    if (at >= count) return;\n" : "";
-    const QString source = pragmas + "kernel void generated(global " + out.type().name() +
-                           "* out, ulong count, ulong first" + parameters +
-                           ") {\n    const size_t at = get_global_id(0), i = first + at;\n" + guard + loads +
-                           "    out[at] = " + expression + "\n;}\n";
+    const auto source = [&] { return elementwiseSource(out.type(), inputs, expression, operands, ragged); };
     return guarded([&] {
-        GeneratedLaunch launch(out.runtime(), source, expression, GeneratedLaunch::largestGroup);
+        GeneratedLaunch launch(out.runtime(), key, source, expression, GeneratedLaunch::largestGroup);
         launch.add(out.handle());
         launch.add(cl_ulong(out.size()));
         launch.add(cl_ulong(firstIndex));

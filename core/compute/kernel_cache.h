@@ -18,13 +18,13 @@ public:
         std::size_t groupSize = 1;
     };
 
-    /// The entry of `source`, whose kernel is null until its first user has built it.
-    static std::shared_ptr<Entry> entry(const Runtime& runtime, const QString& source) {
+    /// The entry of `key`, whose kernel is null until its first user has built it.
+    static std::shared_ptr<Entry> entry(const Runtime& runtime, const QString& key) {
         KernelCache& cache = *runtime.m_kernels;
         const std::lock_guard lock(cache.m_mutex);
-        if (!cache.m_entries.contains(source))
-            cache.m_entries.insert(source, new std::shared_ptr<Entry>(std::make_shared<Entry>()));
-        return *cache.m_entries.object(source);
+        if (!cache.m_entries.contains(key))
+            cache.m_entries.insert(key, new std::shared_ptr<Entry>(std::make_shared<Entry>()));
+        return *cache.m_entries.object(key);
     }
 
 private:

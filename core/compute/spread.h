@@ -58,6 +58,8 @@ Spread<Result> mapParts(const QString& expression, std::initializer_list<Operand
         parts.emplace_back(part.runtime(), part.size(), BufferFlag::Uninitialized);
         runElementwise(parts.back().raw(), {&part.raw(), &others.parts()[index].raw()...}, expression,
                        operands, firstIndex);
+        // A driver may otherwise hold the launch back until its result is read, one device after another.
+        guarded([&] { part.runtime().queue().flush(); });
         firstIndex += part.size();
     }
     return Spread<Result>(std::move(parts));

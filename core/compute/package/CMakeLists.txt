@@ -14,7 +14,7 @@ install(TARGETS kernelscope_core kernelscope_compute kernelscope_stream EXPORT K
 
 # By name, so that a new header is private until it is listed here.
 function(kernelscope_install_headers folder)
-    list(TRANSFORM ARGN REPLACE "(.+)" "../${folder}/\\1.h" OUTPUT_VARIABLE headers)
+    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/core/${folder}/\\1.h" OUTPUT_VARIABLE headers)
     install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kernelscope/${folder} COMPONENT library)
 endfunction()
 kernelscope_install_headers(. kernelscope)
