@@ -28,7 +28,8 @@ QMap<QString, QString> bundledPaths() {
 QList<BundledJob> bundledJobs() {
     const QMap<QString, QString> paths = bundledPaths();
     // The order of the gallery, from the showpiece through the simple to the involved.
-    const QStringList order = decodeText(readFile(":/kernels/gallery/order.txt", limits::jobBytes)).split('\n');
+    const QStringList order =
+        decodeText(readFile(":/kernels/gallery/order.txt", limits::jobBytes)).split('\n');
     QList<BundledJob> jobs;
     for (const QString& name : order) {
         if (!paths.contains(name))
@@ -51,7 +52,8 @@ QString locateJob(const QString& pathOrName) {
         return paths[pathOrName];
     if (pathOrName.contains('.') || pathOrName.contains('/'))
         refuse(QString("There is no file %1.").arg(pathOrName));
-    refuse(QString("There is no file or bundled job '%1'.").arg(pathOrName) + suggestion(pathOrName, paths.keys()));
+    refuse(QString("There is no file or bundled job '%1'.").arg(pathOrName) +
+           suggestion(pathOrName, paths.keys()));
 }
 
 Job loadJob(const QString& path) {

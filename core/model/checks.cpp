@@ -50,7 +50,8 @@ CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Sc
 
     QList<Leaf> leaves;
     if (check.file.isEmpty()) {
-        result.reference = Fill(check.buffer, actual.type, check.equals, scope, place).toArray(actual.shape, checkpoint);
+        result.reference =
+            Fill(check.buffer, actual.type, check.equals, scope, place).toArray(actual.shape, checkpoint);
         for (const LeafValue& given : leafValues(actual.type, check.equals, scope, place))
             leaves << given.leaf;
     } else {

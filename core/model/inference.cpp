@@ -73,7 +73,7 @@ QString pixelType(const QString& image, const QStringList& body) {
 }
 
 BufferSpec inferredBuffer(const ArgumentInfo& argument, const BufferSpec* previous, const Job& job,
-                     const QStringList& body, Inputs inputs) {
+                          const QStringList& body, Inputs inputs) {
     const QList<Expression>& global = job.steps[0].global;
     if (previous && (previous->image != ImageKind::None) == argument.isImage()) {
         BufferSpec kept = *previous;
@@ -157,8 +157,10 @@ void setGlobalSize(Job& job, const QList<Expression>& size) {
         const QString name = globalParam(i);
         const bool needed =
             i < size.size() ||
-            std::ranges::any_of(job.params, [&](const Param& p) { return valueText(p.value).contains(name); }) ||
-            std::ranges::any_of(job.buffers, [&](const BufferSpec& b) { return b.size.join(' ').contains(name); });
+            std::ranges::any_of(
+                job.params, [&](const Param& p) { return valueText(p.value).contains(name); }) ||
+            std::ranges::any_of(
+                job.buffers, [&](const BufferSpec& b) { return b.size.join(' ').contains(name); });
         if (!needed) {
             job.params.removeIf([&](const Param& param) { return param.name == name; });
             continue;
@@ -190,7 +192,8 @@ Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inpu
         const Param* kept = previous.param(argument.name);
         job.params << (kept && suits(kept->value, argument, previous)
                            ? *kept
-                           : Param{.name = argument.name, .value = defaultValue(argument, job.steps[0].global)});
+                           : Param{.name = argument.name,
+                                   .value = defaultValue(argument, job.steps[0].global)});
     }
     job.views.removeIf([&](const View& view) { return !job.buffer(view.buffer); });
     return job;

@@ -10,7 +10,7 @@ constexpr qint64 jobBytes = 1 << 20;
 constexpr qint64 csvBytes = 256 << 20;
 constexpr int nesting = 16; ///< Of repeats, includes, structs and values.
 constexpr int expressionLength = 2000;
-constexpr qint64 scalarsInElement = 1 << 16;
+constexpr qint64 elementBytes = 1 << 18;
 /// Below the 16 MiB at which PoCL stops printing without a word.
 constexpr qint64 printfBytes = 15 << 20;
 

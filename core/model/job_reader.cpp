@@ -17,9 +17,9 @@ public:
 
     void read(const JsonReader& root) {
         root.expectVersion(jobNames::version);
-        root.expectKeys({"sources"}, {"version", "title", "description", "options", "params", "buffers", "steps",
-                                      "reductions", "checks", "views", "animation", "navigation", "notices",
-                                      "constraints", "work"});
+        root.expectKeys({"sources"}, {"version", "title", "description", "options", "params", "buffers",
+                                      "steps", "reductions", "checks", "views", "animation", "navigation",
+                                      "notices", "constraints", "work"});
         m_job.title = root["title"].text();
         m_job.description = root["description"].text();
         m_job.options = root["options"].text();
@@ -160,7 +160,8 @@ private:
             at.refuse(QString("Repeats nest at most %1 deep.").arg(limits::nesting));
         QList<Step> all;
         for (const JsonReader& item : at.items()) {
-            item.expectKeys({}, {"kernel", "global", "local", "args", "split", "repeat", "counter", "steps", "swap"});
+            item.expectKeys(
+                {}, {"kernel", "global", "local", "args", "split", "repeat", "counter", "steps", "swap"});
             all << (item["repeat"].exists() || item["steps"].exists() ? repeat(item, depth)
                     : item["swap"].exists()                           ? swap(item)
                                                                       : launch(item));

@@ -19,7 +19,9 @@ public:
     Members& value(const QString& key, const QJsonValue& value) {
         return value.isNull() || value.isUndefined() ? *this : raw(key, jsonText(value));
     }
-    Members& text(const QString& key, const QString& text) { return text.isEmpty() ? *this : value(key, text); }
+    Members& text(const QString& key, const QString& text) {
+        return text.isEmpty() ? *this : value(key, text);
+    }
     Members& flag(const QString& key, bool on) { return on ? value(key, true) : *this; }
     Members& number(const QString& key, std::optional<double> number) {
         return number ? value(key, *number) : *this;

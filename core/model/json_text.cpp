@@ -30,8 +30,9 @@ qsizetype offsetOfPath(const QString& text, const QStringList& path) {
             brackets.chop(1);
             here = here.first(brackets.size());
         } else if (!brackets.isEmpty() && (previous == "," || previous == brackets.back())) {
-            here.last() = brackets.back() == '{' ? token.mid(1).chopped(1)
-                                                 : QString::number(previous == "," ? here.last().toInt() + 1 : 0);
+            here.last() = brackets.back() == '{'
+                              ? token.mid(1).chopped(1)
+                              : QString::number(previous == "," ? here.last().toInt() + 1 : 0);
             if (path.mid(0, here.size()) == here)
                 nearest = match.capturedStart();
         }
@@ -51,8 +52,8 @@ qsizetype offsetOfPath(const QString& text, const QStringList& path) {
                            .message = message};
     if (file.isEmpty())
         throw Error(Error::Kind::Input, message);
-    throw Error(Error::Kind::Input, QString("%1, line %2: %3").arg(file, QString::number(place.line), message),
-                0, {place});
+    throw Error(Error::Kind::Input,
+                QString("%1, line %2: %3").arg(file, QString::number(place.line), message), 0, {place});
 }
 
 } // namespace
@@ -82,7 +83,8 @@ void refuseJson(const QString& text, const QString& file, const QStringList& pat
         key.toUInt(&isIndex);
         place += isIndex ? '[' + key + ']' : (place.isEmpty() ? "" : ".") + key;
     }
-    refuseAfter(text.left(offsetOfPath(text, path)), file, place.isEmpty() ? message : place + ": " + message);
+    refuseAfter(text.left(offsetOfPath(text, path)), file,
+                place.isEmpty() ? message : place + ": " + message);
 }
 
 QString jsonText(const QJsonValue& value) {
@@ -99,7 +101,9 @@ QString jsonText(const QJsonValue& value) {
     }
     if (value.isDouble() && std::isfinite(value.toDouble()))
         return expressionOf(value);
-    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).mid(1).chopped(1);
+    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact))
+        .mid(1)
+        .chopped(1);
 }
 
 QJsonValue numberOrText(const QString& text) {

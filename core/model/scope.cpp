@@ -96,7 +96,8 @@ Value Scope::resolved(const Value& value) const {
 }
 
 QString numberText(Number value) {
-    const bool whole = value == std::floor(value) && (fits(Scalar::Long, value) || fits(Scalar::ULong, value));
+    const bool whole =
+        value == std::floor(value) && (fits(Scalar::Long, value) || fits(Scalar::ULong, value));
     return scalarText(whole ? Scalar::Long : Scalar::Double, value);
 }
 

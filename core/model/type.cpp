@@ -1,5 +1,7 @@
 #include "core/model/type.h"
 
+#include "core/model/input_limits.h"
+
 #include <QFloat16>
 #include <QRegularExpression>
 
@@ -151,6 +153,22 @@ QList<Leaf> Type::leaves() const {
     QList<Leaf> all;
     collectLeaves(*this, {}, 0, all);
     return all;
+}
+
+bool Type::isSound() const {
+    if (bytes < 0 || bytes > limits::elementBytes || (bytes == 0 && kind != Kind::Unknown))
+        return false;
+    if (kind == Kind::Numeric)
+        return count >= 1 && count <= 16 && bytes == numeric(scalar, count).bytes;
+    qint64 end = 0;
+    for (const Field& field : fields) {
+        if (field.type.kind == Kind::Unknown || field.offset < end || field.offset > bytes)
+            return false;
+        end = field.offset + field.type.bytes;
+    }
+    if (kind == Kind::List)
+        return fields.size() == 1 && fields[0].offset == 0 && count * end == bytes;
+    return end <= bytes && fields.isEmpty() == (kind == Kind::Unknown);
 }
 
 bool Type::sameLayout(const Type& other) const {

@@ -41,8 +41,8 @@ struct Type {
     enum class Kind { Numeric, Struct, List, Unknown };
 
     Kind kind = Kind::Unknown;
-    QString name;     ///< As the source spells it.
-    qint64 bytes = 0; ///< With padding. 0 where even the size is unknown, as for void.
+    QString name;                  ///< As the source spells it.
+    qint64 bytes = 0;              ///< With padding. 0 where even the size is unknown, as for void.
     Scalar scalar = Scalar::UChar; ///< Of a Numeric.
     int count = 1;                 ///< The components of a Numeric, or the length of a List.
     QList<Field> fields;           ///< Of a Struct. A List has one, unnamed: its element.
@@ -52,6 +52,8 @@ struct Type {
     static std::optional<Type> builtIn(const QString& name);
 
     QList<Leaf> leaves() const;
+    /// Its parts, which must be sound themselves, lie inside it and apart, and are not too many.
+    bool isSound() const;
     /// Equal but for the names of types.
     bool sameLayout(const Type& other) const;
 };

@@ -13,7 +13,8 @@ QString scaled(double value, double base, const QStringList& units) {
     int unit = 0;
     for (; value >= base - 0.5 && unit + 1 < units.size(); ++unit)
         value /= base;
-    return (value >= 100 ? QString::number(value, 'f', 0) : QString::number(value, 'g', 3)) + ' ' + units[unit];
+    return (value >= 100 ? QString::number(value, 'f', 0) : QString::number(value, 'g', 3)) + ' ' +
+           units[unit];
 }
 
 qsizetype editDistance(const QString& a, const QString& b) {

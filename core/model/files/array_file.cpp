@@ -39,9 +39,10 @@ void requireArraySuffix(const QString& path) {
 void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer) {
     const bool otherRows = inFile.size() > 1 && inBuffer.size() > 1 && inFile[0] != inBuffer[0];
     if (otherRows || elementCount(inFile) != elementCount(inBuffer))
-        refuse(QString("%1 has %2 elements, and buffer '%3' has %4. Sizes are x first; a buffer without a size "
-                       "takes its file's.")
-                   .arg(file, shapeText(inFile), buffer, shapeText(inBuffer)));
+        refuse(
+            QString("%1 has %2 elements, and buffer '%3' has %4. Sizes are x first; a buffer without a size "
+                    "takes its file's.")
+                .arg(file, shapeText(inFile), buffer, shapeText(inBuffer)));
 }
 
 Array loadArray(const QString& path, const Type& type) {
@@ -49,7 +50,8 @@ Array loadArray(const QString& path, const Type& type) {
     const QString suffix = suffixOf(path);
     // The file and the array made from it are in memory together.
     requireHostMemory(path, 2 * double(QFileInfo(path).size()));
-    const QByteArray bytes = readFile(path, suffix == "csv" ? limits::csvBytes : std::numeric_limits<qint64>::max());
+    const QByteArray bytes =
+        readFile(path, suffix == "csv" ? limits::csvBytes : std::numeric_limits<qint64>::max());
     try {
         if (suffix == "npy")
             return readNpy(bytes, type);

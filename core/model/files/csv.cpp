@@ -92,9 +92,10 @@ QList<qsizetype> columnOrder(const CsvTable& table, const Type& type, qsizetype 
         return order;
     for (const qsizetype column : order)
         if (table.header[column].compare(leaves.value(column).path, Qt::CaseInsensitive) != 0)
-            refuse(QString("Its header names only some fields of %1, and '%2' is out of place. Name them all, "
-                           "or put the columns in order.")
-                       .arg(type.name, table.header[column]));
+            refuse(
+                QString("Its header names only some fields of %1, and '%2' is out of place. Name them all, "
+                        "or put the columns in order.")
+                    .arg(type.name, table.header[column]));
     if (columns % leaves.size() != 0)
         refuse(QString("It has %1, and an element of %2 has %3.")
                    .arg(countText(columns, "column"), type.name, countText(leaves.size(), "number")));
@@ -120,7 +121,8 @@ Array readCsv(const QString& text, const Type& given) {
     const QList<qsizetype> order = columnOrder(table, type, columns);
     const qint64 width = order.size() / leaves.size();
     const qint64 height = table.rows.size();
-    Array array = Array::zeros(type, width == 1 || height == 1 ? Shape{width * height} : Shape{width, height});
+    Array array =
+        Array::zeros(type, width == 1 || height == 1 ? Shape{width * height} : Shape{width, height});
 
     qint64 index = 0;
     for (const CsvRow& row : table.rows) {
@@ -152,7 +154,8 @@ void writeCsv(QIODevice& file, const Array& array) {
         for (const Leaf& leaf : leaves) {
             const QString text = scalarText(leaf.scalar, array.at(i, leaf));
             // The point tells a reader that the commas separate columns.
-            const bool bare = isFloating(leaf.scalar) && text.back().isDigit() && !text.contains('.') && !text.contains('e');
+            const bool bare = isFloating(leaf.scalar) && text.back().isDigit() && !text.contains('.') &&
+                              !text.contains('e');
             out << text << (bare ? ".0" : "") << (++written % perRow == 0 ? '\n' : ',');
         }
     }

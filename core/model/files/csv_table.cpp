@@ -80,7 +80,8 @@ CsvTable splitCsv(const QString& text) {
     const auto isText = [](const CsvRow& row) { return std::ranges::none_of(row.cells, looksNumeric); };
     qsizetype headerRow = -1;
     for (qsizetype i = 0; i < rows.size(); ++i) {
-        if (std::ranges::all_of(rows[i].cells, [](const QString& c) { return c.isEmpty() || looksNumeric(c); }))
+        if (std::ranges::all_of(rows[i].cells,
+                                [](const QString& c) { return c.isEmpty() || looksNumeric(c); }))
             break;
         if (isText(rows[i]))
             headerRow = i;

@@ -49,7 +49,8 @@ QList<qsizetype> matchLeaves(const Type& stored, const Type& wanted) {
         const Type* element = &field.type;
         while (element->kind == Type::Kind::List)
             element = &element->fields[0].type;
-        const bool fourthLanes = element->kind == Type::Kind::Numeric && element->count == 3 && has * 3 == needs * 4;
+        const bool fourthLanes =
+            element->kind == Type::Kind::Numeric && element->count == 3 && has * 3 == needs * 4;
         if (has != needs && !fourthLanes)
             mismatch(QString("The field '%1'").arg(field.name), has, needs);
         for (qsizetype i = 0; i < has; ++i)

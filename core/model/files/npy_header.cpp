@@ -31,7 +31,8 @@ QList<qint64> headerAxes(const QJsonValue& value) {
     QList<qint64> axes;
     for (const auto& axis : value.toArray())
         axes << axis.toInteger(-1);
-    if (!value.isArray() || axes.size() > limits::nesting || std::ranges::any_of(axes, [](qint64 n) { return n < 0; }))
+    if (!value.isArray() || axes.size() > limits::nesting ||
+        std::ranges::any_of(axes, [](qint64 n) { return n < 0; }))
         refuseHeader();
     if (axes.contains(0))
         refuse("It has no elements.");
@@ -65,10 +66,14 @@ Type describedType(const QJsonValue& description, QList<bool>& bigEndian, int de
         QList<bool> order;
         Type field = describedType(entry[1], order, depth + 1);
         const qint64 count = entry[2].isArray() ? elementCount(headerAxes(entry[2]) << 1) : 1;
-        if (count > limits::scalarsInElement || bigEndian.size() + count * order.size() > limits::scalarsInElement)
-            refuse(QString("An element has more than %1 numbers.").arg(limits::scalarsInElement));
+        if (count > limits::elementBytes || type.bytes + count * field.bytes > limits::elementBytes)
+            refuse(
+                QString("An element is larger than the limit of %1.").arg(bytesText(limits::elementBytes)));
         if (count > 1)
-            field = {.kind = Type::Kind::List, .bytes = count * field.bytes, .count = int(count), .fields = {{{}, 0, field}}};
+            field = {.kind = Type::Kind::List,
+                     .bytes = count * field.bytes,
+                     .count = int(count),
+                     .fields = {{{}, 0, field}}};
         for (qint64 i = 0; i < count; ++i)
             bigEndian << order;
         type.fields.append({entry[0].toString(), type.bytes, field});
@@ -109,7 +114,8 @@ QString dtypeText(const Type& type) {
                 axes << lanes;
         }
         padTo(field.offset);
-        entries << QString("('%1', %2%3)").arg(field.name, dtypeText(*inner), axes.isEmpty() ? "" : ", " + tupleText(axes));
+        entries << QString("('%1', %2%3)")
+                       .arg(field.name, dtypeText(*inner), axes.isEmpty() ? "" : ", " + tupleText(axes));
         end = field.offset + bytes * elementCount(axes << 1);
     }
     padTo(type.bytes);
@@ -136,8 +142,9 @@ NpyHeader parseNpyHeader(const QByteArray& bytes) {
 }
 
 QByteArray npyHeaderBytes(const Type& type, const QList<qint64>& axes) {
-    QByteArray text =
-        QString("{'descr': %1, 'fortran_order': False, 'shape': %2, }").arg(dtypeText(type), tupleText(axes)).toUtf8();
+    QByteArray text = QString("{'descr': %1, 'fortran_order': False, 'shape': %2, }")
+                          .arg(dtypeText(type), tupleText(axes))
+                          .toUtf8();
     const bool shortLength = text.size() < 65000;
     QByteArray start = npyMagic + char(shortLength ? 1 : 2) + '\0';
     const qsizetype lengthBytes = shortLength ? 2 : 4;

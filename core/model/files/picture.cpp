@@ -43,9 +43,12 @@ Array readPicture(const QByteArray& bytes, const Type& given) {
     const auto* pixels = reinterpret_cast<const quint16*>(image.constBits());
     for (qint64 i = 0, count = array.count(); i < count; ++i, pixels += 4) {
         for (qsizetype k = 0; k < leaves.size(); ++k) {
-            const double level = leaves.size() == 1 ? (299.0 * pixels[0] + 587.0 * pixels[1] + 114.0 * pixels[2]) / 1000 : pixels[k];
+            const double level = leaves.size() == 1
+                                     ? (299.0 * pixels[0] + 587.0 * pixels[1] + 114.0 * pixels[2]) / 1000
+                                     : pixels[k];
             const double value = level * white / 65535;
-            storeScalar(type.scalar, isFloating(type.scalar) ? value : std::round(value), array.element(i) + leaves[k].offset);
+            storeScalar(type.scalar, isFloating(type.scalar) ? value : std::round(value),
+                        array.element(i) + leaves[k].offset);
         }
     }
     return array;
@@ -76,7 +79,10 @@ void writePicture(QIODevice& file, const Array& array, const QByteArray& format)
     bool visible = false;
     for (qint64 i = 0; i < count; ++i, pixel += 4) {
         for (qsizetype k = 0; k < 4; ++k) {
-            const double level = k == 3 && leaves.size() < 4 ? 1 : (double(array.at(i, leaves[k % leaves.size()])) - black) / (white - black);
+            const double level =
+                k == 3 && leaves.size() < 4
+                    ? 1
+                    : (double(array.at(i, leaves[k % leaves.size()])) - black) / (white - black);
             pixel[k] = level > 0 ? uchar(std::lround(255 * std::min(level, 1.0))) : 0;
         }
         visible = visible || pixel[3] > 0;

@@ -36,15 +36,17 @@ BufferUses bufferUses(const Job& job, const QList<KernelSignature>& kernels) {
     return uses;
 }
 
-Type elementType(const BufferSpec& spec, const QList<BufferUse>& uses, const QList<KernelSignature>& kernels) {
+Type elementType(const BufferSpec& spec, const QList<BufferUse>& uses,
+                 const QList<KernelSignature>& kernels) {
     if (!spec.type.isEmpty())
         return namedType(spec.type, kernels, QString("Buffer '%1'").arg(spec.name));
     for (const BufferUse& use : uses)
         if (use.argument.type.kind != Type::Kind::Unknown)
             return use.argument.type;
     if (spec.file.isEmpty())
-        refuse(QString("The type of buffer '%1' cannot be worked out%2. Name one, such as float (--type %1=float "
-                       "on the command line).")
+        refuse(QString(
+                   "The type of buffer '%1' cannot be worked out%2. Name one, such as float (--type %1=float "
+                   "on the command line).")
                    .arg(spec.name, uses.isEmpty() ? QString() : " from " + uses[0].argument.type.name));
     return {};
 }
@@ -74,10 +76,12 @@ void checkUse(const BufferPlan& buffer, const BufferUse& use, const DeviceLimits
     } else if (buffer.image != ImageKind::None) {
         reject("a pointer", "is an image");
     } else if (!readsAs(buffer.type, argument.type)) {
-        reject(QString("a pointer to %1 (%2)").arg(argument.type.name, countText(argument.type.bytes, "byte")),
-               "holds " + buffer.type.name);
+        reject(
+            QString("a pointer to %1 (%2)").arg(argument.type.name, countText(argument.type.bytes, "byte")),
+            "holds " + buffer.type.name);
     } else if (argument.kind == ArgumentKind::Constant && buffer.bytes() > limits.constantBytes) {
-        reject(QString("constant memory, of which %1 has %2").arg(limits.name, bytesText(double(limits.constantBytes))),
+        reject(QString("constant memory, of which %1 has %2")
+                   .arg(limits.name, bytesText(double(limits.constantBytes))),
                QString("needs %1. Declare it 'global const'").arg(bytesText(double(buffer.bytes()))));
     }
 }
@@ -85,8 +89,8 @@ void checkUse(const BufferPlan& buffer, const BufferUse& use, const DeviceLimits
 void checkFits(const BufferPlan& buffer, const DeviceLimits& limits) {
     if (buffer.bytes() > limits.bufferBytes)
         refuse(QString("Buffer '%1' (%2 %3) needs %4, and %5 allows %6 in one buffer: at most %7.")
-                   .arg(buffer.name, shapeText(buffer.shape), buffer.type.name, bytesText(double(buffer.bytes())),
-                        limits.name, bytesText(double(limits.bufferBytes)),
+                   .arg(buffer.name, shapeText(buffer.shape), buffer.type.name,
+                        bytesText(double(buffer.bytes())), limits.name, bytesText(double(limits.bufferBytes)),
                         countText(limits.bufferBytes / buffer.type.bytes, "element")));
     if (buffer.image == ImageKind::None)
         return;
@@ -114,8 +118,9 @@ void checkTogether(const Job& job, const QList<BufferPlan>& buffers, const Devic
         const BufferPlan& a = *std::ranges::find(buffers, step->swap[0], &BufferPlan::name);
         const BufferPlan& b = *std::ranges::find(buffers, step->swap[1], &BufferPlan::name);
         if (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image)
-            refuse(QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be swapped: they must be of one size and type.")
-                       .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name));
+            refuse(
+                QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be swapped: they must be of one size and type.")
+                    .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name));
     }
 }
 
@@ -134,7 +139,10 @@ QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignatur
                           .overwritten = spec.overwritten};
         if (!spec.file.isEmpty()) {
             const QFileInfo file(job.path(spec.file));
-            buffer.fingerprint = QString("%1 %2 %3").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size()).arg(file.filePath());
+            buffer.fingerprint = QString("%1 %2 %3")
+                                     .arg(file.lastModified().toMSecsSinceEpoch())
+                                     .arg(file.size())
+                                     .arg(file.filePath());
             buffer.loaded = m_files.value(buffer.fingerprint);
             if (buffer.loaded.isNull() || !buffer.loaded.type.sameLayout(buffer.type))
                 buffer.loaded = loadArray(file.filePath(), buffer.type);
@@ -157,7 +165,8 @@ QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignatur
             refuse(QString("The size of '%1' needs one, two or three numbers.").arg(spec.name));
         scope.setShape(spec.name, buffer.shape);
         if (spec.file.isEmpty()) {
-            buffer.fill.emplace(spec.name, buffer.type, spec.fill, scope, QString("The fill of '%1'").arg(spec.name));
+            buffer.fill.emplace(spec.name, buffer.type, spec.fill, scope,
+                                QString("The fill of '%1'").arg(spec.name));
             buffer.fingerprint = buffer.fill->fingerprint();
         } else {
             requireSameSize(buffer.loaded.shape, buffer.shape, spec.file, spec.name);

@@ -16,7 +16,8 @@ Value valueFor(const ArgumentInfo& argument, const Step& step, const Job& job) {
     if (const auto given = step.args.constFind(argument.name); given != step.args.cend())
         return *given;
     if (!job.param(argument.name) && !job.buffer(argument.name))
-        refuse(argumentPlace(argument, step) + " has no value. Add it to the step's 'args', or give the job a " +
+        refuse(argumentPlace(argument, step) +
+               " has no value. Add it to the step's 'args', or give the job a " +
                (argument.takesBuffer() ? "buffer" : "parameter") + " of that name.");
     return argument.name;
 }
@@ -32,24 +33,25 @@ SamplerSpec samplerFrom(const Value& value, const QString& place) {
     for (const QString& key : value.toObject().keys())
         pick(key, {"filter", "address", "normalised"});
     using Address = SamplerSpec::Address;
-    const SamplerSpec sampler{
-        pick(expressionOf(value["normalised"]), {"", "0", "false", "1", "true"}) >= 3,
-        Address(pick(value["address"].toString("clamp-to-edge"),
-                     {"none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat"})),
-        pick(value["filter"].toString("nearest"), {"nearest", "linear"}) == 1};
+    const SamplerSpec sampler{pick(expressionOf(value["normalised"]), {"", "0", "false", "1", "true"}) >= 3,
+                              Address(pick(value["address"].toString("clamp-to-edge"),
+                                           {"none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat"})),
+                              pick(value["filter"].toString("nearest"), {"nearest", "linear"}) == 1};
     if (sampler.address >= Address::Repeat && !sampler.normalised)
         refuse(place + ": a repeating sampler needs normalised coordinates.");
     return sampler;
 }
 
 /// The argument's own type, or where that is unknown, the one its parameter names.
-Type typeFor(const ArgumentInfo& argument, const Param* param, const KernelSignature& kernel, const QString& place) {
+Type typeFor(const ArgumentInfo& argument, const Param* param, const KernelSignature& kernel,
+             const QString& place) {
     if (argument.type.kind != Type::Kind::Unknown)
         return argument.type;
     if (!param || param->type.isEmpty())
-        refuse(QString("%1: the layout of %2 cannot be worked out. Give its parameter a type of the same size, "
-                       "such as float4 (--type on the command line).")
-                   .arg(place, argument.type.name));
+        refuse(
+            QString("%1: the layout of %2 cannot be worked out. Give its parameter a type of the same size, "
+                    "such as float4 (--type on the command line).")
+                .arg(place, argument.type.name));
     Type type = namedType(param->type, {kernel}, place);
     if (argument.type.bytes > 0 && type.bytes != argument.type.bytes)
         refuse(QString("%1: %2 has %3, and %4 has %5.")
@@ -71,12 +73,14 @@ BoundArgument bindArgument(const Job& job, const Step& step, const KernelSignatu
         refuse(QString("%1 has the type %2, which a job cannot pass.").arg(place, argument.type.name));
     const Value value = valueFor(argument, step, job);
     if (job.buffer(value.toString()))
-        refuse(QString("%1 is no global pointer, so it cannot take the buffer '%2'.").arg(place, value.toString()));
+        refuse(QString("%1 is no global pointer, so it cannot take the buffer '%2'.")
+                   .arg(place, value.toString()));
     const Param* param = job.param(value.toString());
     if (argument.kind == ArgumentKind::Sampler) {
         bound.sampler = samplerFrom(scope.resolved(value), place);
     } else if (argument.kind == ArgumentKind::Local) {
-        const qint64 each = argument.type.bytes > 0 ? argument.type.bytes : typeFor(argument, param, kernel, place).bytes;
+        const qint64 each =
+            argument.type.bytes > 0 ? argument.type.bytes : typeFor(argument, param, kernel, place).bytes;
         const qint64 count = scope.whole(valueText(value), place + ", a count of elements,");
         bound.localBytes = std::min(elementCount({count, each}), qint64(1) << 52);
     } else {
@@ -101,7 +105,8 @@ Shape workingLocal(const Shape& global, const Shape& wish, const DeviceLimits& l
 void checkSizes(const LaunchPlan& plan, const QString& kernel, const DeviceLimits& limits) {
     const auto& [global, local, arguments] = plan;
     if (elementCount(global) > qint64(1) << 40)
-        refuse(QString("'%1': the global size %2 is more than 2^40 work-items.").arg(kernel, shapeText(global)));
+        refuse(
+            QString("'%1': the global size %2 is more than 2^40 work-items.").arg(kernel, shapeText(global)));
     if (local.isEmpty())
         return;
     if (local.size() != global.size())
@@ -110,9 +115,10 @@ void checkSizes(const LaunchPlan& plan, const QString& kernel, const DeviceLimit
                         QString::number(local.size())));
     const auto working = [&] { return shapeText(workingLocal(global, local, limits)); };
     if (elementCount(local) > limits.groupSize)
-        refuse(QString("'%1': the local size %2 is %3, and %4 allows %5 in a group. A local size of %6 works.")
-                   .arg(kernel, shapeText(local), countText(elementCount(local), "work-item"), limits.name,
-                        QString::number(limits.groupSize), working()));
+        refuse(
+            QString("'%1': the local size %2 is %3, and %4 allows %5 in a group. A local size of %6 works.")
+                .arg(kernel, shapeText(local), countText(elementCount(local), "work-item"), limits.name,
+                     QString::number(limits.groupSize), working()));
     Shape rounded;
     for (qsizetype i = 0; i < local.size(); ++i) {
         if (local[i] > limits.groupShape[i])
@@ -121,8 +127,9 @@ void checkSizes(const LaunchPlan& plan, const QString& kernel, const DeviceLimit
         rounded << (global[i] + local[i] - 1) / local[i] * local[i];
     }
     if (rounded != global)
-        refuse(QString("'%1': the global size %2 is not a multiple of the local size %3. Use a local size of %4, "
-                       "or none; or a global size of %5, if the kernel tests its bounds.")
+        refuse(QString(
+                   "'%1': the global size %2 is not a multiple of the local size %3. Use a local size of %4, "
+                   "or none; or a global size of %5, if the kernel tests its bounds.")
                    .arg(kernel, shapeText(global), shapeText(local), working(), shapeText(rounded)));
 }
 
@@ -137,10 +144,12 @@ void checkLocalMemory(const LaunchPlan& plan, const KernelSignature& kernel, con
         const qint64 room = limits.localBytes - (needed - plan.arguments[i].localBytes);
         const qint64 each = kernel.arguments[i].type.bytes;
         if (each > 0 && room >= each)
-            advice = QString("'%1' can have %2.").arg(kernel.arguments[i].name, countText(room / each, "element"));
+            advice =
+                QString("'%1' can have %2.").arg(kernel.arguments[i].name, countText(room / each, "element"));
     }
     refuse(QString("'%1' needs %2 of local memory, and the limit of %3 is %4. %5")
-               .arg(kernel.name, bytesText(double(needed)), limits.name, bytesText(double(limits.localBytes)), advice));
+               .arg(kernel.name, bytesText(double(needed)), limits.name, bytesText(double(limits.localBytes)),
+                    advice));
 }
 
 } // namespace
@@ -168,8 +177,8 @@ const BufferSpec& bufferFor(const ArgumentInfo& argument, const Step& step, cons
     QStringList names;
     for (const BufferSpec& buffer : job.buffers)
         names << buffer.name;
-    refuse(argumentPlace(argument, step) + QString(" takes a buffer, and there is none called '%1'.").arg(name) +
-           suggestion(name, names));
+    refuse(argumentPlace(argument, step) +
+           QString(" takes a buffer, and there is none called '%1'.").arg(name) + suggestion(name, names));
 }
 
 LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& kernel, Scope& scope,
@@ -213,7 +222,8 @@ Type namedType(const QString& name, const QList<KernelSignature>& kernels, const
             known << argument.type.name;
         }
     }
-    refuse(QString("%1: '%2' is neither a built-in type nor one that a kernel's argument has.").arg(place, name) +
+    refuse(QString("%1: '%2' is neither a built-in type nor one that a kernel's argument has.")
+               .arg(place, name) +
            suggestion(name, known));
 }
 

@@ -28,10 +28,12 @@ QList<QStringList> splitTokens(const QStringList& tokens, const QString& separat
     QList<QStringList> parts;
     qsizetype start = 0;
     for (qsizetype i = 0; i < tokens.size(); ++i) {
-        if (tokens[i] == separator)
-            { parts << tokens.mid(start, i - start); start = i + 1; }
-        else
-{ i = closingBracket(tokens, i); }
+        if (tokens[i] == separator) {
+            parts << tokens.mid(start, i - start);
+            start = i + 1;
+        } else {
+            i = closingBracket(tokens, i);
+        }
     }
     if (start < tokens.size())
         parts << tokens.mid(start);
@@ -65,7 +67,8 @@ Declarations::Declarations(const QString& source) {
             if (isTypedef)
                 m_types.insert(declared.name, declared);
         // `typedef struct Node Node;` may come before the struct itself.
-        if (isTypedef && statement.size() == 4 && statement[1] == "struct" && !m_types.contains("struct " + statement[2]))
+        if (isTypedef && statement.size() == 4 && statement[1] == "struct" &&
+            !m_types.contains("struct " + statement[2]))
             m_aliases.insert(statement[2], statement[3]);
     }
 }

@@ -29,14 +29,15 @@ constexpr std::array lookAlikes{
 /// What the first pasted character of a line is, or "".
 QString pastedCharacter(const QString& line, QString& hint) {
     static const QRegularExpression literal(R"("(?:[^"\\]|\\.)*")");
-    for (const QChar character : withoutComments(line).remove(literal)) {
+    const QString code = withoutComments(line).remove(literal);
+    for (const QChar character : code) {
         for (const LookAlike& known : lookAlikes) {
             if (!known.characters.contains(character))
                 continue;
-            const QString code = QString::number(character.unicode(), 16).rightJustified(4, '0').toUpper();
+            const QString number = QString::number(character.unicode(), 16).rightJustified(4, '0').toUpper();
             hint = QString("Replace the %1 with %2. Text pasted from slides or a web page often has these.")
                        .arg(known.name, known.plain);
-            return QString("this line has a %1 (U+%2)").arg(known.name, code);
+            return QString("this line has a %1 (U+%2)").arg(known.name, number);
         }
     }
     return {};
@@ -73,7 +74,8 @@ QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramT
         if (diagnostic.hint.isEmpty())
             diagnostic.hint = hintFor(diagnostic.message);
         if (diagnostic.severity == Severity::Error && diagnostic.file.isEmpty())
-            if (const QString cause = pastedCharacter(program.line(diagnostic.line), diagnostic.hint); !cause.isEmpty())
+            if (const QString cause = pastedCharacter(program.line(diagnostic.line), diagnostic.hint);
+                !cause.isEmpty())
                 diagnostic.message += ": " + cause;
         all << program.located(diagnostic);
     }

@@ -61,7 +61,8 @@ void ProgramText::append(const QString& path, QStringList including) {
                        .arg(bytesText(limits::sourceBytes)));
     };
 
-    QString source = m_unsaved.contains(path) ? m_unsaved[path] : decodeText(readFile(path, limits::sourceBytes));
+    QString source =
+        m_unsaved.contains(path) ? m_unsaved[path] : decodeText(readFile(path, limits::sourceBytes));
     source.replace(lineEnd, "\n");
     if (source.endsWith('\n'))
         source.chop(1);
