@@ -69,4 +69,44 @@ inline bool miscomputesOffset(const cl::Device& device, const cl::NDRange& globa
     return far && qgetenv("POCL_WORK_GROUP_SPECIALIZATION") != "0" && isPocl(device);
 }
 
+/// For a worker, before it loads a driver.
+inline void setWorkerEnvironment() {
+    // Mends miscomputesOffset(), and spares a compilation for each local size.
+    qputenv("POCL_WORK_GROUP_SPECIALIZATION", "0");
+    // PoCL otherwise steps over an integer division by zero, and leaves garbage.
+    qputenv("POCL_SIGFPE_HANDLER", "0");
+}
+
+/// How the job runner treats a device.
+struct Treatment {
+    /// Oclgrind checks bounds itself, is not thread-safe, and takes a filled buffer for uninitialised.
+    bool simulated = false;
+    /// A sub-buffer with a guard band before it shows underruns on PoCL, but not on NVIDIA.
+    bool guardsFront = false;
+    /// PoCL makes machine code at a kernel's first launch, unless it is asked for the binary before.
+    bool compilesLate = false;
+    /// NVIDIA reads at 12 GB/s into ordinary memory, and at 55 GB/s once it is wrapped and mapped.
+    bool pinsResults = false;
+    /// NVIDIA keeps this much printf of a launch and silently drops the rest.
+    bool dropsPrintf = false;
+};
+
+inline Treatment treatmentOf(const cl::Device& device) {
+    const std::string platform =
+        cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+    const bool nvidia = platform == "NVIDIA CUDA";
+    return {.simulated = isSimulator(QString::fromStdString(platform)),
+            .guardsFront = isPocl(device),
+            .compilesLate = isPocl(device),
+            .pinsResults = nvidia,
+            .dropsPrintf = nvidia};
+}
+
+/// What GPU drivers answer, from the call that next waits, once a kernel has made a bad access.
+inline bool meansKernelFault(int status) {
+    constexpr int nvidiaIllegalAccess = -9999;
+    return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
+           status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || status == nvidiaIllegalAccess;
+}
+
 } // namespace kernelscope::quirks

@@ -5,13 +5,21 @@
 
 namespace kernelscope {
 
+constexpr double listingSeconds = 10;
+
 /// Asks every installed driver, each in a process of its own with a time limit, without blocking.
 /// Each item is the whole list so far, in a fixed order, so that a driver that hangs delays no other.
 /// There is at least one item.
-Stream<QList<PlatformInfo>> listPlatforms();
+Stream<QList<PlatformInfo>> listPlatforms(double seconds = listingSeconds);
 
 /// The last item of listPlatforms(). Blocks.
-QList<PlatformInfo> allPlatforms();
+QList<PlatformInfo> allPlatforms(double seconds = listingSeconds);
+
+/// Those of one driver's library, registered or not. Blocks.
+QList<PlatformInfo> platformsOf(const QString& driver);
+
+/// Oclgrind's library, or "" where it is not installed.
+QString simulatorDriver();
 
 /// The devices of `platforms` in order: a device's place here is its index on the command line.
 QList<DeviceInfo> devicesOf(const QList<PlatformInfo>& platforms);

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/compute/runner/command_log.h"
+#include "core/compute/runner/device_buffer.h"
+
+#include <map>
+
+namespace kernelscope {
+
+/// A job's buffers by name. They stay from run to run, and are filled again only when they have changed.
+/// Belongs to the worker's serving thread.
+class BufferStore {
+public:
+    BufferStore(Runtime runtime, DeviceLimits limits, quirks::Treatment treatment)
+        : m_runtime(std::move(runtime)), m_limits(std::move(limits)), m_treatment(treatment) {}
+
+    /// With `keep`, a buffer whose plan is the same holds on to what kernels left in it.
+    protocol::Prepared prepare(const QList<BufferPlan>& plans, bool keep);
+
+    /// `writes` notes that it no longer holds its first contents.
+    const DeviceBuffer& use(const QString& name, bool writes);
+    void swap(const QString& first, const QString& second);
+    void inspectGuards() const;
+
+private:
+    struct Entry {
+        std::unique_ptr<DeviceBuffer> memory;
+        std::optional<QString> fingerprint;
+        /// The first contents, where working them out again would cost more than keeping them.
+        Array contents;
+        bool changed = false;
+    };
+
+    void initialise(Entry& entry, const BufferPlan& plan, CommandLog& log) const;
+
+    Runtime m_runtime;
+    DeviceLimits m_limits;
+    quirks::Treatment m_treatment;
+    std::map<QString, Entry> m_entries;
+};
+
+} // namespace kernelscope

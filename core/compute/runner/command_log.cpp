@@ -1,0 +1,57 @@
+#include "core/compute/runner/command_log.h"
+
+#include "core/compute/events.h"
+#include "core/engine/protocol/system.h"
+
+namespace kernelscope {
+
+void CommandLog::add(Span::Kind kind, const QString& name, double queued, const cl::Event& event) {
+    m_commands.push_back({{kind, name, queued}, event});
+}
+
+Span CommandLog::spanOf(const Command& command, double now) {
+    const Profile times = profile(command.event);
+    const auto since = [&](std::chrono::nanoseconds time) {
+        return command.span.start + std::chrono::duration<double>(time - times.queued).count();
+    };
+    Span span{command.span.kind, command.span.name, since(times.started), since(times.ended)};
+    // Rusticl counts 0, 1, 2, 3.
+    constexpr double slack = 0.005;
+    if (times.queued.count() > 0 && span.start > command.span.start - slack && span.end > span.start &&
+        span.end < now + slack)
+        return span;
+    m_done.deviceClock = m_done.deviceClock && span.kind != Span::Kind::Launch;
+    span.start = m_done.spans.isEmpty() ? command.span.start
+                                        : std::clamp(m_done.spans.last().end, command.span.start, now);
+    span.end = now;
+    return span;
+}
+
+void CommandLog::awaitAllBut(std::size_t left) {
+    constexpr qsizetype mostSpans = 2000;
+    if (m_commands.size() <= left)
+        return;
+    const auto end = m_commands.end() - std::ptrdiff_t(left);
+    waitFor(std::prev(end)->event);
+    for (auto command = m_commands.begin(); command != end; ++command) {
+        QList<Span>& spans = m_done.spans;
+        const bool merges = spans.size() >= mostSpans && command->span.kind == Span::Kind::Launch;
+        if (!merges || spans.last().kind != Span::Kind::Launch) {
+            waitFor(command->event);
+
+            spans << spanOf(*command, os::now());
+        } else if (command + 1 == end) {
+            // Past the limit, launches join into one span, and most need not be asked for their times.
+            spans.last().name = "later launches";
+            spans.last().end = spanOf(*command, os::now()).end;
+        }
+    }
+    m_commands.erase(m_commands.begin(), end);
+}
+
+protocol::Done CommandLog::finish() {
+    awaitAllBut(0);
+    return m_done;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/compute/executor.h"
+#include "core/compute/runner/host_blocks.h"
+#include "core/compute/runner/step_runner.h"
+
+namespace kernelscope {
+
+/// A reply that may still have to wait for the device. Whoever forwards it does the waiting, so that the next
+/// piece is queued while this one computes.
+using PendingReply = std::function<protocol::Reply()>;
+
+/// Serves the engine's requests on one device.
+class JobServer {
+public:
+    JobServer(const Runtime& runtime, const DeviceLimits& limits);
+
+    /// From the thread that reads the socket. Gives the reply to a request that is served out of turn.
+    std::optional<protocol::Reply> accept(protocol::Request request, os::Socket& socket);
+
+    /// As a task of an Executor: serves the other requests in order, for ever.
+    void serve(const Task<PendingReply>& task);
+
+private:
+    struct Numbered {
+        qint64 number = 0;
+        protocol::Request request;
+    };
+
+    PendingReply answer(const Numbered& numbered, const Task<PendingReply>& task);
+    protocol::Prepared prepare(const protocol::Prepare& request);
+    PendingReply execute(const protocol::Execute& request, qint64 number, const Task<PendingReply>& task);
+    void queueReads(const QList<protocol::Transfer>& reads, const Runtime& through, const WaitList& after,
+                    CommandLog& log);
+
+    const Runtime m_runtime;
+    /// Reads go here, to overlap with the next launch.
+    const Runtime m_reader;
+    const DeviceLimits m_limits;
+    const quirks::Treatment m_treatment;
+    HostBlocks m_blocks;
+
+    std::pair<Sender<Numbered>, Stream<Numbered>> m_requests = makeStream<Numbered>();
+    qint64 m_accepted = 0;
+    std::atomic<qint64> m_cancelledUpTo = 0;
+    /// The latest Glimpse, with the number of the request that it is meant for.
+    std::atomic<std::shared_ptr<Numbered>> m_glimpse;
+
+    ProgramCache m_programs;
+    BufferPlanner m_planner;
+    BufferStore m_fullBuffers;
+    BufferStore m_coarseBuffers;
+    BufferStore* m_buffers = &m_fullBuffers;
+    std::optional<StepRunner> m_steps;
+};
+
+/// Inside a catch block: the exception in flight. While `running`, a driver's collapse is the kernel's doing.
+protocol::Failed currentFailure(bool running = false);
+
+} // namespace kernelscope

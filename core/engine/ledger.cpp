@@ -1,0 +1,52 @@
+#include "core/engine/ledger.h"
+
+#include "core/engine/protocol/system.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace kernelscope {
+
+Ledger::Ledger(const QList<DeviceInfo>& devices) : m_start(os::now()), m_items(devices.size()) {
+    for (const DeviceInfo& device : devices)
+        m_devices.append({.name = device.name});
+}
+
+void Ledger::add(int device, const QList<Span>& spans) {
+    constexpr qsizetype mostSpans = 20000;
+    DeviceShare& share = m_devices[device];
+    const std::array totals{&share.buildSeconds, &share.uploadSeconds, &share.kernelSeconds,
+                            &share.readSeconds};
+    for (const Span& span : spans) {
+        if (!std::isfinite(span.end - span.start) || span.end < span.start)
+            continue;
+        *totals.at(std::size_t(span.kind)) += span.end - span.start;
+        if (m_timeline.size() < mostSpans)
+            m_timeline.append({span.kind, span.name, span.start - m_start, span.end - m_start, device});
+    }
+}
+
+void Ledger::add(int device, const protocol::Done& done, double items) {
+    add(device, done.spans);
+    if (std::isfinite(items) && items > 0)
+        m_items[device] += items;
+    m_devices[device].deviceClock = m_devices[device].deviceClock && done.deviceClock;
+}
+
+void Ledger::dropPass() {
+    m_items.fill(0);
+    for (DeviceShare& share : m_devices)
+        share = {.name = share.name, .buildSeconds = share.buildSeconds};
+}
+
+QList<DeviceShare> Ledger::shares() const {
+    const double total = std::reduce(m_items.begin(), m_items.end());
+    QList<DeviceShare> shares = m_devices;
+    for (qsizetype i = 0; i < shares.size(); ++i) {
+        shares[i].share = total > 0 ? m_items[i] / total : double(i == 0);
+        shares[i].itemsPerSecond = shares[i].kernelSeconds > 0 ? m_items[i] / shares[i].kernelSeconds : 0;
+    }
+    return shares;
+}
+
+} // namespace kernelscope

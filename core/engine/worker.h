@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/engine/protocol/messages.h"
+#include "core/engine/protocol/system.h"
+
+#include <QSet>
+
+namespace kernelscope {
+
+/// The engine's end of one worker process. Belongs to the thread that made it.
+class Worker {
+public:
+    /// Starts a process that sees only `driver`.
+    Worker(const QString& driver, const QMap<QString, QString>& environment, const protocol::Open& open);
+
+    void send(const protocol::Request& request, int attached = -1);
+    /// Never waits. After a damaged message the worker is lost.
+    std::optional<protocol::Reply> receive();
+    /// How many requests still await their last reply.
+    int outstanding() const { return m_outstanding; }
+
+    /// Whole lines of what it has written, and with `all` an unfinished one too.
+    QByteArray takeOutput(bool all);
+    QByteArray takeErrors(bool all);
+    /// What to wait on.
+    QList<int> descriptors() const;
+
+    void kill();
+    /// It has died, or was killed, and must be replaced.
+    bool isLost() const { return m_lost; }
+    /// For a lost worker: the signal that ended it, or minus its exit code.
+    int ending() { return m_child.reap(); }
+
+    /// The blocks that it has mapped.
+    QSet<qint64> blocks;
+
+private:
+    struct Pending {
+        QByteArray output, errors;
+    };
+
+    os::Child m_child;
+    Pending m_pending;
+    int m_outstanding;
+    bool m_lost = false;
+};
+
+/// "segmentation fault", "exit code 3"
+QString endingText(int ending);
+
+} // namespace kernelscope
