@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(kernelscope-worker worker_main.cpp)
+kernelscope_sources(kernelscope-worker)
+target_link_libraries(kernelscope-worker PRIVATE kernelscope_runner)
+
+add_executable(kernelscope main.cpp)
+kernelscope_sources(kernelscope commands PRECOMPILE <QtCore>)
+target_link_libraries(kernelscope PRIVATE kernelscope_engine CLI11::CLI11)
+target_compile_definitions(kernelscope PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
+add_dependencies(kernelscope kernelscope-worker)
+if(TARGET kernelscope_ui)
+    target_link_libraries(kernelscope PRIVATE kernelscope_ui)
+    target_compile_definitions(kernelscope PRIVATE KERNELSCOPE_WINDOW)
+endif()

@@ -1,0 +1,127 @@
+#include "app/commands/command.h"
+
+#include <QDir>
+#include <QJsonDocument>
+
+#include <unistd.h>
+
+namespace kernelscope {
+
+void Output::write(FILE* to, const QString& text) const {
+    if (std::exchange(m_barShown, false))
+        std::fputs("\r\x1b[K", stderr);
+    const QByteArray bytes = text.toUtf8();
+    std::fwrite(bytes.constData(), 1, bytes.size(), to);
+    std::fflush(to);
+}
+
+void Output::say(const QString& line) const {
+    if (!m_json)
+        write(stdout, line + '\n');
+}
+
+void Output::table(const QList<QStringList>& rows) const {
+    QList<qsizetype> widths;
+    for (const QStringList& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (qsizetype i = 0; i + 1 < row.size(); ++i)
+            widths[i] = std::max(widths[i], row[i].size());
+    }
+    for (const QStringList& row : rows) {
+        QString line;
+        for (qsizetype i = 0; i < row.size(); ++i)
+            line += i + 1 < row.size() ? row[i].leftJustified(widths[i] + 2) : row[i];
+        say(line);
+    }
+}
+
+void Output::relay(const Printed& printed) const {
+    write(m_json || printed.fromDriver ? stderr : stdout, printed.text);
+}
+
+void Output::warn(const QString& line) const {
+    write(stderr, line + '\n');
+}
+
+void Output::report(const QList<Diagnostic>& diagnostics) {
+    QJsonArray all = object["diagnostics"].toArray();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        if (m_reported.contains(diagnostic))
+            continue;
+        m_reported << diagnostic;
+        const auto& [file, line, column, level, message, hint] = diagnostic;
+        const QString severity = QStringList{"note", "warning", "error"}.at(int(level));
+        QJsonObject entry{{"file", shownPath(file)},
+                          {"line", line},
+                          {"column", column},
+                          {"severity", severity},
+                          {"message", message}};
+        const QString place = line > 0 ? QString(":%1:%2").arg(line).arg(column) : QString();
+        warn(shownPath(file) + place + ": " + severity + ": " + message);
+        if (!hint.isEmpty()) {
+            entry["hint"] = hint;
+            warn("    " + hint);
+        }
+        all << entry;
+        object["diagnostics"] = all;
+    }
+}
+
+void Output::progress(double fraction) const {
+    constexpr int width = 30;
+    if (!isatty(STDERR_FILENO))
+        return;
+    write(stderr, QString("[%1] %2%")
+                      .arg(QString(int(fraction * width), '#').leftJustified(width, '.'))
+                      .arg(int(fraction * 100)));
+    m_barShown = true;
+}
+
+int Output::fail(const Error& error) {
+    report(error.diagnostics());
+    object["error"] = error.message();
+    if (std::ranges::count(error.diagnostics(), Severity::Error, &Diagnostic::severity) == 0)
+        warn("error: " + error.message());
+    switch (error.kind()) {
+    case Error::Kind::Input: return WrongInput;
+    case Error::Kind::Build: return BuildFailed;
+    case Error::Kind::Kernel: return FaultFound;
+    case Error::Kind::Device: break;
+    }
+    return NoResult;
+}
+
+int Output::conclude(const Outcome& outcome) {
+    const int status = outcome.error ? fail(*outcome.error) : Success;
+    if (outcome.status == Status::Cancelled)
+        fail(Error(Error::Kind::Device, "The run was stopped."));
+    return outcome.status == Status::Finished || outcome.status == Status::Failed ? status : NoResult;
+}
+
+void Output::finish() const {
+    write(stdout, m_json ? QString::fromUtf8(QJsonDocument(object).toJson()) : QString());
+}
+
+int runCommand(Command command, const Options& options) {
+    Output output(options.json);
+    int status = Success;
+    try {
+        status = command(options, output);
+    } catch (const Error& error) {
+        status = output.fail(error);
+    } catch (const std::bad_alloc&) {
+        status =
+            output.fail(Error(Error::Kind::Input, "The machine ran out of memory. Choose smaller sizes."));
+    }
+    output.finish();
+    return status;
+}
+
+QString shownPath(const QString& path) {
+    if (path.startsWith(':'))
+        return path.section('/', -1);
+    const QString relative = QDir::current().relativeFilePath(path);
+    return relative.startsWith("../") ? path : relative;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/model/run_event.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace kernelscope {
+
+enum ExitStatus { Success = 0, FaultFound = 1, WrongInput = 2, BuildFailed = 3, NoResult = 4 };
+
+/// The command line as it was typed. Each command looks at its own part.
+struct Options {
+    QString job;
+    bool json = false;
+    QStringList devices;
+    int subdevices = 1;
+    QStringList set, size, load, save, type;
+    QString kernel, global, local;
+    QString buildOptions;
+    double timeout = 0;
+};
+
+/// Where a command's results go: sentences and tables for people, or with --json one object.
+class Output {
+public:
+    explicit Output(bool json) : m_json(json) {}
+
+    bool isJson() const { return m_json; }
+    /// Printed at the end, also after an error.
+    QJsonObject object;
+
+    /// A line for people only.
+    void say(const QString& line) const;
+    /// Aligned columns, for people only.
+    void table(const QList<QStringList>& rows) const;
+    /// What a kernel printed: on stdout, unless that is for JSON.
+    void relay(const Printed& printed) const;
+    /// A line on stderr.
+    void warn(const QString& line) const;
+    /// As compilers print them, and under the key `diagnostics`. Repeats are dropped.
+    void report(const QList<Diagnostic>& diagnostics);
+    /// Draws a bar where stderr is a terminal. Any other output removes it.
+    void progress(double fraction) const;
+
+    /// Reports `error`, and gives its exit status.
+    int fail(const Error& error);
+    /// Reports the error of a run that has one, and gives the exit status.
+    int conclude(const Outcome& outcome);
+    void finish() const;
+
+private:
+    void write(FILE* to, const QString& text) const;
+
+    bool m_json;
+    QList<Diagnostic> m_reported;
+    mutable bool m_barShown = false;
+};
+
+/// May throw an Error instead of returning an exit status.
+using Command = int (*)(const Options&, Output&);
+
+int runCommand(Command command, const Options& options);
+
+/// A path as people know it: from the working directory where it lies below, and a bundled file by name.
+QString shownPath(const QString& path);
+
+int devicesCommand(const Options& options, Output& output);
+int listCommand(const Options& options, Output& output);
+int buildCommand(const Options& options, Output& output);
+int runJobCommand(const Options& options, Output& output);
+
+} // namespace kernelscope

@@ -1,0 +1,106 @@
+#include "app/commands/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+namespace kernelscope {
+namespace {
+
+/// Declares the options of one sub-command.
+class Declaration {
+public:
+    Declaration(CLI::App& app, Invocation& invocation, const char* name, const char* summary, Command command)
+        : m_app(*app.add_subcommand(name, summary)), m_options(invocation.options) {
+        m_app.callback([&invocation, command] { invocation.command = command; });
+        m_app.add_flag("--json", m_options.json, "Print one JSON object, also on failure");
+    }
+
+    Declaration& text(const char* name, const char* value, QString& into, const char* help) {
+        const auto store = [&into](const std::string& given) { into = QString::fromStdString(given); };
+        m_app.add_option_function<std::string>(name, store, help)->type_name(value)->required(name[0] != '-');
+        return *this;
+    }
+
+    Declaration& list(const char* name, const char* value, QStringList& into, const char* help) {
+        const auto store = [&into](const std::string& given) { into << QString::fromStdString(given); };
+        m_app.add_option_function<std::string>(name, store, help)->type_name(value)->trigger_on_parse();
+        return *this;
+    }
+
+    Declaration& onDevices() {
+        list("--device", "N|TEXT|all", m_options.devices, "By index or by part of the name; repeatable");
+        m_app.add_option("--subdevices", m_options.subdevices, "Divide each chosen CPU into N devices")
+            ->type_name("N");
+        return *this;
+    }
+
+    Declaration& onSources() {
+        text("JOB", "", m_options.job, "A .cl file, a .job.json file or a bundled name");
+        list("--set", "NAME=VALUE", m_options.set, "A parameter's value, or a buffer's fill expression");
+        return text("--options", "TEXT", m_options.buildOptions, "Build options, added to the job's");
+    }
+
+    Declaration& onJob() {
+        onSources();
+        list("--size", "NAME=N[,N[,N]]", m_options.size, "The elements in a buffer or local argument");
+        list("--load", "NAME=FILE", m_options.load,
+             "Fill a buffer from .npy, .csv, .bin, .png, .bmp or .jpg");
+        list("--type", "NAME=TYPE", m_options.type,
+             "The type of a buffer or argument that has none of its own");
+        text("--kernel", "NAME", m_options.kernel, "Which kernel of a .cl file");
+        text("--global", "N[,N[,N]]", m_options.global, "The global size, for a .cl file");
+        return text("--local", "N[,N[,N]]", m_options.local, "The local size, for a .cl file");
+    }
+
+    Declaration& timed(const char* help) {
+        m_app.add_option("--timeout", m_options.timeout, help)
+            ->type_name("SECONDS")
+            ->check(CLI::PositiveNumber.description(""));
+        return *this;
+    }
+
+private:
+    CLI::App& m_app;
+    Options& m_options;
+};
+
+} // namespace
+
+Invocation parseCommandLine(int argc, char** argv) {
+    Invocation invocation;
+    Options& options = invocation.options;
+    CLI::App app("Explore OpenCL devices and kernels. Without a command, opens the window.", "kernelscope");
+    app.set_version_flag("--version", "Kernelscope " KERNELSCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    std::string windowJob;
+    app.add_option("JOB", windowJob, "A .cl file, a .job.json file or a bundled name to open")->type_name("");
+
+    const auto declare = [&](const char* name, const char* summary, Command command) {
+        return Declaration(app, invocation, name, summary, command);
+    };
+    declare("devices", "Platforms, devices and their properties", devicesCommand).onDevices();
+    declare("list", "The bundled jobs and lessons", listCommand);
+    declare("build", "Diagnostics and kernel signatures", buildCommand).onJob().onDevices();
+    declare("run", "Run a job", runJobCommand)
+        .onJob()
+        .onDevices()
+        .list("--save", "NAME=FILE", options.save, "Save a buffer as .npy, .csv, .bin, .png, .bmp or .jpg")
+        .timed("End the run after this long, not counting the build");
+
+    try {
+        app.parse(argc, argv);
+        if (invocation.command && !windowJob.empty())
+            throw CLI::ValidationError("The command comes first, then its job");
+    } catch (const CLI::Success& success) {
+        invocation.exitStatus = app.exit(success);
+    } catch (const CLI::ParseError& error) {
+        Output output(std::find(argv, argv + argc, std::string_view("--json")) != argv + argc);
+        invocation.exitStatus =
+            output.fail(Error(Error::Kind::Input, QString("%1. See kernelscope --help.").arg(error.what())));
+        output.finish();
+    }
+    if (!invocation.command)
+        options.job = QString::fromStdString(windowJob);
+    return invocation;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,183 @@
+#include "app/commands/job_choice.h"
+
+#include "core/model/catalog.h"
+#include "core/model/inference.h"
+#include "core/model/wording.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+QList<Expression> sizesOf(const QString& text, const char* option) {
+    static const QRegularExpression times(R"((?<=\d)x(?=\d))");
+    const Value value = valueFromText(QString(text).replace(times, ","));
+    QList<Expression> sizes;
+    for (const auto& size : value.isArray() ? value.toArray() : QJsonArray{value})
+        sizes << expressionOf(size);
+    if (sizes.size() > 3 || sizes.isEmpty() || sizes.contains(QString()))
+        refuse(QString("%1 takes one, two or three sizes, as in 640,480, and not '%2'.").arg(option, text));
+    return sizes;
+}
+
+[[noreturn]] void refuseName(const Job& job, const QString& name, const char* option, bool orParam) {
+    QStringList names;
+    for (const BufferSpec& buffer : job.buffers)
+        names << buffer.name;
+    for (const Param& param : orParam ? job.params : QList<Param>())
+        names << param.name;
+    refuse(
+        QString("%1: the job has no %2 '%3'.").arg(option, orParam ? "parameter or buffer" : "buffer", name) +
+        suggestion(name, names));
+}
+
+void applySet(Job& job, const QString& assignment) {
+    static const QRegularExpression leadingName(R"(^\w*)");
+    const auto [target, text] = assignmentOf(assignment, "--set");
+    const QString name = leadingName.match(target).captured();
+    Param* param = job.param(name);
+    BufferSpec* buffer = job.buffer(name);
+    if (!param && !buffer)
+        refuseName(job, name, "--set", true);
+    if (buffer && !buffer->file.isEmpty() && buffer->size.isEmpty())
+        refuse(QString("--set: '%1' has its size from a file. Give it one with --size.").arg(name));
+    if (buffer)
+        buffer->file.clear();
+    setValuePart(param ? param->value : buffer->fill, target.mid(name.size()), valueFromText(text));
+}
+
+/// The count of a local pointer, in every launch that names it.
+bool setLocalCount(QList<Step>& steps, const Job& job, const QString& name, const Expression& count) {
+    bool found = false;
+    for (Step& step : steps) {
+        if (step.args.contains(name) && !job.buffer(step.args[name].toString())) {
+            step.args[name] = count;
+            found = true;
+        }
+        found = setLocalCount(step.steps, job, name, count) || found;
+    }
+    return found;
+}
+
+const KernelSignature& chosenKernel(const QList<KernelSignature>& kernels, const QString& wanted) {
+    QStringList names;
+    for (const KernelSignature& kernel : kernels)
+        names << kernel.name;
+    if (names.isEmpty())
+        refuse("The file has no kernel. A kernel starts with 'kernel void'.");
+    if (wanted.isEmpty() && names.size() > 1)
+        refuse(QString("The file has several kernels: %1. Choose one with --kernel.").arg(names.join(", ")));
+    if (!wanted.isEmpty() && !names.contains(wanted))
+        refuse(QString("The file has no kernel '%1'.").arg(wanted) + suggestion(wanted, names));
+    return kernels[std::max<qsizetype>(0, names.indexOf(wanted))];
+}
+
+/// Without --global, the first buffer that is loaded or sized gives the global size.
+QList<Expression> globalSizeOf(const Options& options, const Job& inferred) {
+    if (!options.global.isEmpty())
+        return sizesOf(options.global, "--global");
+    const qsizetype dimensions = inferred.steps[0].global.size();
+    if (!options.load.isEmpty()) {
+        const QString name = assignmentOf(options.load[0], "--load").first;
+        if (dimensions == 1)
+            return {name + ".count"};
+        return QList<Expression>{name + ".width", name + ".height", name + ".depth"}.first(dimensions);
+    }
+    for (const QString& assignment : options.size) {
+        const auto [name, text] = assignmentOf(assignment, "--size");
+        if (const auto sizes = sizesOf(text, "--size"); inferred.buffer(name) && sizes.size() == dimensions)
+            return sizes;
+    }
+    return {};
+}
+
+Job bareJob(Job job, const Built& built, const Options& options) {
+    const KernelSignature& kernel = chosenKernel(built.kernels, options.kernel);
+    const Job inferred = inferJob(job, kernel, built.source, Inputs::Zeros);
+    if (const QList<Expression> global = globalSizeOf(options, inferred); global.isEmpty()) {
+        job = inferred;
+    } else {
+        job.steps = {Step{.kernel = kernel.name}};
+        setGlobalSize(job, global);
+        job = inferJob(job, kernel, built.source, Inputs::Zeros);
+    }
+    if (!options.local.isEmpty()) {
+        job.steps[0].local = sizesOf(options.local, "--local");
+        for (const ArgumentInfo& argument : kernel.arguments)
+            if (argument.kind == ArgumentKind::Local)
+                job.param(argument.name)->value = '(' + job.steps[0].local.join(") * (") + ')';
+    }
+    return job;
+}
+
+} // namespace
+
+std::pair<QString, QString> assignmentOf(const QString& text, const char* option) {
+    const qsizetype equals = text.indexOf('=');
+    if (equals < 1 || text.mid(equals + 1).trimmed().isEmpty())
+        refuse(QString("%1 takes NAME=VALUE, and not '%2'.").arg(option, text));
+    return {text.left(equals).trimmed(), text.mid(equals + 1)};
+}
+
+BufferSpec& bufferNamed(Job& job, const QString& name, const char* option) {
+    if (!job.buffer(name))
+        refuseName(job, name, option, false);
+    return *job.buffer(name);
+}
+
+Job openJob(const Options& options) {
+    Job job = loadJob(locateJob(options.job));
+    job.options = (job.options + ' ' + options.buildOptions).trimmed();
+    if (!job.steps.isEmpty() && !(options.kernel + options.global + options.local).isEmpty())
+        refuse("--kernel, --global and --local are for a .cl file. A job has its own, which --set can change "
+               "through its parameters.");
+    return job;
+}
+
+void applyOverrides(Job& job, const Options& options) {
+    for (const QString& assignment : options.load) {
+        const auto [name, file] = assignmentOf(assignment, "--load");
+        BufferSpec& buffer = bufferNamed(job, name, "--load");
+        buffer.fill = {};
+        buffer.file = QFileInfo(file).absoluteFilePath();
+        // A job's launches count on the sizes that it states.
+        if (!isJobFile(locateJob(options.job)))
+            buffer.size.clear();
+    }
+    for (const QString& assignment : options.size) {
+        const auto [name, text] = assignmentOf(assignment, "--size");
+        const QList<Expression> sizes = sizesOf(text, "--size");
+        const Expression count = '(' + sizes.join(") * (") + ')';
+        if (BufferSpec* buffer = job.buffer(name))
+            buffer->size = sizes;
+        else if (Param* param = job.param(name))
+            param->value = count;
+        else if (!setLocalCount(job.steps, job, name, count))
+            refuseName(job, name, "--size", false);
+    }
+    for (const QString& assignment : options.type) {
+        const auto [name, type] = assignmentOf(assignment, "--type");
+        (job.param(name) ? job.param(name)->type : bufferNamed(job, name, "--type").type) = type;
+    }
+    for (const QString& assignment : options.set)
+        applySet(job, assignment);
+}
+
+std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine) {
+    if (request.job.steps.isEmpty()) {
+        RunRequest building = request;
+        building.devices = building.devices.mid(0, 1);
+        for (const RunEvent& event : engine.run(building)) {
+            if (const auto* built = std::get_if<Built>(&event))
+                request.job = bareJob(request.job, *built, options);
+            else if (const auto* outcome = std::get_if<Outcome>(&event);
+                     outcome && outcome->status != Status::Finished)
+                return *outcome;
+        }
+    }
+    applyOverrides(request.job, options);
+    return std::nullopt;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/commands/command.h"
+#include "core/engine/engine.h"
+
+namespace kernelscope {
+
+/// NAME=VALUE, taken apart. `option` is for the error.
+std::pair<QString, QString> assignmentOf(const QString& text, const char* option);
+
+/// Throws where `job` has no such buffer.
+BufferSpec& bufferNamed(Job& job, const QString& name, const char* option);
+
+/// The job that the command line names, with its build options. A bare .cl file has no steps yet.
+Job openJob(const Options& options);
+
+/// Applies --set, --size, --load and --type.
+void applyOverrides(Job& job, const Options& options);
+
+/// Gives a bare .cl file its launch, for which it is built on the request's first device, and applies the
+/// overrides. Gives the Outcome of that build where it did not finish.
+std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine);
+
+} // namespace kernelscope

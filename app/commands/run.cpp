@@ -1,0 +1,140 @@
+#include "app/commands/device_choice.h"
+#include "app/commands/job_choice.h"
+#include "core/engine/device_listing.h"
+#include "core/model/files/array_file.h"
+#include "core/model/wording.h"
+
+#include <QFileInfo>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+using Saves = QList<std::pair<QString, QString>>;
+
+/// Refused now, a bad name does not cost the user a long run.
+Saves savesOf(const Options& options, Job& job) {
+    Saves saves;
+    for (const QString& assignment : options.save) {
+        const auto [name, file] = assignmentOf(assignment, "--save");
+        requireArraySuffix(file);
+        if (const QString folder = QFileInfo(file).absolutePath(); !QFileInfo(folder).isDir())
+            refuse(QString("Cannot write %1: there is no folder %2.").arg(file, folder));
+        saves.append({bufferNamed(job, name, "--save").name, file});
+    }
+    return saves;
+}
+
+Outcome watch(Stream<RunEvent> events, Output& output) {
+    Outcome outcome;
+    QJsonArray notes;
+    const Overloaded handlers{
+        [&](const Built& built) { output.report(built.diagnostics); },
+        [&](const Progress& progress) { output.progress(progress.fraction); },
+        [&](const Printed& printed) { output.relay(printed); },
+        [&](const Note& note) {
+            if (notes.contains(note.text))
+                return;
+            output.warn("note: " + note.text);
+            output.object["notes"] = notes << note.text;
+        },
+        [&](const Outcome& last) { outcome = last; },
+        [](const auto&) {},
+    };
+    for (const RunEvent& event : events)
+        std::visit(handlers, event);
+    return outcome;
+}
+
+QString previewOf(const Array& array) {
+    constexpr qsizetype width = 60;
+    QString text = array.elementText(0).left(2 * width);
+    qint64 shown = 1;
+    for (; shown < array.count() && text.size() < width; ++shown)
+        text += (array.type.kind == Type::Kind::Struct ? "; " : ", ") + array.elementText(shown).left(width);
+    return shown < array.count() ? text + ", ..." : text;
+}
+
+QString verdictOf(const CheckResult& check) {
+    if (check.passed())
+        return QString("Check of '%1' passed.").arg(check.buffer);
+    if (check.first < 0)
+        return QString("Check of '%1' failed: it gives %2, and should give %3.")
+            .arg(check.buffer, check.actual, check.expected);
+    return QString("Check of '%1' failed in %2. The first is [%3]: it is %4, and should be %5.")
+        .arg(check.buffer, countText(check.mismatches, "element"), QString::number(check.first), check.actual,
+             check.expected);
+}
+
+void record(const Outcome& outcome, QJsonObject& object) {
+    QJsonArray devices;
+    for (const DeviceShare& device : outcome.devices)
+        devices << QJsonObject{{"name", device.name}, {"share", device.share}};
+    QJsonArray checks;
+    for (const CheckResult& check : outcome.checks)
+        checks << QJsonObject{
+            {"buffer", check.buffer}, {"passed", check.passed()}, {"mismatches", check.mismatches}};
+    QJsonArray reductions;
+    for (const ReductionResult& reduction : outcome.reductions)
+        reductions << QJsonObject{{"name", reduction.name}, {"value", valueFromText(reduction.text)}};
+    object["status"] = statusName(outcome.status);
+    object["seconds"] = outcome.seconds;
+    object["devices"] = devices;
+    object["checks"] = checks;
+    object["reductions"] = reductions;
+}
+
+void summarise(const Outcome& outcome, const QStringList& previewed, const Output& output) {
+    output.say("Finished in " + secondsText(outcome.seconds));
+    QList<QStringList> rows;
+    for (const DeviceShare& device : outcome.devices)
+        rows.append({"  " + device.name, QString("%1%").arg(qRound(100 * device.share), 3),
+                     device.itemsPerSecond > 0 ? rateText(device.itemsPerSecond, " items/s") : ""});
+    output.table(std::exchange(rows, {}));
+    for (const QString& name : previewed) {
+        const Array array = outcome.buffers[name];
+        rows.append({name, shapeText(array.shape) + ' ' + array.type.name, previewOf(array)});
+    }
+    output.table(rows);
+    for (const ReductionResult& reduction : outcome.reductions)
+        output.say(reduction.name + " = " + reduction.text);
+    for (const CheckResult& check : outcome.checks)
+        output.say(verdictOf(check));
+}
+
+} // namespace
+
+int runJobCommand(const Options& options, Output& output) {
+    record({.status = Status::Failed}, output.object);
+    RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
+    request.devices = chooseDevices(allPlatforms(), options, request.job.isSplit());
+    Engine engine;
+    if (const std::optional<Outcome> failure = completeJob(request, options, engine)) {
+        record(*failure, output.object);
+        return output.conclude(*failure);
+    }
+
+    const Saves saves = savesOf(options, request.job);
+    for (const auto& [name, file] : saves)
+        request.read << name;
+    if (saves.isEmpty())
+        request.read = request.job.shownBuffers();
+    const Outcome outcome = watch(engine.run(request), output);
+    record(outcome, output.object);
+    if (outcome.status != Status::Finished)
+        return output.conclude(outcome);
+
+    summarise(outcome, saves.isEmpty() ? request.read : QStringList(), output);
+    for (const auto& [name, file] : saves) {
+        saveArray(file, outcome.buffers[name]);
+        output.say(QString("Saved %1 to %2").arg(name, file));
+    }
+    const auto failed = std::ranges::find(outcome.checks, false, &CheckResult::passed);
+    if (failed == outcome.checks.end())
+        return Success;
+    output.object["error"] = verdictOf(*failed);
+    return FaultFound;
+}
+
+} // namespace kernelscope
