@@ -47,11 +47,14 @@ std::vector<cl::Device> findDevices(const DeviceFilter& filter) {
     for (const cl::Platform& platform : findPlatforms())
         std::ranges::copy(matchingDevices(platform, filter), std::back_inserter(devices));
     // A simulator claims to be of every type, and should not come before a real GPU.
-    std::ranges::stable_partition(devices, [](const cl::Device& device) {
+    const auto isGpu = [](const cl::Device& device) {
         return (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
                CL_DEVICE_TYPE_GPU;
-    });
-    return devices;
+    };
+    std::vector<cl::Device> ordered;
+    std::ranges::copy_if(devices, std::back_inserter(ordered), isGpu);
+    std::ranges::remove_copy_if(devices, std::back_inserter(ordered), isGpu);
+    return ordered;
 }
 
 cl::Device findDevice(const DeviceFilter& filter) {

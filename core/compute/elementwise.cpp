@@ -8,6 +8,10 @@
 namespace kernelscope::detail {
 namespace {
 
+bool isGpu(const cl::Device& device) {
+    return device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU;
+}
+
 /// One launch of a generated kernel, which is built on first use and locked while this object lives.
 class GeneratedLaunch {
 public:
@@ -44,8 +48,7 @@ private:
             // Warnings are off, since some drivers print them and the text is not the user's.
             const cl::Kernel kernel(Program(m_runtime.context(), source, {.options = "-w"}).handle(),
                                     "generated");
-            const std::size_t wanted =
-                device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU ? groupOnCpu : 256;
+            const std::size_t wanted = isGpu(device) ? 256 : groupOnCpu;
             m_entry->groupSize =
                 std::bit_floor(std::min({wanted, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
                                          device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front()}));
@@ -115,7 +118,7 @@ RawBuffer foldOnce(const RawBuffer& in, ElementType type, const QString& express
     RawBuffer out(runtime, type, Access::ReadWrite, (in.size() + share - 1) / share, nullptr,
                   BufferFlag::Uninitialized);
     // A CPU wants each work-item to read a run, and a GPU wants neighbours to read neighbours.
-    const bool runs = runtime.device().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU;
+    const bool runs = !isGpu(runtime.device());
     const QString source =
         extensionsFor(in.type()) + extensionsFor(type) +
         QString("%1 fold(%1 x, %1 y) { return %3\n; }\n"

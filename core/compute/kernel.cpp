@@ -108,7 +108,7 @@ Kernel& Kernel::set(const ArgumentKey& key, const cl::Sampler& sampler) {
     const qsizetype index = indexOf(key);
     if (m_arguments[index].kind != ArgumentClass::Sampler)
         mismatch(index, "a sampler");
-    bind(index, sizeof(cl_sampler), &sampler());
+    bind(index, sizeof(cl_sampler), static_cast<const void*>(&sampler()));
     m_bindings[index].sampler = sampler;
     return *this;
 }
@@ -127,7 +127,7 @@ Kernel& Kernel::setMemory(const ArgumentKey& key, const cl::Memory& memory) {
         !memory() || detail::guarded([&] { return memory.getInfo<CL_MEM_TYPE>(); }) == CL_MEM_OBJECT_BUFFER;
     if (isBuffer ? !takesBuffer(m_arguments[index]) : m_arguments[index].kind != ArgumentClass::Image)
         mismatch(index, isBuffer ? "a buffer" : "an image");
-    bind(index, sizeof(cl_mem), &memory());
+    bind(index, sizeof(cl_mem), static_cast<const void*>(&memory()));
     m_bindings[index].memory = memory;
     return *this;
 }
@@ -195,7 +195,8 @@ void Kernel::requireLaunchable(const Grid& grid) const {
             detail::refuse(QString("The global size %1 is not a multiple of the local size %2.")
                                .arg(rangeText(grid.global), rangeText(grid.local)),
                            CL_INVALID_WORK_GROUP_SIZE);
-        if ((room /= local) == 0)
+        room /= local;
+        if (room == 0)
             detail::refuse(
                 QString(
                     "The local size %1 is more than the %2 work-items that a group of this kernel can have.")

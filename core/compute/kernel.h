@@ -50,8 +50,8 @@ struct Grid {
 class Kernel {
 public:
     Kernel(const Runtime& runtime, const QString& name);
-    Kernel(Kernel&&) = default;
-    Kernel& operator=(Kernel&&) = default;
+    Kernel(Kernel&&) noexcept = default;
+    Kernel& operator=(Kernel&&) noexcept = default;
 
     const QString& name() const { return m_name; }
     const QList<KernelArgument>& arguments() const { return m_arguments; }

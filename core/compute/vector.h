@@ -121,8 +121,10 @@ private:
     static constexpr bool isMinusOne(T value) { return std::is_signed_v<T> && value == T(-1); }
 
     static constexpr T quotient(T x, T y) {
-        if (std::integral<T> && (y == 0 || isMinusOne(y)))
-            return T(Wide(x) * Wide(y));
+        if (std::integral<T> && y == 0)
+            return 0;
+        if (std::integral<T> && isMinusOne(y))
+            return (-Vector(x))[0];
         return x / y;
     }
 
@@ -137,6 +139,7 @@ private:
     std::array<T, detail::storedLanes(N)> m_lanes = {};
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define KERNELSCOPE_VECTORS(Name, T)                                                                         \
     using Name = Vector<T, 1>;                                                                               \
     using Name##2 = Vector<T, 2>;                                                                            \
@@ -144,6 +147,7 @@ private:
     using Name##4 = Vector<T, 4>;                                                                            \
     using Name##8 = Vector<T, 8>;                                                                            \
     using Name##16 = Vector<T, 16>
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Apart from the rest, since names such as Int8 are common in other libraries.
 namespace types {

@@ -1,6 +1,8 @@
 #include "core/compute/build_log.h"
 #include "tests/support/test_registry.h"
 
+#include <QRandomGenerator>
+
 using namespace kernelscope;
 
 class BuildLogTest : public QObject {

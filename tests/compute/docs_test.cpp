@@ -1,5 +1,8 @@
 #include "tests/support/test_registry.h"
 
+#include <QDir>
+#include <QRegularExpression>
+
 class DocsTest : public QObject {
     Q_OBJECT
 

@@ -1,6 +1,13 @@
 #include "core/compute/platform_listing.h"
 #include "drivers.h"
 
+// After CLHPP, which chooses the version of the OpenCL headers.
+#include "core/compute/listing/answers.h"
+
+#include <QJsonArray>
+#include <QProcess>
+#include <QRegularExpression>
+
 using namespace kernelscope;
 
 namespace {
@@ -90,6 +97,17 @@ private slots:
         QCOMPARE(m_platforms[cpu.address.platform].name, cpu.platform);
         for (const Property& property : cpu.properties)
             QVERIFY2(property.error.isEmpty(), qPrintable(property.name));
+    }
+
+    void readsAnswersThatOnlyGpusGive() {
+        using enum listing::Answer;
+        const auto read = [](listing::Answer answer, const char* hex) {
+            return listing::decodeAnswer({.answer = answer}, QByteArray::fromHex(hex));
+        };
+        QCOMPARE(read(Uuid, "00112233445566778899aabbccddeeff"), "00112233-4455-6677-8899-aabbccddeeff");
+        QCOMPARE(read(PciAddress, "01000000 3b000000 02000000 01000000"), "0001:3b:02.1");
+        QCOMPARE(read(PciAddress, "01"), "0001:00:00.0");
+        QCOMPARE(read(Choices, "60200000"), QJsonArray{"0x2060"});
     }
 
     void oclgrindIsASimulator() { QCOMPARE(platform("Oclgrind").devices.at(0).kind, DeviceKind::Simulator); }

@@ -1,6 +1,8 @@
 #include "core/kernelscope.h"
 #include "drivers.h"
 
+#include <cmath>
+
 using namespace kernelscope;
 using namespace kernelscope::types;
 
@@ -66,6 +68,9 @@ private slots:
             QCOMPARE(reduce<qint64>(odd, "x + y", 5), qint64(count * count + 5));
         }
     }
+
+    // Oclgrind counts as a GPU, and so gets the other order of reading.
+    void reducesAsOnAGpu() { QCOMPARE(reduce(map(Buffer<int>(*m_oclgrind, 1001), "i"), "x + y", 0), 500500); }
 
     void refusesMistakes() {
         const Buffer<Int2> pairs(*m_oclgrind, 2);

@@ -44,7 +44,7 @@ struct Reply {
     cl_int text(const char* string) const { return bytes(string, std::strlen(string) + 1); }
     template <class T>
     cl_int value(T item) const {
-        return bytes(&item, sizeof(T));
+        return bytes(static_cast<const void*>(&item), sizeof(T));
     }
 };
 
