@@ -8,11 +8,9 @@ namespace {
 using ArgumentClass = KernelArgument::Kind;
 
 KernelArgument describeArgument(const cl::Kernel& kernel, cl_uint index) {
-    KernelArgument argument{.name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index).c_str(),
+    KernelArgument argument{.name =
+                                quirks::declaredName(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index).c_str()),
                             .typeName = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index).c_str()};
-    // An argument named like a built-in function, such as `step`, may come back renamed.
-    if (argument.name.startsWith("_cl_"))
-        argument.name.remove(0, 4);
     const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
     const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
     const bool isConst = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST;
@@ -78,18 +76,38 @@ QString rangeText(const cl::NDRange& range) {
     return sizes.join(" x ");
 }
 
+void requireGroupWithin(const cl::NDRange& local, std::size_t most, const char* whose) {
+    std::size_t room = most;
+    for (const std::size_t size : std::span(local.get(), local.dimensions()))
+        room /= size;
+    if (room == 0)
+        detail::refuse(QString("The local size %1 is more than the %2 work-items that a group %3 can have.")
+                           .arg(rangeText(local))
+                           .arg(most)
+                           .arg(whose),
+                       CL_INVALID_WORK_GROUP_SIZE);
+}
+
 } // namespace
 
 Kernel::Kernel(const Runtime& runtime, const QString& name) : m_runtime(runtime), m_name(name) {
-    if (const QStringList names = runtime.program().kernelNames(); !names.contains(name))
+    const QStringList names = runtime.program().kernelNames();
+    if (!names.contains(name))
         detail::refuse(QString("The program has no kernel '%1'. It has: %2.")
                            .arg(name, names.isEmpty() ? "none" : names.join(", ")),
                        CL_INVALID_KERNEL_NAME);
     detail::guarded([&] {
-        m_kernel = cl::Kernel(runtime.program().handle(), qUtf8Printable(name));
+        m_kernel =
+            cl::Kernel(runtime.program().handle(),
+                       qUtf8Printable(runtime.program().reportedKernelNames().at(names.indexOf(name))));
         m_bindings.resize(m_kernel.getInfo<CL_KERNEL_NUM_ARGS>());
-        for (cl_uint i = 0; i < m_bindings.size(); ++i)
+        for (cl_uint i = 0; i < m_bindings.size(); ++i) {
             m_arguments << describeArgument(m_kernel, i);
+            m_bindings[i].type = detail::ElementType::builtIn(m_arguments.last().typeName);
+        }
+        // The device's limit and not the kernel's, which some drivers understate.
+        m_largestGroup = runtime.device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+        m_miscomputesOffsets = quirks::miscomputesOffset(runtime.device(), 1, SIZE_MAX);
     });
 }
 
@@ -101,7 +119,7 @@ Kernel& Kernel::set(const ArgumentKey& key, const Image& image) {
         (access != Access::ReadWrite && access != m_arguments[index].access))
         mismatch(index, withAccess(access, typeName));
     detail::requireSameContext(m_runtime, image.runtime());
-    return setMemory(index, image.handle());
+    return bindMemory(index, image.handle());
 }
 
 Kernel& Kernel::set(const ArgumentKey& key, const cl::Sampler& sampler) {
@@ -115,7 +133,7 @@ Kernel& Kernel::set(const ArgumentKey& key, const cl::Sampler& sampler) {
 
 Kernel& Kernel::setBytes(const ArgumentKey& key, std::span<const std::byte> value) {
     const qsizetype index = indexOf(key);
-    const auto type = detail::ElementType::builtIn(m_arguments[index].typeName);
+    const auto& type = m_bindings[index].type;
     if (m_arguments[index].kind != ArgumentClass::Value || (type && type->size != value.size()))
         mismatch(index, QString("a value of %1 bytes").arg(value.size()));
     return bind(index, value.size(), value.data());
@@ -123,10 +141,16 @@ Kernel& Kernel::setBytes(const ArgumentKey& key, std::span<const std::byte> valu
 
 Kernel& Kernel::setMemory(const ArgumentKey& key, const cl::Memory& memory) {
     const qsizetype index = indexOf(key);
+    if (memory() && memory() == m_bindings[index].memory())
+        return *this;
     const bool isBuffer =
         !memory() || detail::guarded([&] { return memory.getInfo<CL_MEM_TYPE>(); }) == CL_MEM_OBJECT_BUFFER;
     if (isBuffer ? !takesBuffer(m_arguments[index]) : m_arguments[index].kind != ArgumentClass::Image)
         mismatch(index, isBuffer ? "a buffer" : "an image");
+    return bindMemory(index, memory);
+}
+
+Kernel& Kernel::bindMemory(qsizetype index, const cl::Memory& memory) {
     bind(index, sizeof(cl_mem), static_cast<const void*>(&memory()));
     m_bindings[index].memory = memory;
     return *this;
@@ -145,13 +169,14 @@ Kernel& Kernel::setBuffer(qsizetype index, const detail::RawBuffer& buffer, Acce
     if (!takesBuffer(m_arguments[index]) || !allowed || !fits(index, buffer.type()))
         mismatch(index, withAccess(access, "buffer of " + buffer.type().name()));
     detail::requireSameContext(m_runtime, buffer.runtime());
-    return setMemory(index, buffer.handle());
+    return bindMemory(index, buffer.handle());
 }
 
 Kernel& Kernel::setLocal(qsizetype index, std::size_t count, detail::ElementType type) {
     if (m_arguments[index].kind != ArgumentClass::Local || !fits(index, type) || count == 0 ||
         count > UINT32_MAX)
         mismatch(index, QString("local memory for %1 of %2").arg(count).arg(type.name()));
+    m_localMemoryFits = false;
     return bind(index, count * type.size, nullptr);
 }
 
@@ -169,13 +194,20 @@ cl::Event Kernel::run(const Grid& grid, const WaitList& after) {
         if (std::ranges::count(std::span(grid.global.get(), grid.global.dimensions()), 0U) > 0)
             return m_runtime.marker(after);
         cl::Event event;
-        m_runtime.queue().enqueueNDRangeKernel(m_kernel, grid.offset, grid.global, grid.local, &after,
-                                               &event);
+        try {
+            m_runtime.queue().enqueueNDRangeKernel(m_kernel, grid.offset, grid.global, grid.local, &after,
+                                                   &event);
+        } catch (const cl::Error&) {
+            requireGroupWithin(grid.local,
+                               m_kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_runtime.device()),
+                               "of this kernel");
+            throw;
+        }
         return event;
     });
 }
 
-void Kernel::requireLaunchable(const Grid& grid) const {
+void Kernel::requireLaunchable(const Grid& grid) {
     for (qsizetype i = 0; i < m_arguments.size(); ++i)
         if (!m_bindings[i].isSet)
             mismatch(i, "nothing");
@@ -187,34 +219,27 @@ void Kernel::requireLaunchable(const Grid& grid) const {
         detail::refuse("A launch needs a global size, and as many dimensions in its local size and offset.",
                        CL_INVALID_WORK_DIMENSION);
 
-    const cl::Device& device = m_runtime.device();
-    std::size_t room = m_kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
-    for (std::size_t i = 0, most = room; i < grid.local.dimensions(); ++i) {
-        const std::size_t local = grid.local.get()[i];
-        if (local == 0 || grid.global.get()[i] % local != 0)
+    for (std::size_t i = 0; i < grid.local.dimensions(); ++i)
+        if (const std::size_t local = grid.local.get()[i]; local == 0 || grid.global.get()[i] % local != 0)
             detail::refuse(QString("The global size %1 is not a multiple of the local size %2.")
                                .arg(rangeText(grid.global), rangeText(grid.local)),
                            CL_INVALID_WORK_GROUP_SIZE);
-        room /= local;
-        if (room == 0)
-            detail::refuse(
-                QString(
-                    "The local size %1 is more than the %2 work-items that a group of this kernel can have.")
-                    .arg(rangeText(grid.local))
-                    .arg(most),
-                CL_INVALID_WORK_GROUP_SIZE);
+    requireGroupWithin(grid.local, m_largestGroup, "on this device");
+
+    const cl::Device& device = m_runtime.device();
+    // A driver may accept a launch with too much local memory, and then abort.
+    if (!m_localMemoryFits) {
+        const cl_ulong needed = m_kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
+        if (const cl_ulong limit = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(); needed > limit)
+            detail::refuse(QString("Kernel '%1' needs %2 bytes of local memory, but the device has %3.")
+                               .arg(m_name)
+                               .arg(needed)
+                               .arg(limit),
+                           CL_OUT_OF_RESOURCES);
+        m_localMemoryFits = true;
     }
 
-    // A driver may accept this launch and then abort.
-    const cl_ulong needed = m_kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
-    if (const cl_ulong limit = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(); needed > limit)
-        detail::refuse(QString("Kernel '%1' needs %2 bytes of local memory, but the device has %3.")
-                           .arg(m_name)
-                           .arg(needed)
-                           .arg(limit),
-                       CL_OUT_OF_RESOURCES);
-
-    if (quirks::miscomputesOffset(device, grid.global, grid.offset))
+    if (m_miscomputesOffsets && quirks::miscomputesOffset(device, grid.global, grid.offset))
         throw Error(Error::Kind::Device,
                     "PoCL can compute wrong results for a small launch at an offset of 65,536 or more. "
                     "Start the program with POCL_WORK_GROUP_SPECIALIZATION=0.");
@@ -236,13 +261,16 @@ qsizetype Kernel::indexOf(const ArgumentKey& key) const {
 }
 
 detail::ElementType Kernel::typeOf(qsizetype index) const {
+    auto& type = m_bindings[index].type;
+    if (type)
+        return *type;
     const KernelArgument& argument = m_arguments[index];
     QString name = argument.typeName;
     if (name.endsWith('*'))
         name = name.chopped(1).trimmed();
     else if (argument.kind != ArgumentClass::Value) // A typedef of the pointer itself.
         name = QString("__typeof__(*(%1)0)").arg(name);
-    return m_runtime.program().resolve(name, m_runtime.device());
+    return type.emplace(m_runtime.program().resolve(name, m_runtime.device()));
 }
 
 bool Kernel::fits(qsizetype index, detail::ElementType given) const {

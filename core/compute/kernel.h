@@ -99,7 +99,8 @@ private:
     bool fits(qsizetype index, detail::ElementType given) const;
     [[noreturn]] void mismatch(qsizetype index, const QString& given) const;
     void requireCount(qsizetype count) const;
-    void requireLaunchable(const Grid& grid) const;
+    void requireLaunchable(const Grid& grid);
+    Kernel& bindMemory(qsizetype index, const cl::Memory& memory);
 
     Kernel& setValue(qsizetype index, const void* value, detail::ElementType type);
     Kernel& setBuffer(qsizetype index, const detail::RawBuffer& buffer, Access access);
@@ -108,6 +109,8 @@ private:
 
     struct Binding {
         bool isSet = false;
+        /// Known from the start for a built-in type; a typedef is resolved when a check first needs it.
+        mutable std::optional<detail::ElementType> type;
         // OpenCL does not keep what an argument refers to.
         cl::Memory memory;
         cl::Sampler sampler;
@@ -118,6 +121,10 @@ private:
     cl::Kernel m_kernel;
     QList<KernelArgument> m_arguments;
     std::vector<Binding> m_bindings;
+    // Asked once, so that a launch costs no more calls than it does by hand.
+    std::size_t m_largestGroup = 0;
+    bool m_miscomputesOffsets = false;
+    bool m_localMemoryFits = false;
 };
 
 } // namespace kernelscope

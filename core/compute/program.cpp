@@ -124,6 +124,12 @@ const cl::Program& Program::handle() const {
 }
 
 QStringList Program::kernelNames() const {
+    QStringList names = reportedKernelNames();
+    std::ranges::transform(names, names.begin(), quirks::declaredName);
+    return names;
+}
+
+QStringList Program::reportedKernelNames() const {
     return detail::guarded([&] {
         if (handle().getInfo<CL_PROGRAM_NUM_KERNELS>() == 0)
             return QStringList();

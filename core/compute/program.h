@@ -52,6 +52,8 @@ private:
 
     Program(const cl::Context& context, const QString& source, const BuildOptions& options,
             const FileStarts& files);
+    /// As the driver spells them.
+    QStringList reportedKernelNames() const;
     /// What a type name of this program stands for. The first question about a typedef costs a build.
     detail::ElementType resolve(const QString& typeName, const cl::Device& device) const;
     std::optional<detail::ElementType> resolvedBefore(const QString& typeName) const;

@@ -17,6 +17,11 @@ inline bool isPocl(const cl::Device& device) {
            "Portable Computing Language";
 }
 
+/// PoCL renames each identifier that equals a built-in function, such as `step`, by a macro.
+inline QString declaredName(const QString& reported) {
+    return reported.startsWith("_cl_") ? reported.sliced(4) : reported;
+}
+
 /// Oclgrind claims every device type, so only its platform's name gives it away.
 inline bool isSimulator(const QString& platformName) {
     return platformName == "Oclgrind";

@@ -109,6 +109,15 @@ private slots:
             VERIFY_ERROR("POCL_WORK_GROUP_SPECIALIZATION", mark.run({.global = 1, .offset = 65536}));
     }
 
+    void namesOfBuiltInsStayAsDeclared() {
+        const Runtime renamed =
+            runtime().withProgram("kernel void rotate(global int* min, int step) { *min = step; }");
+        const Buffer<int> out(renamed, 1);
+        Kernel(renamed, "rotate").set("min", out).set("step", 4).run({.global = 1});
+        QCOMPARE(out.read().at(0), 4);
+        QCOMPARE(renamed.program().kernelNames(), QStringList{"rotate"});
+    }
+
     void samplesImages() {
         const cl::ImageFormat floats(CL_RGBA, CL_FLOAT);
         const Image in(runtime(), {.width = 2, .format = floats, .access = Access::ReadOnly});
