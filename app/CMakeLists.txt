@@ -6,7 +6,7 @@ target_link_libraries(kernelscope-worker PRIVATE kernelscope_runner)
 
 add_executable(kernelscope main.cpp)
 kernelscope_sources(kernelscope commands PRECOMPILE <QtCore>)
-target_link_libraries(kernelscope PRIVATE kernelscope_engine CLI11::CLI11)
+target_link_libraries(kernelscope PRIVATE kernelscope_analysis CLI11::CLI11)
 target_compile_definitions(kernelscope PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(kernelscope kernelscope-worker)
 if(TARGET kernelscope_ui)

@@ -44,6 +44,8 @@ Value withPart(const Value& value, QStringList path, const Value& part) {
 
 } // namespace
 
+bool Step::operator==(const Step&) const = default;
+
 QStringList colourMapNames() {
     return {"viridis", "inferno", "grey", "diverging"};
 }

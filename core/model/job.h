@@ -66,7 +66,8 @@ struct Step {
 
     QStringList swap;
 
-    bool operator==(const Step&) const = default;
+    /// Defaulted in job.cpp: here, QList cannot yet see that it exists.
+    bool operator==(const Step&) const;
 };
 
 enum class Reduce { None, Sum, Min, Max };

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "tests/support/scratch.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace kernelscope::test {
+
+inline QString programPath() {
+    return QCoreApplication::applicationDirPath() + "/kernelscope";
+}
+
+struct CommandRun {
+    int status = -1;
+    QString out;
+    QString err;
+    /// `out`, parsed.
+    QJsonValue json;
+
+    QString error() const { return json["error"].toString(); }
+};
+
+/// Runs the real program in `scratch`, with no display. `line` is split as a shell would split it.
+inline CommandRun runProgram(const Scratch& scratch, const QString& line,
+                             const QMap<QString, QString>& variables = {}) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        environment.remove(name);
+    for (const auto [name, value] : variables.asKeyValueRange())
+        environment.insert(name, value);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(scratch.folder());
+    process.start(programPath(), QProcess::splitCommand(line));
+    process.waitForFinished(-1);
+    const QByteArray out = process.readAllStandardOutput();
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, QString::fromUtf8(out),
+            QString::fromUtf8(process.readAllStandardError()), QJsonDocument::fromJson(out).object()};
+}
+
+/// The living processes whose environment has `mark`, as NAME=VALUE, or else the children of this one.
+inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
+    const auto contents = [](const QString& path) {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    };
+    QList<qint64> found;
+    for (const QString& id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        if (!contents("/proc/" + id + "/cmdline").contains("kernelscope-worker"))
+            continue;
+        const QByteArray parent = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
+        if (mark.isEmpty() ? contents("/proc/" + id + "/status").contains(parent)
+                           : contents("/proc/" + id + "/environ").contains(mark))
+            found << id.toLongLong();
+    }
+    return found;
+}
+
+} // namespace kernelscope::test
+
+#define VERIFY_STATUS(run, expected)                                                                         \
+    do {                                                                                                     \
+        const kernelscope::test::CommandRun& checkedRun = (run);                                             \
+        QVERIFY2(checkedRun.status == (expected),                                                            \
+                 qPrintable(QString("exit %1: %2 %3")                                                        \
+                                .arg(checkedRun.status)                                                      \
+                                .arg(checkedRun.err.left(1500), checkedRun.out.left(1500))));                \
+    } while (false)
