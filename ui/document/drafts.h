@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QLockFile>
+#include <QThreadPool>
+#include <QTimer>
+
+#include <memory>
+
+namespace kernelscope {
+
+class Document;
+
+/// Keeps a document's unsaved work in a file of this window's own, from which a later window gets it back.
+/// The draft outlives the window unless discard() is called. UI thread; another does the writing.
+class Drafts : public QObject {
+    Q_OBJECT
+public:
+    explicit Drafts(Document& document);
+    ~Drafts() override;
+
+    /// Brings the draft up to date now.
+    void keep();
+    void discard();
+
+    /// Opens the newest draft that no running window holds: one of `path`, or with none given, any.
+    bool recover(const QString& path = {});
+
+signals:
+    void failed(const QString& message);
+
+private:
+    void store(const QJsonObject& draft);
+    void restore(const QJsonObject& draft);
+
+    Document& m_document;
+    QString m_path;
+    std::unique_ptr<QLockFile> m_lock;
+    QJsonObject m_stored;
+    QTimer m_soon;
+    QThreadPool m_writer;
+};
+
+} // namespace kernelscope

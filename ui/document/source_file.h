@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QObject>
+#include <QStringConverter>
+
+#include <optional>
+
+namespace kernelscope {
+
+/// The text of one open file, with the line ends and byte-order mark that it came with. UI thread.
+class SourceFile : public QObject {
+    Q_OBJECT
+public:
+    /// Throws where the file cannot be read.
+    explicit SourceFile(QString path);
+
+    const QString& path() const { return m_path; }
+    QString name() const;
+    const QString& text() const { return m_text; }
+    void setText(const QString& text);
+    bool usesCrLf() const { return m_saved.contains("\r\n"); }
+    bool isModified() const { return m_text != m_saved; }
+
+    /// Writes atomically to `path`, and is that file from then on. Throws.
+    void saveTo(const QString& path);
+    /// The text as it would be saved.
+    QByteArray bytes() const;
+    /// Is the file at `path` from now on, to which bytes() have been written.
+    void markSavedAs(const QString& path);
+
+    /// Takes over a change made by another program, or with unsaved edits, emits changedOutside().
+    void checkDisk();
+    /// Drops unsaved edits.
+    void revert() { setText(m_saved); }
+
+signals:
+    void textChanged();
+    /// The path, or what is saved there, is different.
+    void stateChanged();
+    void changedOutside();
+
+private:
+    void read();
+
+    QString m_path;
+    QString m_text;
+    QString m_saved;
+    std::optional<QStringConverter::Encoding> m_mark;
+};
+
+/// Whether a file is compiled into the program, and so cannot be written.
+inline bool isBundled(const QString& path) {
+    return path.startsWith(":/");
+}
+
+} // namespace kernelscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/stream/diagnostic.h"
+
+#include <Qsci/qsciscintilla.h>
+
+namespace kernelscope {
+
+class SourceFile;
+class Theme;
+
+/// Edits one file, and marks the compiler's messages in it. UI thread.
+class CodeEditor : public QsciScintilla {
+    Q_OBJECT
+public:
+    CodeEditor(SourceFile& file, Theme& theme);
+
+    /// Takes those of its own file.
+    void mark(const QList<Diagnostic>& diagnostics);
+    /// Lines and columns count from 1.
+    void goTo(int line, int column);
+    void toggleComment();
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    void applyTheme();
+    void fitMargin();
+    void takeFileText();
+    long positionOf(int line, int column);
+    void markLine(const Diagnostic& diagnostic);
+
+    SourceFile& m_file;
+    QList<Diagnostic> m_diagnostics;
+    bool m_syncing = false;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/stream/diagnostic.h"
+
+#include <QMap>
+#include <QWidget>
+
+namespace kernelscope {
+
+class Banner;
+class CodeEditor;
+class FindBar;
+class SourceFile;
+class TabStack;
+class Workbench;
+
+/// A tab for each file of the document, and the Edit menu. UI thread.
+class EditorPane : public QWidget {
+public:
+    explicit EditorPane(Workbench& bench);
+
+    /// The row of tabs.
+    QWidget* header() const;
+
+private:
+    CodeEditor* current() const;
+    void showFiles();
+    void showTitles();
+    void askAboutOutsideChange(SourceFile* file);
+    void addHistoryActions();
+    void addTextActions();
+
+    Workbench& m_bench;
+    TabStack* m_tabs;
+    Banner* m_message;
+    Banner* m_conflict;
+    FindBar* m_find;
+    QMap<SourceFile*, CodeEditor*> m_editors;
+    QList<Diagnostic> m_diagnostics;
+};
+
+} // namespace kernelscope

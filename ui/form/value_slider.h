@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QSlider>
+
+namespace kernelscope {
+
+struct SliderScale {
+    double min = 0;
+    double max = 1;
+    /// 0 for as fine as the slider goes.
+    double step = 0;
+    bool logarithmic = false;
+    /// Widens to take in a typed value.
+    bool grows = false;
+};
+
+/// A slider over real numbers, which tells one drag from the next. UI thread.
+class ValueSlider : public QSlider {
+    Q_OBJECT
+public:
+    ValueSlider(const QString& name, const SliderScale& scale);
+
+    void present(double value);
+
+signals:
+    /// `gesture` is the same throughout one drag, and 0 for a key or click.
+    void slid(double value, int gesture);
+
+protected:
+    /// Scrolling the form must not change its values.
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    double valueAt(int position) const;
+
+    SliderScale m_scale;
+    int m_gesture = 0;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,113 @@
+#include "ui/main_window.h"
+
+#include "ui/devices/devices_pane.h"
+#include "ui/editor/editor_pane.h"
+#include "ui/form/form_pane.h"
+#include "ui/gallery/gallery_pane.h"
+#include "ui/output/output_pane.h"
+#include "ui/problems/problems_pane.h"
+#include "ui/results/result_pane.h"
+#include "ui/run/run_controls.h"
+#include "ui/shell/window_commands.h"
+#include "ui/widgets/tab_stack.h"
+
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+
+namespace kernelscope {
+
+MainWindow::MainWindow(const QString& job) : m_bench(*this), m_files(m_bench) {
+    setWindowIcon(QIcon(":/kernelscope.svg"));
+    setAcceptDrops(true);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    addPanes();
+    m_bench.addAction({Menu::View, "&Reset layout", "layout", "Put every pane back where it started"},
+                      [this] { resetLayout(); });
+    for (const auto signal : {&Document::filesChanged, &Document::textEdited, &Document::jobChanged})
+        connect(&m_bench.document(), signal, this, &MainWindow::showTitle);
+
+    m_firstLayout = saveState();
+    if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()))
+        resize((screen()->availableSize() * 0.85).expandedTo({1280, 720}).boundedTo({1800, 1050}));
+    if (!restoreState(QSettings().value("window/layout").toByteArray()))
+        resetLayout();
+    m_files.start(job);
+    dock("Editor")->widget()->setFocus();
+}
+
+MainWindow::~MainWindow() {
+    // The panes refer to the Workbench, which as a member would be gone before them.
+    m_bench.resultTabs().blockSignals(true);
+    delete centralWidget();
+    qDeleteAll(findChildren<QDockWidget*>());
+}
+
+void MainWindow::addPanes() {
+    addRunControls(m_bench);
+    addRunStatus(m_bench);
+    setCentralWidget(new ResultPane(m_bench));
+    auto* editor = new EditorPane(m_bench);
+    new ProblemsPane(m_bench);
+    new OutputPane(m_bench);
+
+    constexpr auto left = Qt::LeftDockWidgetArea;
+    QDockWidget* devices = m_bench.addDock(new DevicesPane(m_bench), "Devices", "chip", left);
+    QDockWidget* code = m_bench.addDock(editor, "Editor", "code", left);
+    splitDockWidget(devices, code, Qt::Horizontal);
+    splitDockWidget(devices, m_bench.addDock(new GalleryPane(m_bench, "gallery"), "Gallery", "picture", left),
+                    Qt::Vertical);
+    QDockWidget* messages = m_bench.addDock(&m_bench.bottomTabs(), "Messages", "warning", left);
+    splitDockWidget(code, messages, Qt::Vertical);
+    m_bench.addDock(new FormPane(m_bench), "Parameters", "sliders", Qt::BottomDockWidgetArea);
+    code->setTitleBarWidget(editor->header());
+    messages->setTitleBarWidget(m_bench.bottomTabs().header());
+
+    addWindowCommands(m_bench);
+}
+
+QDockWidget* MainWindow::dock(const QString& title) const {
+    return findChild<QDockWidget*>(title);
+}
+
+void MainWindow::resetLayout() {
+    restoreState(m_firstLayout);
+    const int line = fontMetrics().height();
+    const int sidebar = 13 * line;
+    resizeDocks({dock("Devices"), dock("Editor")}, {sidebar, (width() - sidebar) * 48 / 100}, Qt::Horizontal);
+    resizeDocks({dock("Devices"), dock("Gallery"), dock("Editor"), dock("Messages"), dock("Parameters")},
+                {10 * line, height() - 16 * line, height() * 7 / 10, height() / 6, height() / 4},
+                Qt::Vertical);
+}
+
+void MainWindow::showTitle() {
+    const Document& document = m_bench.document();
+    setWindowTitle(document.title() + "[*] – Kernelscope");
+    setWindowModified(!document.unsavedTexts().isEmpty());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_files.mayClose())
+        return event->ignore();
+    m_bench.runs().stop();
+    QSettings().setValue("window/geometry", saveGeometry());
+    QSettings().setValue("window/layout", saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // Later, since a question about unsaved work would hold up the program that the file came from.
+    QTimer::singleShot(0, this, [this, url = event->mimeData()->urls().value(0)] {
+        emit m_bench.openJob(url.toLocalFile());
+    });
+}
+
+} // namespace kernelscope

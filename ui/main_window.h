@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/shell/file_commands.h"
+#include "ui/shell/workbench.h"
+
+#include <QMainWindow>
+
+namespace kernelscope {
+
+/// Puts the panes around a Workbench, and remembers where the user leaves them. UI thread.
+class MainWindow : public QMainWindow {
+public:
+    /// `job` is a path, a bundled name, or empty.
+    explicit MainWindow(const QString& job = {});
+    ~MainWindow() override;
+
+    Workbench& bench() { return m_bench; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addPanes();
+    void resetLayout();
+    void showTitle();
+    QDockWidget* dock(const QString& title) const;
+
+    Workbench m_bench;
+    FileCommands m_files;
+    QByteArray m_firstLayout;
+};
+
+} // namespace kernelscope

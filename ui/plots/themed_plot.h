@@ -1,0 +1,28 @@
+#pragma once
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+
+class Theme;
+
+/// A plot in the colours and text size of the theme, which the mouse and the keyboard pan and zoom. UI
+/// thread.
+class ThemedPlot : public QCustomPlot {
+    Q_OBJECT
+public:
+    ThemedPlot(const QString& name, Theme& theme);
+
+signals:
+    /// The user has changed the axes' ranges.
+    void moved();
+    void homeRequested();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void applyTheme();
+};
+
+} // namespace kernelscope

@@ -1,0 +1,75 @@
+#include "ui/problems/problems_pane.h"
+
+#include "ui/shell/workbench.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tab_stack.h"
+
+#include <QFileInfo>
+#include <QListWidget>
+
+namespace kernelscope {
+namespace {
+
+constexpr int mostProblems = 200;
+
+QString problemText(const Diagnostic& diagnostic) {
+    QString place = QFileInfo(diagnostic.file).fileName();
+    for (const int number : {diagnostic.line, diagnostic.column})
+        if (number > 0)
+            place += ':' + QString::number(number);
+    return (place.isEmpty() ? place : place + "  ") + diagnostic.message.left(1000) +
+           (diagnostic.hint.isEmpty() ? QString() : '\n' + diagnostic.hint);
+}
+
+} // namespace
+
+ProblemsPane::ProblemsPane(Workbench& bench) : m_bench(bench), m_list(new QListWidget) {
+    m_list->setAccessibleName("Problems");
+    m_list->setWordWrap(true);
+    m_list->setSpacing(2);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    addWidget(placeholderLabel("The compiler's errors and warnings appear here."));
+    addWidget(m_list);
+    bench.bottomTabs().add(this, "Problems");
+
+    for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
+        connect(m_list, signal, this, [this](QListWidgetItem* item) { visit(m_list->row(item)); });
+    connect(&bench, &Workbench::showDiagnostics, this, &ProblemsPane::list);
+    connect(&bench.document(), &Document::opened, this, [&bench] { emit bench.showDiagnostics({}); });
+    connect(&bench.runs(), &RunController::built, this, [this](const Built& built) {
+        if (built.diagnostics != m_diagnostics)
+            emit m_bench.showDiagnostics(built.diagnostics);
+    });
+    connect(&bench.runs(), &RunController::ended, this, [&bench](const Outcome& outcome) {
+        if (outcome.error && !outcome.error->diagnostics().isEmpty())
+            emit bench.showDiagnostics(outcome.error->diagnostics());
+    });
+    bench.addAction({Menu::Edit, "Next pro&blem", "error", "Go to the next error or warning", Qt::Key_F8},
+                    [this] {
+                        if (m_list->count() > 0)
+                            visit((m_list->currentRow() + 1) % m_list->count());
+                    });
+}
+
+void ProblemsPane::list(const QList<Diagnostic>& diagnostics) {
+    m_diagnostics = diagnostics;
+    m_list->clear();
+    for (const Diagnostic& diagnostic : diagnostics.mid(0, mostProblems))
+        m_list->addItem(new QListWidgetItem(severityIcon(diagnostic.severity), problemText(diagnostic)));
+    setCurrentIndex(diagnostics.isEmpty() ? 0 : 1);
+    const auto count =
+        diagnostics.size() - std::ranges::count(diagnostics, Severity::Note, &Diagnostic::severity);
+    m_bench.bottomTabs().setTitle(this, count == 0 ? "Problems" : QString("Problems (%1)").arg(count));
+    if (std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0)
+        m_bench.bottomTabs().setCurrent(this);
+}
+
+void ProblemsPane::visit(int index) {
+    m_list->setCurrentRow(index);
+    const Diagnostic diagnostic = m_diagnostics[index];
+    emit m_bench.showLocation(diagnostic.file, diagnostic.line, diagnostic.column);
+}
+
+} // namespace kernelscope

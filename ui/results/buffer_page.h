@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/model/run_event.h"
+#include "ui/viewers/viewer.h"
+#include "ui/widgets/background_task.h"
+
+#include <QTimer>
+
+class QComboBox;
+class QHBoxLayout;
+class QLabel;
+
+namespace kernelscope {
+
+/// The tab of one buffer: gathers its pieces, and shows them in the viewer of the user's choice. UI thread.
+class BufferPage : public QWidget {
+public:
+    /// A page that `leads` gives its size to the picture of a job with navigation.
+    BufferPage(Workbench& bench, View view, bool leads);
+
+    void beginFrame(BufferFrame frame);
+    void addPiece(const Piece& piece);
+    /// The latest of which anything has arrived.
+    const BufferFrame& frame() const { return m_frame; }
+    void save();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void present();
+    void offerChoices();
+    void makeViewer();
+    void showStatistics();
+    void fitPicture();
+
+    Workbench& m_bench;
+    View m_view;
+    bool m_leads;
+    BufferFrame m_frame;
+    std::optional<BufferFrame> m_next;
+    /// The type and shape that the choices and the viewer were made for.
+    Array m_layout;
+    QWidget* m_stage;
+    QWidget* m_placeholder;
+    Viewer* m_viewer = nullptr;
+    QComboBox* m_kinds;
+    QComboBox* m_field;
+    QComboBox* m_against;
+    QHBoxLayout* m_tools;
+    QLabel* m_description;
+    QLabel* m_statistics;
+    QTimer m_soon;
+    BackgroundTask m_summing, m_saving;
+};
+
+} // namespace kernelscope

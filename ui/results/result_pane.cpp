@@ -1,0 +1,190 @@
+#include "ui/results/result_pane.h"
+
+#include "core/model/wording.h"
+#include "ui/results/buffer_page.h"
+#include "ui/shell/workbench.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tab_stack.h"
+
+#include <QMenu>
+
+namespace kernelscope {
+namespace {
+
+QList<View> viewsOf(const Job& job) {
+    QList<View> views;
+    for (const QString& name : job.shownBuffers()) {
+        const auto found = std::ranges::find(job.views, name, &View::buffer);
+        views << (found == job.views.end() ? View{.buffer = name} : *found);
+    }
+    return views;
+}
+
+QString checkText(const CheckResult& check) {
+    if (check.passed())
+        return QString("✓ %1 is as expected").arg(check.buffer);
+    const QString place =
+        check.first < 0
+            ? QString()
+            : QString(" in %1; [%2]").arg(countText(check.mismatches, "element")).arg(check.first);
+    return QString("✗ %1 is wrong%2 holds %3, not %4")
+        .arg(check.buffer, place.isEmpty() ? ": it" : place, check.actual, check.expected);
+}
+
+} // namespace
+
+ResultPane::ResultPane(Workbench& bench)
+    : m_bench(bench),
+      m_error(new Banner("Run message")),
+      m_note(new Banner("Note")),
+      m_verdicts(plainLabel()) {
+    m_verdicts->setAccessibleName("Checks and reductions");
+    m_verdicts->setWordWrap(true);
+    m_verdicts->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_verdicts->setContentsMargins(8, 2, 8, 5);
+    column({&bench.resultTabs(), m_verdicts}, this)->setStretch(0, 1);
+    m_error->setParent(this);
+    m_note->setParent(this);
+    addActions();
+
+    const RunController* runs = &bench.runs();
+    connect(&bench.document(), &Document::jobChanged, this, &ResultPane::followJob);
+    connect(&bench.document(), &Document::opened, this, [this] {
+        m_error->hide();
+        m_note->hide();
+        m_verdicts->clear();
+        makePages();
+    });
+    connect(runs, &RunController::started, this, [this] { m_notes.clear(); });
+    connect(runs, &RunController::built, m_error, &QWidget::hide);
+    connect(runs, &RunController::frameBegan, this, &ResultPane::onFrame);
+    connect(runs, &RunController::pieceArrived, this, [this](const Piece& piece) {
+        if (BufferPage* page = m_pages.value(piece.buffer))
+            page->addPiece(piece);
+    });
+    connect(runs, &RunController::noted, this, [this](const Note& note) {
+        if (!m_notes.contains(note.text))
+            m_notes << note.text;
+        m_note->tell(Severity::Note, m_notes.join('\n'));
+        placeBanners();
+    });
+    connect(runs, &RunController::ended, this, &ResultPane::onEnded);
+}
+
+void ResultPane::addActions() {
+    Document& document = m_bench.document();
+    QAction* save = m_bench.addAction(
+        {Menu::File, "Save r&esult…", "export", "Save the buffer that is shown, as a picture or as numbers",
+         QKeySequence("Ctrl+E")},
+        [this] {
+            if (auto* page = dynamic_cast<BufferPage*>(m_bench.resultTabs().current()))
+                page->save();
+        });
+    connect(&m_bench.resultTabs(), &TabStack::currentChanged, save,
+            [this, save] { save->setEnabled(dynamic_cast<BufferPage*>(m_bench.resultTabs().current())); });
+    m_bench
+        .addAction({Menu::View, "Device &overlay", "overlay", "Show which device drew what",
+                    QKeySequence("Ctrl+Shift+D")},
+                   [] {})
+        ->setCheckable(true);
+    QAction* fit = m_bench.addAction({Menu::View, "&Fit picture to pane", "fit",
+                                      "Compute the picture at the size of its pane, not at the job's own"},
+                                     [&document](bool fits) { document.setFitsPane(fits); });
+    fit->setCheckable(true);
+    connect(&document, &Document::jobChanged, fit, [&document, fit] {
+        fit->setEnabled(document.job().navigation.has_value());
+        fit->setChecked(document.fitsPane());
+    });
+    m_bench.addAction({Menu::View, "&Next result", "picture", "Go to the next result tab", Qt::Key_F6},
+                      [this] {
+                          m_bench.resultTabs().step(1);
+                          m_bench.resultTabs().current()->setFocus();
+                      });
+    m_bench.menu(Menu::View).addSeparator();
+}
+
+void ResultPane::followJob() {
+    const Job& job = m_bench.document().job();
+    m_verdicts->setVisible((!job.checks.isEmpty() && !job.animation) || !job.reductions.isEmpty());
+    if (viewsOf(job) != m_views)
+        makePages();
+}
+
+void ResultPane::makePages() {
+    TabStack& tabs = m_bench.resultTabs();
+    const Document& document = m_bench.document();
+    qDeleteAll(std::exchange(m_pages, {}));
+    delete std::exchange(m_empty, nullptr);
+    m_views = viewsOf(document.job());
+    QWidget* first = nullptr;
+    for (const View& view : std::as_const(m_views)) {
+        auto* page = new BufferPage(m_bench, view, m_pages.isEmpty());
+        tabs.add(page, view.buffer, int(m_pages.size()));
+        m_pages.insert(view.buffer, page);
+        // A bare kernel's inputs have been filled with samples; what it wrote is more interesting.
+        const BufferSpec* buffer = document.job().buffer(view.buffer);
+        if (!first || (document.isInferred() && buffer && buffer->fill.isNull()))
+            first = page;
+    }
+    if (!first) {
+        first = m_empty = placeholderLabel("A kernel's buffers appear here, as pictures, plots or tables.");
+        tabs.add(m_empty, "Result", 0);
+    }
+    tabs.setCurrent(first);
+}
+
+void ResultPane::onFrame(const Frame& frame) {
+    BufferFrame shared{.number = ++m_frames,
+                       .params = frame.params,
+                       .coarse = frame.coarse,
+                       .deviceColours = m_bench.runs().deviceColours()};
+    for (const auto& [name, page] : m_pages.asKeyValueRange()) {
+        if (!frame.buffers.contains(name))
+            continue;
+        shared.array = frame.buffers[name];
+        shared.range = frame.ranges.contains(name) ? std::optional(frame.ranges[name]) : std::nullopt;
+        page->beginFrame(shared);
+    }
+}
+
+void ResultPane::onEnded(const Outcome& outcome, bool launched) {
+    if (m_notes.isEmpty())
+        m_note->hide();
+    if (launched || outcome.error)
+        showVerdicts(outcome);
+    if (!outcome.error)
+        return;
+    const bool stale =
+        std::ranges::any_of(m_pages, [](const BufferPage* page) { return !page->frame().array.isNull(); });
+    QString text = outcome.error->message();
+    if (outcome.error->kind() == Error::Kind::Build && !outcome.error->diagnostics().isEmpty())
+        text = "The build failed: see Problems.";
+    m_error->tell(Severity::Error, stale ? text + " The result below is stale." : text);
+    placeBanners();
+}
+
+void ResultPane::showVerdicts(const Outcome& outcome) {
+    QStringList parts;
+    for (const ReductionResult& reduction : outcome.reductions)
+        parts << reduction.name + " = " + reduction.text;
+    for (const CheckResult& check : outcome.checks)
+        parts << checkText(check);
+    m_verdicts->setText(parts.join("      "));
+    setStyleFlag(m_verdicts, "invalid", !std::ranges::all_of(outcome.checks, &CheckResult::passed));
+}
+
+void ResultPane::placeBanners() {
+    int top = m_bench.resultTabs().header()->height();
+    for (Banner* banner : {m_error, m_note}) {
+        banner->setGeometry(0, top, width(), banner->heightForWidth(width()));
+        banner->raise();
+        top += banner->isHidden() ? 0 : banner->height();
+    }
+}
+
+void ResultPane::resizeEvent(QResizeEvent*) {
+    placeBanners();
+}
+
+} // namespace kernelscope

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace kernelscope {
+
+class Workbench;
+
+/// Run, Stop and Live, and the controls of an animation.
+void addRunControls(Workbench& bench);
+
+/// The status bar: how the run stands, the devices' shares, and the value under the pointer.
+void addRunStatus(Workbench& bench);
+
+} // namespace kernelscope

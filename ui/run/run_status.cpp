@@ -1,0 +1,74 @@
+#include "core/model/wording.h"
+#include "ui/run/run_controls.h"
+#include "ui/run/share_bar.h"
+#include "ui/shell/workbench.h"
+#include "ui/widgets/controls.h"
+
+#include <QMainWindow>
+#include <QStatusBar>
+
+namespace kernelscope {
+namespace {
+
+QString outcomeText(const Outcome& outcome, bool launched) {
+    switch (outcome.status) {
+    case Status::Finished:
+        return launched ? "Finished in " + secondsText(outcome.seconds) : "Built. Run with F5.";
+    case Status::Failed:
+        return outcome.error && outcome.error->kind() == Error::Kind::Build ? "Build failed" : "Failed";
+    case Status::Cancelled: return "Stopped";
+    case Status::Crashed: return "Crashed";
+    case Status::Timeout: break;
+    }
+    return "Timed out";
+}
+
+} // namespace
+
+void addRunStatus(Workbench& bench) {
+    QLabel* state = plainLabel("Looking for devices…");
+    state->setAccessibleName("Status");
+    state->setContentsMargins(8, 0, 8, 0);
+    auto* shares = new ShareBar;
+    QLabel* readout = new ElidedLabel;
+    readout->setAccessibleName("Value under the pointer");
+    readout->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    readout->setContentsMargins(0, 0, 8, 0);
+    QStatusBar* bar = bench.window().statusBar();
+    bar->setSizeGripEnabled(false);
+    bar->addPermanentWidget(state);
+    bar->addPermanentWidget(shares, 2);
+    bar->addPermanentWidget(readout, 1);
+    QObject::connect(&bench, &Workbench::showReadout, readout, &QLabel::setText);
+
+    const auto say = [state](const QString& text, bool bad = false) {
+        state->setText(text);
+        // The bar beside it stays put as the figures change.
+        state->setMinimumWidth(state->fontMetrics().horizontalAdvance("Finished in 000.0 ms") + 16);
+        setStyleFlag(state, "invalid", bad);
+    };
+    const auto showShares = [shares, &bench](const Progress& progress) {
+        shares->present(progress, bench.runs().deviceColours());
+    };
+    const RunController* runs = &bench.runs();
+    QObject::connect(runs, &RunController::started, state, [=](bool continues) {
+        if (!continues)
+            say("Building…");
+    });
+    QObject::connect(runs, &RunController::built, state, [=] {
+        if (!runs->isPlaying() || runs->inputs().frame == 0)
+            say("Running…");
+    });
+    QObject::connect(runs, &RunController::progressed, shares, [=](const Progress& progress) {
+        if (!runs->isPlaying())
+            showShares(progress);
+    });
+    QObject::connect(runs, &RunController::ended, state, [=](const Outcome& outcome, bool launched) {
+        say(runs->isPlaying() ? secondsText(outcome.seconds) + " a frame" : outcomeText(outcome, launched),
+            outcome.error.has_value());
+        showShares(outcome.status == Status::Finished && launched ? Progress{1, outcome.devices}
+                                                                  : Progress());
+    });
+}
+
+} // namespace kernelscope

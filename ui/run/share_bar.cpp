@@ -1,0 +1,68 @@
+#include "ui/run/share_bar.h"
+
+#include "core/model/wording.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/controls.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+namespace kernelscope {
+namespace {
+
+QString shareText(const DeviceShare& device, bool withRate) {
+    const QString percent = QString::number(qRound(device.share * 100)) + '%';
+    return withRate && device.itemsPerSecond > 0
+               ? percent + "  " + rateText(device.itemsPerSecond, " items/s")
+               : percent;
+}
+
+} // namespace
+
+ShareBar::ShareBar() {
+    setAccessibleName("Progress and shares of the devices");
+}
+
+void ShareBar::present(const Progress& progress, const QList<QColor>& deviceColours) {
+    m_progress = progress;
+    m_colours = deviceColours;
+    QStringList lines;
+    for (const DeviceShare& device : progress.devices)
+        lines << device.name + ": " + shareText(device, true);
+    setAccessibleDescription(lines.join('\n'));
+    setToolTip(plainTip(accessibleDescription()));
+    update();
+}
+
+void ShareBar::paintEvent(QPaintEvent*) {
+    if (m_progress.devices.isEmpty())
+        return;
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const int line = fontMetrics().height();
+    const QRectF bar(0, height() / 2.0 - 4, 9 * line, 8);
+    QPainterPath outline;
+    outline.addRoundedRect(bar, 4, 4);
+    painter.fillPath(outline, colours().outline);
+
+    double filled = 0;
+    int x = int(bar.right()) + line;
+    const bool withRates = m_progress.devices.size() * 11 * line < width() - x;
+    for (qsizetype i = 0; i < m_progress.devices.size(); ++i) {
+        const DeviceShare& device = m_progress.devices[i];
+        QPainterPath segment;
+        segment.addRect(filled, 0, bar.width() * m_progress.fraction * device.share, height());
+        filled += segment.boundingRect().width();
+        painter.fillPath(outline & segment, m_colours.value(i));
+
+        const QString text = shareText(device, withRates);
+        const int textWidth = fontMetrics().horizontalAdvance(text);
+        if (x + line + textWidth > width())
+            continue;
+        dotIcon(m_colours.value(i)).paint(&painter, x, (height() - line) / 2, line, line);
+        painter.drawText(QRect(x + line + 2, 0, textWidth + 2, height()), Qt::AlignVCenter, text);
+        x += 2 * line + textWidth;
+    }
+}
+
+} // namespace kernelscope

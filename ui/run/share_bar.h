@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/model/run_event.h"
+
+#include <QWidget>
+
+namespace kernelscope {
+
+/// A run's progress as a bar in its devices' colours, and beside it each one's share and rate. UI thread.
+class ShareBar : public QWidget {
+public:
+    ShareBar();
+
+    void present(const Progress& progress, const QList<QColor>& deviceColours);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Progress m_progress;
+    QList<QColor> m_colours;
+};
+
+} // namespace kernelscope

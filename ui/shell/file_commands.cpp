@@ -1,0 +1,163 @@
+#include "ui/shell/file_commands.h"
+
+#include "ui/shell/workbench.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/file_dialogs.h"
+
+#include <QFileInfo>
+#include <QMainWindow>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSettings>
+#include <QToolBar>
+
+namespace kernelscope {
+namespace {
+
+constexpr const char* starterKernel = ":/templates/untitled.cl";
+constexpr const char* recentKey = "files/recent";
+
+} // namespace
+
+FileCommands::FileCommands(Workbench& bench)
+    : m_bench(bench), m_document(bench.document()), m_drafts(m_document), m_watcher(m_document) {
+    QToolBar& tools = bench.toolBar();
+    tools.addAction(
+        bench.addAction({Menu::File, "&New kernel", "new", "Start from a small kernel", QKeySequence::New},
+                        [&bench] { emit bench.openJob(starterKernel); }));
+    tools.addAction(bench.addAction(
+        {Menu::File, "&Open…", "open", "Open a kernel or a job", QKeySequence::Open}, [&bench] {
+            const QString path = askOpenPath(&bench.window(), "Open", {"Kernels and jobs (*.cl *.job.json)"});
+            if (!path.isEmpty())
+                emit bench.openJob(path);
+        }));
+    m_recent = bench.menu(Menu::File).addMenu(icon("recent"), "Open &recent");
+    bench.menu(Menu::File).addSeparator();
+    tools.addAction(bench.addAction(
+        {Menu::File, "&Save", "save", "Save every changed file", QKeySequence::Save}, [this] { save(); }));
+    tools.addSeparator();
+    bench.addAction(
+        {Menu::File, "Save &as…", "save", "Save under another name", QKeySequence("Ctrl+Shift+S")},
+        [this] { saveAs(); });
+    QAction* asJob =
+        bench.addAction({Menu::File, "Save as &job…", "sliders", "Keep the form's values in a job file"},
+                        [this] { saveAsJob(); });
+
+    connect(&m_document, &Document::jobChanged, asJob, [this, asJob] {
+        asJob->setEnabled(m_document.isInferred() && !m_document.job().steps.isEmpty());
+    });
+    connect(m_recent, &QMenu::aboutToShow, this, &FileCommands::fillRecent);
+    connect(&bench, &Workbench::openJob, this, [this](const QString& job) {
+        if (mayClose())
+            open(job);
+    });
+    connect(&bench.runs(), &RunController::started, &m_drafts, [this](bool continues) {
+        if (!continues)
+            m_drafts.keep();
+    });
+    connect(&m_drafts, &Drafts::failed, this,
+            [&bench](const QString& message) { emit bench.showMessage(Severity::Warning, message); });
+}
+
+void FileCommands::start(const QString& job) {
+    if (job.isEmpty() && m_drafts.recover())
+        return announceRecovery();
+    if (!job.isEmpty() && open(job))
+        return;
+    // Opening hides the message about why `job` could not be opened, so that is tried again afterwards.
+    open(job.isEmpty() ? "mandelbrot" : starterKernel);
+    if (!job.isEmpty())
+        open(job);
+}
+
+bool FileCommands::open(const QString& job) {
+    if (!m_bench.attempt([&] { m_document.open(job); }))
+        return false;
+    m_drafts.discard();
+    remember();
+    if (m_drafts.recover(m_document.path()))
+        announceRecovery();
+    return true;
+}
+
+void FileCommands::announceRecovery() {
+    // These edits may be what brought the machine down.
+    m_bench.runs().setLive(false);
+    m_bench.runs().build();
+    emit m_bench.showMessage(Severity::Note, "Your unsaved changes from last time are back.");
+}
+
+bool FileCommands::mayClose() {
+    if (m_document.hasUnsavedWork()) {
+        QMessageBox question(QMessageBox::Question, "Unsaved changes",
+                             QString("Save the changes to %1?").arg(m_document.title()),
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                             &m_bench.window());
+        question.setTextFormat(Qt::PlainText);
+        if (m_document.hasUnsavedForm())
+            question.setInformativeText("The values in the form are saved as a job file.");
+        const int answer = question.exec();
+        if (answer == QMessageBox::Discard) {
+            m_drafts.discard();
+            return true;
+        }
+        if (answer != QMessageBox::Save ||
+            !(m_document.hasUnsavedForm() && !m_document.job().steps.isEmpty() ? saveAsJob() : save()))
+            return false;
+    }
+    m_drafts.discard();
+    return true;
+}
+
+bool FileCommands::save() {
+    return isBundled(m_document.path()) ? saveAs() : m_bench.attempt([this] { m_document.save(); });
+}
+
+bool FileCommands::saveAs() {
+    const bool bare = m_document.isInferred();
+    if (!bare && !isBundled(m_document.path()))
+        return saveAsJob();
+    const QString path =
+        bare ? askSavePath(&m_bench.window(), "Save the kernel", QFileInfo(m_document.path()).baseName(),
+                           {"Kernel (*.cl)"})
+             : askFolder(&m_bench.window(), "Choose a folder for your copy of " + m_document.title());
+    if (path.isEmpty() ||
+        !m_bench.attempt([&] { bare ? m_document.saveSourceAs(path) : m_document.saveCopyIn(path); }))
+        return false;
+    if (!bare)
+        emit m_bench.showMessage(Severity::Note, "Saved as " + m_document.path());
+    remember();
+    return true;
+}
+
+bool FileCommands::saveAsJob() {
+    if (isBundled(m_document.path()) && !saveAs())
+        return false;
+    const QFileInfo file(m_document.path());
+    const QString path = askSavePath(&m_bench.window(), "Save the job", file.path() + '/' + file.baseName(),
+                                     {"Job (*.job.json)"});
+    if (path.isEmpty() || !m_bench.attempt([&] { m_document.saveJobAs(path); }))
+        return false;
+    remember();
+    return true;
+}
+
+void FileCommands::remember() {
+    if (isBundled(m_document.path()))
+        return;
+    QStringList recent = QSettings().value(recentKey).toStringList();
+    recent.removeAll(m_document.path());
+    recent.prepend(m_document.path());
+    QSettings().setValue(recentKey, recent.mid(0, 10));
+}
+
+void FileCommands::fillRecent() {
+    m_recent->clear();
+    for (const QString& path : QSettings().value(recentKey).toStringList())
+        m_recent->addAction(QString(path).replace('&', "&&"), this,
+                            [this, path] { emit m_bench.openJob(path); });
+    if (m_recent->isEmpty())
+        m_recent->addAction("No files yet")->setEnabled(false);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,84 @@
+#include "ui/shell/window_commands.h"
+
+#include "ui/shell/workbench.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tab_stack.h"
+
+#include <QApplication>
+#include <QMainWindow>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPointer>
+#include <QTextBrowser>
+
+namespace kernelscope {
+namespace {
+
+QString shortcutsPage(Workbench& bench) {
+    QString rows;
+    const auto addRow = [&](const QString& keys, const QString& what) {
+        rows +=
+            QString("<tr><td><b>%1</b></td><td>%2</td></tr>").arg(keys.toHtmlEscaped(), what.toHtmlEscaped());
+    };
+    addRow("Wheel, + and -", "Zoom a picture or plot");
+    addRow("Drag, arrow keys", "Pan it. In an animation, drag with the right button.");
+    addRow("Home", "Show all of it");
+    for (const Menu menu : {Menu::Run, Menu::File, Menu::Edit, Menu::View})
+        for (const QAction* action : bench.menu(menu).actions())
+            if (!action->shortcut().isEmpty())
+                addRow(action->shortcut().toString(QKeySequence::NativeText),
+                       action->toolTip().section(" (", 0, -2));
+    return "<table cellpadding='4'>" + rows + "</table>";
+}
+
+void addHelpCommands(Workbench& bench) {
+    bench.addAction(
+        {Menu::Help, "&Keys and mouse", "keyboard", "List the shortcuts", QKeySequence::HelpContents},
+        [&bench, page = std::make_shared<QPointer<QTextBrowser>>()] {
+            if (!*page) {
+                *page = new QTextBrowser;
+                (*page)->setAccessibleName("Keys and mouse");
+                (*page)->setFrameShape(QFrame::NoFrame);
+                (*page)->setHtml(shortcutsPage(bench));
+                bench.resultTabs().add(*page, "Keys");
+                bench.resultTabs().makeClosable(*page);
+            }
+            bench.resultTabs().setCurrent(*page);
+        });
+    bench.addAction({Menu::Help, "&About Kernelscope", "info", "Show the version"}, [&bench] {
+        QMessageBox::about(&bench.window(), "About Kernelscope",
+                           QString("<h3>Kernelscope %1</h3><p>An explorer for OpenCL devices and kernels.</p>"
+                                   "<p>The window uses Qt, QScintilla and QCustomPlot. The last two are "
+                                   "licensed under the GPL, version 3.</p>")
+                               .arg(QApplication::applicationVersion()));
+    });
+}
+
+} // namespace
+
+void addWindowCommands(Workbench& bench) {
+    Theme* theme = &bench.theme();
+    QMainWindow* window = &bench.window();
+    QAction* dark = bench.addAction(
+        {Menu::View, "&Dark theme", "theme", "Switch between light and dark", QKeySequence("Ctrl+T")},
+        [theme](bool on) { theme->setDark(on); });
+    dark->setCheckable(true);
+    dark->setChecked(theme->isDark());
+    QAction* larger =
+        bench.addAction({Menu::View, "&Larger text", "zoom-in", "Enlarge all text", QKeySequence::ZoomIn},
+                        [theme] { theme->setZoom(theme->zoom() + 1); });
+    larger->setShortcuts({larger->shortcut(), QKeySequence("Ctrl+=")});
+    bench.addAction({Menu::View, "&Smaller text", "zoom-out", "Shrink all text", QKeySequence::ZoomOut},
+                    [theme] { theme->setZoom(theme->zoom() - 1); });
+    bench.addAction(
+        {Menu::View, "Normal &text", "text", "Use the desktop's text size", QKeySequence("Ctrl+0")},
+        [theme] { theme->setZoom(0); });
+    bench.addAction({Menu::View, "F&ull screen", "fit", "Fill the screen, or stop filling it", Qt::Key_F11},
+                    [window] { window->setWindowState(window->windowState() ^ Qt::WindowFullScreen); });
+    bench.menu(Menu::File).addSeparator();
+    bench.addAction({Menu::File, "&Quit", "quit", "Close the window", QKeySequence("Ctrl+Q")},
+                    [window] { window->close(); });
+    addHelpCommands(bench);
+}
+
+} // namespace kernelscope

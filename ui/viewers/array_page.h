@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/viewers/buffer_frame.h"
+
+#include <QAbstractTableModel>
+
+namespace kernelscope {
+
+/// One page of an array as a table, read in place. Qt's views keep state for each row, hence the pages.
+/// A matrix of scalars keeps its rows and columns; anything else has a row an element. UI thread.
+class ArrayPage : public QAbstractTableModel {
+public:
+    static constexpr qint64 rowsInPage = 100'000;
+
+    void setFrame(const BufferFrame& frame);
+    qint64 totalRows() const { return m_frame.array.count() / m_perRow; }
+    qint64 firstRow() const { return m_firstRow; }
+    void turnPages(int by);
+    /// Turns to the element's page.
+    QModelIndex reveal(qint64 element);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    BufferFrame m_frame;
+    QList<Leaf> m_leaves;
+    qint64 m_perRow = 1;
+    qint64 m_firstRow = 0;
+};
+
+} // namespace kernelscope

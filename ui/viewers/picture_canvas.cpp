@@ -1,0 +1,218 @@
+#include "ui/viewers/picture_canvas.h"
+
+#include "ui/theme/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr int mostLayers = 4;
+
+} // namespace
+
+PictureCanvas::PictureCanvas() {
+    setAccessibleName("Picture");
+    setAccessibleDescription("The arrow keys pan, plus and minus zoom, and Home shows the whole picture.");
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setCursor(Qt::CrossCursor);
+}
+
+void PictureCanvas::present(const BufferFrame& frame, const Region& place) {
+    m_frame = frame;
+    m_place = place;
+    render();
+}
+
+void PictureCanvas::setShading(const Shading& shading) {
+    m_shading = shading;
+    render();
+}
+
+void PictureCanvas::setCamera(const Region& camera) {
+    if (camera == m_camera || !(camera.span > 0) || !std::isfinite(camera.span))
+        return;
+    m_camera = camera;
+    render();
+    update();
+}
+
+void PictureCanvas::setOverlay(bool shown) {
+    m_overlay = shown;
+    update();
+}
+
+double PictureCanvas::pixelsPerUnit() const {
+    const QSizeF grid = gridOf(m_frame.array.shape);
+    return (m_fillsWidth ? width() : grid.scaled(size(), Qt::KeepAspectRatio).width()) / m_camera.span;
+}
+
+QTransform PictureCanvas::elementsToScreen(const Region& place, const QSize& grid) const {
+    // The centres are subtracted first: in a deep zoom they differ only in their last digits.
+    const double scale = pixelsPerUnit();
+    const double cell = place.span * scale / grid.width();
+    return {cell,
+            0,
+            0,
+            cell,
+            (place.x - m_camera.x) * scale + (width() - cell * grid.width()) / 2,
+            (m_camera.y - place.y) * scale + (height() - cell * grid.height()) / 2};
+}
+
+QRect PictureCanvas::visiblePart(const Region& place, const QSize& grid) const {
+    const QRectF seen = elementsToScreen(place, grid).inverted().mapRect(QRectF(rect()));
+    return (seen & QRectF({}, grid)).toAlignedRect() & QRect({}, grid);
+}
+
+void PictureCanvas::render() {
+    if (m_frame.array.isNull() || size().isEmpty())
+        return;
+    const QSize grid = gridOf(m_frame.array.shape);
+    const QRect part = visiblePart(m_place, grid);
+    if (part.isEmpty())
+        return;
+    // A picture up to twice too large is kept whole, for the painter to average.
+    const double cell = elementsToScreen(m_place, grid).m11() * devicePixelRatioF();
+    const QSize most =
+        (QSizeF(part.size()) * std::min(1.0, cell > 0.5 ? 1 : cell)).toSize().expandedTo({1, 1});
+    (m_frame.coarse ? m_coarse : m_fine)
+        .start([frame = m_frame, shading = m_shading, part,
+                most] { return renderLayer(frame, shading, part, most); },
+               [this, number = m_frame.number, place = m_place, whole = m_frame.isWhole(),
+                coarse = m_frame.coarse](const PictureLayer& layer) {
+                   addLayer(number, {layer, place, whole}, whole && !coarse);
+               });
+}
+
+void PictureCanvas::addLayer(qint64 number, const Placed& placed, bool final) {
+    if (!m_layers.isEmpty() && number < m_layers.firstKey())
+        return;
+    if (final)
+        m_layers.erase(m_layers.cbegin(), std::as_const(m_layers).lowerBound(number));
+    m_layers.insert(number, placed);
+    // The oldest is the last sharp picture, so the one after it goes.
+    if (m_layers.size() > mostLayers)
+        m_layers.erase(std::next(m_layers.cbegin()));
+    emit rangeUsed(placed.layer.range.first, placed.layer.range.second);
+    update();
+}
+
+void PictureCanvas::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(rect(), colours().base);
+    if (m_layers.isEmpty())
+        return;
+    for (const Placed& placed : std::as_const(m_layers))
+        paintLayer(painter, placed);
+    paintValues(painter);
+    if (!m_overlay)
+        return;
+    const Placed& top = std::as_const(m_layers).last();
+    for (const auto& [rows, colour] : top.layer.bands) {
+        QRectF band = elementsToScreen(top.place, top.layer.grid).mapRect(rows) & QRectF(rect());
+        painter.fillRect(band, translucent(colour, 0.35));
+        band.setWidth(std::min(band.width(), 12.0));
+        painter.fillRect(band, colour);
+    }
+}
+
+void PictureCanvas::paintLayer(QPainter& painter, const Placed& placed) const {
+    const PictureLayer& layer = placed.layer;
+    const QRectF shown = visiblePart(placed.place, layer.grid) & layer.part;
+    const QTransform toScreen = elementsToScreen(placed.place, layer.grid);
+    if (shown.isEmpty() || toScreen.m11() > 1e5)
+        return;
+    const QTransform toImage = QTransform::fromTranslate(-layer.part.left(), -layer.part.top()) *
+                               QTransform::fromScale(double(layer.image.width()) / layer.part.width(),
+                                                     double(layer.image.height()) / layer.part.height());
+    // Close up, each element is a crisp square. Only the top layers are worth the time that smoothing takes.
+    const bool onTop = &placed == &m_layers.last() || placed.whole;
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, onTop && toScreen.m11() < (m_fillsWidth ? 16 : 3));
+    painter.drawImage(toScreen.mapRect(shown), layer.image, toImage.mapRect(shown));
+}
+
+void PictureCanvas::paintValues(QPainter& painter) const {
+    const QSize grid = gridOf(m_frame.array.shape);
+    const QTransform toScreen = elementsToScreen(m_place, grid);
+    if (!m_shading.leaf || m_fillsWidth || toScreen.m11() < fontMetrics().horizontalAdvance("-0.00000"))
+        return;
+    const QRect part = visiblePart(m_place, grid);
+    for (int y = part.top(); y <= part.bottom(); ++y) {
+        for (int x = part.left(); x <= part.right(); ++x) {
+            const qint64 index = (m_shading.slice * grid.height() + y) * grid.width() + x;
+            if (m_frame.arrived.deviceAt(index) < 0)
+                continue;
+            const QString text = QString::number(double(m_frame.array.at(index, *m_shading.leaf)), 'g', 4);
+            QRectF label({}, fontMetrics().size(0, text) + QSize(6, 0));
+            label.moveCenter(toScreen.map(QPointF(x + 0.5, y + 0.5)));
+            painter.fillRect(label, translucent(Qt::black, 0.45));
+            painter.setPen(Qt::white);
+            painter.drawText(label, Qt::AlignCenter, text);
+        }
+    }
+}
+
+void PictureCanvas::pan(const QPointF& by) {
+    const double scale = pixelsPerUnit();
+    setCamera({m_camera.x - by.x() / scale, m_camera.y + by.y() / scale, m_camera.span});
+    emit cameraMoved();
+}
+
+void PictureCanvas::zoom(double factor, const QPointF& about) {
+    const QPointF shift = (about - QRectF(rect()).center()) / pixelsPerUnit() * (1 - 1 / factor);
+    setCamera({m_camera.x + shift.x(), m_camera.y - shift.y(), m_camera.span / factor});
+    emit cameraMoved();
+}
+
+void PictureCanvas::resizeEvent(QResizeEvent*) {
+    render();
+}
+
+void PictureCanvas::wheelEvent(QWheelEvent* event) {
+    zoom(std::pow(1.3, event->angleDelta().y() / 120.0), event->position());
+}
+
+void PictureCanvas::mousePressEvent(QMouseEvent* event) {
+    m_dragFrom = event->position();
+    mouseMoveEvent(event);
+}
+
+void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
+    const bool left = event->buttons().testFlag(Qt::LeftButton);
+    const bool panning = left ? m_leftPans : event->buttons() != Qt::NoButton;
+    setCursor(panning ? Qt::ClosedHandCursor : Qt::CrossCursor);
+    if (panning)
+        pan(event->position() - std::exchange(m_dragFrom, event->position()));
+    emit pointerMoved(
+        elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left);
+}
+
+void PictureCanvas::mouseReleaseEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
+}
+
+void PictureCanvas::leaveEvent(QEvent*) {
+    emit pointerLeft();
+}
+
+void PictureCanvas::keyPressEvent(QKeyEvent* event) {
+    const double stride = width() / 10.0;
+    switch (event->key()) {
+    case Qt::Key_Left: return pan({stride, 0});
+    case Qt::Key_Right: return pan({-stride, 0});
+    case Qt::Key_Up: return pan({0, stride});
+    case Qt::Key_Down: return pan({0, -stride});
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return zoom(1.5, QRectF(rect()).center());
+    case Qt::Key_Minus: return zoom(1 / 1.5, QRectF(rect()).center());
+    case Qt::Key_Home: emit homeRequested(); return;
+    default: QWidget::keyPressEvent(event);
+    }
+}
+
+} // namespace kernelscope

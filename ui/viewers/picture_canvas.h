@@ -1,0 +1,84 @@
+#pragma once
+
+#include "ui/viewers/picture_layer.h"
+#include "ui/widgets/background_task.h"
+
+#include <QWidget>
+
+namespace kernelscope {
+
+/// A centre and a width in the plane that pictures lie in, with y upwards.
+struct Region {
+    double x = 0;
+    double y = 0;
+    double span = 1;
+
+    bool operator==(const Region&) const = default;
+};
+
+/// Draws frames, each at its own place in the plane and over the ones before it, and lets the user pan and
+/// zoom. UI thread.
+class PictureCanvas : public QWidget {
+    Q_OBJECT
+public:
+    PictureCanvas();
+
+    void present(const BufferFrame& frame, const Region& place);
+    void setShading(const Shading& shading);
+    const Region& camera() const { return m_camera; }
+    void setCamera(const Region& camera);
+    /// The camera's span is the full width, even where a frame is then too tall.
+    void setFillsWidth(bool fills) { m_fillsWidth = fills; }
+    void setOverlay(bool shown);
+    /// Leaves the left button to pointerMoved(); the others still pan.
+    void setLeftButtonPans(bool pans) { m_leftPans = pans; }
+
+signals:
+    /// By the user.
+    void cameraMoved();
+    void homeRequested();
+    /// In elements of the latest frame, and possibly outside it.
+    void pointerMoved(const QPointF& at, bool down);
+    void pointerLeft();
+    void rangeUsed(double low, double high);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    struct Placed {
+        PictureLayer layer;
+        Region place;
+        bool whole = false;
+    };
+
+    double pixelsPerUnit() const;
+    QTransform elementsToScreen(const Region& place, const QSize& grid) const;
+    QRect visiblePart(const Region& place, const QSize& grid) const;
+    void render();
+    void addLayer(qint64 number, const Placed& placed, bool final);
+    void paintLayer(QPainter& painter, const Placed& placed) const;
+    void paintValues(QPainter& painter) const;
+    void pan(const QPointF& by);
+    void zoom(double factor, const QPointF& about);
+
+    BufferFrame m_frame;
+    Region m_place, m_camera;
+    Shading m_shading;
+    QMap<qint64, Placed> m_layers;
+    /// Apart, so that the first pieces of a frame do not displace the coarse frame before it.
+    BackgroundTask m_fine, m_coarse;
+    QPointF m_dragFrom;
+    bool m_fillsWidth = false;
+    bool m_overlay = false;
+    bool m_leftPans = true;
+};
+
+} // namespace kernelscope

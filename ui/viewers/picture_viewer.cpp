@@ -1,0 +1,156 @@
+#include "ui/viewers/picture_viewer.h"
+
+#include "ui/shell/workbench.h"
+#include "ui/viewers/picture_canvas.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text_field.h"
+
+#include <QSlider>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+QIcon legendIcon(const ColourMap& map) {
+    return QPixmap::fromImage(
+        QImage(reinterpret_cast<const uchar*>(map.data()), int(map.size()), 1, QImage::Format_RGB32)
+            .scaled(96, 24));
+}
+
+} // namespace
+
+PictureViewer::PictureViewer(const ViewerSetup& setup) : m_setup(setup), m_canvas(new PictureCanvas) {
+    column({m_canvas}, this);
+    setFocusProxy(m_canvas);
+    if (setup.view.kind == ViewKind::HeatMap)
+        m_shading = {.leaf = setup.leaf, .map = colourMap(setup.view.colours)};
+    shade();
+    Workbench& bench = setup.bench;
+    connect(m_canvas, &PictureCanvas::cameraMoved, this, &PictureViewer::onCameraMoved);
+    connect(m_canvas, &PictureCanvas::homeRequested, this, &PictureViewer::goHome);
+    connect(m_canvas, &PictureCanvas::pointerMoved, this, &PictureViewer::onPointer);
+    connect(m_canvas, &PictureCanvas::pointerLeft, this, [&bench] { emit bench.showReadout({}); });
+    connect(&bench.document(), &Document::jobChanged, this, &PictureViewer::followDocument);
+    QAction* overlay = bench.action("Device overlay");
+    connect(overlay, &QAction::toggled, m_canvas, &PictureCanvas::setOverlay);
+    m_canvas->setOverlay(overlay->isChecked());
+}
+
+std::optional<Navigation> PictureViewer::navigation() const {
+    return m_setup.shape.size() == 2 ? m_setup.bench.document().job().navigation : std::nullopt;
+}
+
+Region PictureViewer::regionOf(const QMap<QString, double>& params) const {
+    const auto names = navigation();
+    return names ? Region{params.value(names->x), params.value(names->y), params.value(names->span, 1)}
+                 : Region();
+}
+
+void PictureViewer::present(const BufferFrame& frame) {
+    const bool reshade = frame.range != m_frame.range;
+    const bool first = m_frame.array.isNull();
+    m_frame = frame;
+    if (first)
+        followDocument();
+    if (reshade)
+        shade();
+    m_canvas->present(frame, regionOf(frame.params));
+}
+
+void PictureViewer::followDocument() {
+    const Document& document = m_setup.bench.document();
+    const Job job = document.viewedJob();
+    m_canvas->setLeftButtonPans(!job.animation || job.navigation);
+    m_canvas->setFillsWidth(navigation() && document.fitsPane());
+    if (!navigation())
+        return;
+    QMap<QString, double> params = m_frame.params;
+    for (const Param& param : job.params)
+        if (param.value.isDouble())
+            params.insert(param.name, param.value.toDouble());
+    m_canvas->setCamera(regionOf(params));
+}
+
+void PictureViewer::onCameraMoved() {
+    const Region camera = m_canvas->camera();
+    if (const auto names = navigation())
+        m_setup.bench.document().setView(
+            {{names->x, camera.x}, {names->y, camera.y}, {names->span, camera.span}});
+}
+
+void PictureViewer::goHome() {
+    if (navigation())
+        m_setup.bench.document().resetView();
+    else
+        m_canvas->setCamera({});
+}
+
+void PictureViewer::onPointer(const QPointF& at, bool down) {
+    const QSize grid = gridOf(m_frame.array.shape);
+    const bool inside = at.x() >= 0 && at.y() >= 0 && at.x() < grid.width() && at.y() < grid.height();
+    if (inside || !down)
+        m_setup.bench.runs().setMouse(
+            {std::clamp(at.x(), 0.0, grid.width() - 1.0), std::clamp(at.y(), 0.0, grid.height() - 1.0)},
+            down);
+    const qint64 index =
+        inside ? (m_shading.slice * grid.height() + qint64(at.y())) * grid.width() + qint64(at.x()) : -1;
+    emit m_setup.bench.showReadout(m_frame.readout(index));
+}
+
+void PictureViewer::shade() {
+    m_shading.range = m_chosenRange ? m_chosenRange : m_frame.range;
+    m_canvas->setShading(m_shading);
+}
+
+QList<QWidget*> PictureViewer::tools() {
+    QList<QWidget*> all = m_shading.leaf ? heatTools() : QList<QWidget*>();
+    if (m_setup.shape.size() == 3) {
+        auto* slice = new QSlider(Qt::Horizontal);
+        QLabel* label = mutedLabel("z 0");
+        slice->setAccessibleName("Slice");
+        slice->setRange(0, int(m_setup.shape[2] - 1));
+        connect(slice, &QSlider::valueChanged, this, [this, label](int z) {
+            label->setText(QString("z %1").arg(z));
+            m_shading.slice = z;
+            shade();
+        });
+        all << slice << label;
+    }
+    all << toolButton("home", "Show the whole picture (Home)", [this] { goHome(); });
+    if (navigation())
+        all << toolButton(m_setup.bench.action("Fit picture to pane"));
+    return all << toolButton(m_setup.bench.action("Device overlay"));
+}
+
+QList<QWidget*> PictureViewer::heatTools() {
+    QComboBox* maps = comboBox("Colour map. NaN is magenta and infinity cyan.");
+    maps->setIconSize({48, 12});
+    for (const QString& name : colourMapNames())
+        maps->addItem(legendIcon(colourMap(name)), name);
+    maps->setCurrentText(m_setup.view.colours);
+    connect(maps, &QComboBox::currentTextChanged, this, [this](const QString& name) {
+        m_shading.map = colourMap(name);
+        shade();
+    });
+    auto* low = new TextField("Lowest value", 6);
+    auto* high = new TextField("Highest value", 6);
+    for (TextField* field : {low, high}) {
+        field->setToolTip(field->accessibleName() + ". Clear it to fit the data.");
+        connect(field, &TextField::committed, this, [this, isLow = field == low](const QString& text) {
+            bool isNumber = false;
+            ValueRange range = m_usedRange;
+            (isLow ? range.first : range.second) = text.toDouble(&isNumber);
+            m_chosenRange = isNumber ? std::optional(range) : std::nullopt;
+            shade();
+        });
+    }
+    connect(m_canvas, &PictureCanvas::rangeUsed, low, [=, this](double from, double to) {
+        m_usedRange = {from, to};
+        for (const auto& [field, value] : {std::pair(low, from), std::pair(high, to)})
+            field->present(QString::number(value, 'g', 4));
+    });
+    return {low, maps, high};
+}
+
+} // namespace kernelscope

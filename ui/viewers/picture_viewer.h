@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/viewers/picture_layer.h"
+#include "ui/viewers/viewer.h"
+
+namespace kernelscope {
+
+class PictureCanvas;
+struct Region;
+
+/// A buffer as an image or a heat map. In a job with navigation, panning and zooming set the job's
+/// parameters; in an animation, the pointer is its mouse. UI thread.
+class PictureViewer : public Viewer {
+public:
+    explicit PictureViewer(const ViewerSetup& setup);
+
+    void present(const BufferFrame& frame) override;
+    QList<QWidget*> tools() override;
+
+private:
+    /// The job's, for a buffer of two dimensions.
+    std::optional<Navigation> navigation() const;
+    Region regionOf(const QMap<QString, double>& params) const;
+    void followDocument();
+    void onCameraMoved();
+    void onPointer(const QPointF& at, bool down);
+    void goHome();
+    void shade();
+    QList<QWidget*> heatTools();
+
+    ViewerSetup m_setup;
+    PictureCanvas* m_canvas;
+    BufferFrame m_frame;
+    Shading m_shading;
+    /// Typed by the user; else the job's, else fitted.
+    std::optional<ValueRange> m_chosenRange;
+    ValueRange m_usedRange;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/stream/stream.h"
+
+#include <QObject>
+
+#include <functional>
+
+namespace kernelscope {
+
+/// Computes off the UI thread, one piece of work at a time; the newest replaces a waiting one. UI thread.
+class BackgroundTask : public QObject {
+public:
+    /// `work()` runs on another thread and must own all that it reads. `done(result)` runs on this one,
+    /// unless the task is gone by then.
+    template <class Work, class Done>
+    void start(Work work, Done done) {
+        m_waiting = [work, done]() -> Reply { return [done, result = work()] { done(result); }; };
+        if (!m_busy)
+            startWaiting();
+    }
+
+private:
+    using Reply = std::function<void()>;
+
+    void startWaiting();
+
+    std::function<Reply()> m_waiting;
+    Stream<Reply> m_replies;
+    bool m_busy = false;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/stream/diagnostic.h"
+
+#include <QWidget>
+
+#include <functional>
+
+class QHBoxLayout;
+class QLabel;
+
+namespace kernelscope {
+
+/// A message in place, with buttons for what can be done about it. Hidden while it has none. UI thread.
+class Banner : public QWidget {
+public:
+    struct Choice {
+        QString text;
+        std::function<void()> act;
+    };
+
+    explicit Banner(const QString& name);
+
+    /// Any of the choices also hides the banner.
+    void tell(Severity severity, const QString& text, const QList<Choice>& choices = {});
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Severity m_severity = Severity::Note;
+    QLabel* m_text;
+    QHBoxLayout* m_choices;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,103 @@
+#include "ui/widgets/controls.h"
+
+#include "ui/theme/icons.h"
+
+#include <QPainter>
+#include <QStyle>
+
+namespace kernelscope {
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* mutedLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setProperty("muted", true);
+    return label;
+}
+
+QLabel* placeholderLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setProperty("placeholder", true);
+    label->setAlignment(Qt::AlignCenter);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    return label;
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QToolButton* toolButton(const QString& iconName, const QString& name, const std::function<void()>& onClick) {
+    auto* button = new QToolButton;
+    button->setIcon(icon(iconName));
+    button->setText(name);
+    button->setToolTip(name);
+    button->setAccessibleName(name);
+    QObject::connect(button, &QToolButton::clicked, button, onClick);
+    return button;
+}
+
+QToolButton* toolButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAccessibleName(action->iconText());
+    return button;
+}
+
+QComboBox* comboBox(const QString& name, const QStringList& items) {
+    auto* box = new QComboBox;
+    box->setAccessibleName(name);
+    box->setToolTip(plainTip(name));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->addItems(items);
+    return box;
+}
+
+QHBoxLayout* row(const QList<QWidget*>& widgets, QWidget* parent) {
+    auto* layout = new QHBoxLayout(parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    for (QWidget* widget : widgets) {
+        if (widget)
+            layout->addWidget(widget);
+        else
+            layout->addStretch(1);
+    }
+    return layout;
+}
+
+QVBoxLayout* column(const QList<QWidget*>& widgets, QWidget* parent) {
+    auto* layout = new QVBoxLayout(parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget);
+    return layout;
+}
+
+void setStyleFlag(QWidget* widget, const char* name, bool on) {
+    if (widget->property(name).toBool() == on)
+        return;
+    widget->setProperty(name, on);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+ElidedLabel::ElidedLabel() {
+    setTextFormat(Qt::PlainText);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent*) {
+    QPainter(this).drawText(contentsRect(), int(alignment()),
+                            fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QToolButton>
+
+#include <functional>
+
+// Small widgets in the window's manner. Each shows its text as it is, never as markup.
+namespace kernelscope {
+
+QLabel* plainLabel(const QString& text = {});
+QLabel* mutedLabel(const QString& text = {});
+/// What an empty pane shows.
+QLabel* placeholderLabel(const QString& text);
+/// `text` for a tooltip, which would otherwise read it as markup.
+QString plainTip(const QString& text);
+
+QToolButton* toolButton(const QString& iconName, const QString& name, const std::function<void()>& onClick);
+QToolButton* toolButton(QAction* action);
+QComboBox* comboBox(const QString& name, const QStringList& items = {});
+
+/// Layouts without margins. A null widget in a row is a stretch.
+QHBoxLayout* row(const QList<QWidget*>& widgets, QWidget* parent = nullptr);
+QVBoxLayout* column(const QList<QWidget*>& widgets, QWidget* parent = nullptr);
+
+/// Sets a property that the style sheet looks at.
+void setStyleFlag(QWidget* widget, const char* name, bool on);
+
+/// Shows its text cut short where there is no room, and so never widens its pane.
+class ElidedLabel : public QLabel {
+public:
+    ElidedLabel();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,48 @@
+#include "ui/widgets/file_dialogs.h"
+
+#include <QFileDialog>
+#include <QSettings>
+
+namespace kernelscope {
+namespace {
+
+QString lastFolder() {
+    return QSettings().value("files/folder", QDir::currentPath()).toString();
+}
+
+QString askWith(QFileDialog& dialog) {
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    QSettings().setValue("files/folder", dialog.directory().absolutePath());
+    return dialog.selectedFiles().value(0);
+}
+
+} // namespace
+
+QString askOpenPath(QWidget* parent, const QString& title, const QStringList& formats) {
+    QFileDialog dialog(parent, title, lastFolder(), (formats + QStringList("All files (*)")).join(";;"));
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    return askWith(dialog);
+}
+
+QString askSavePath(QWidget* parent, const QString& title, const QString& suggestion,
+                    const QStringList& formats) {
+    QFileDialog dialog(parent, title, lastFolder(), formats.join(";;"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    const auto useSuffixOf = [&](const QString& format) {
+        dialog.setDefaultSuffix(format.section("*.", 1).chopped(1));
+    };
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, useSuffixOf);
+    useSuffixOf(formats.first());
+    dialog.selectFile(suggestion + '.' + dialog.defaultSuffix());
+    return askWith(dialog);
+}
+
+QString askFolder(QWidget* parent, const QString& title) {
+    QFileDialog dialog(parent, title, lastFolder());
+    dialog.setFileMode(QFileDialog::Directory);
+    dialog.setOption(QFileDialog::ShowDirsOnly);
+    return askWith(dialog);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QStackedWidget;
+class QTabBar;
+
+namespace kernelscope {
+
+/// Pages under tabs, whose row can also serve as a dock's title bar. Deleting a page removes it. UI thread.
+class TabStack : public QWidget {
+    Q_OBJECT
+public:
+    explicit TabStack(const QString& name);
+
+    QWidget* header() const { return m_header; }
+    /// At the right end of the header.
+    void addCorner(QWidget* widget);
+
+    /// At the end, unless `index` says where.
+    void add(QWidget* page, const QString& title, int index = -1);
+    /// Gives the page's tab a button that deletes the page.
+    void makeClosable(QWidget* page);
+    void setTitle(QWidget* page, const QString& title, const QString& tip = {});
+    void setCurrent(QWidget* page);
+    QWidget* current() const;
+    /// Goes round at either end.
+    void step(int by);
+
+signals:
+    void currentChanged();
+
+private:
+    QWidget* m_header;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+};
+
+} // namespace kernelscope

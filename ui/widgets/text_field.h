@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QLineEdit>
+
+namespace kernelscope {
+
+/// A line of text that stands for a value, which it commits on Enter or on losing the focus. UI thread.
+class TextField : public QLineEdit {
+    Q_OBJECT
+public:
+    /// `characters` is the width that it asks for.
+    explicit TextField(const QString& name, int characters = 9);
+
+    /// Shows the value, unless the user is typing another.
+    void present(const QString& text);
+
+    QSize sizeHint() const override;
+
+signals:
+    void committed(const QString& text);
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    int m_characters;
+};
+
+} // namespace kernelscope
