@@ -1,4 +1,4 @@
-# Each STEM.cpp is a program, bench/bench_STEM in the build folder. Those named library* use only the
+# Each STEM.cpp is a program, bin/bench_STEM in the build folder. Those named library* use only the
 # library; the others get the engine and the analyses too.
 add_custom_target(benchmarks)
 file(GLOB files CONFIGURE_DEPENDS *.cpp)
@@ -10,9 +10,9 @@ foreach(file IN LISTS files)
     target_compile_definitions(${target} PRIVATE KERNELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${target} PRIVATE kernelscope_compute)
     if(NOT stem MATCHES "^library")
-        target_link_libraries(${target} PRIVATE kernelscope_model
-            $<TARGET_NAME_IF_EXISTS:kernelscope_engine> $<TARGET_NAME_IF_EXISTS:kernelscope_analysis>)
+        target_link_libraries(${target} PRIVATE kernelscope_analysis Qt6::Test)
+        add_dependencies(${target} kernelscope-worker)
     endif()
-    set_target_properties(${target} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
     add_dependencies(benchmarks ${target})
 endforeach()

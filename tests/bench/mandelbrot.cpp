@@ -1,0 +1,108 @@
+// The bundled Mandelbrot against the plain method, on the first GPU or else the first device.
+// Usage: bench_mandelbrot [NAME=VALUE...]    sets parameters of the job, to try another tuning
+#include "tests/bench/bare_opencl.h"
+
+#include <QCoreApplication>
+
+#include <numeric>
+
+using namespace kernelscope;
+using namespace kernelscope::bench;
+
+namespace {
+
+constexpr std::array otherViews{
+    MandelbrotView{"elephants", 0.285, 0.011, 0.02},      MandelbrotView{"period-3 bulb", -0.122, 0.745, 0.3},
+    MandelbrotView{"small copy", -1.765, 0, 0.06},        MandelbrotView{"dendrite", 0, 1, 0.1},
+    MandelbrotView{"triple spiral", -0.088, 0.654, 0.01},
+};
+
+class MandelbrotBench {
+public:
+    explicit MandelbrotBench(const QList<DeviceInfo>& devices)
+        : m_all(devices), m_device(devices.first()), m_bare(m_device) {}
+
+    void run() {
+        std::printf("%s, %d x %d, limit %d\n", qPrintable(m_device.name), m_size, m_size, m_limit);
+        againstPlain(seahorseView);
+        againstPlain(wholeView);
+        for (const MandelbrotView& view : otherViews)
+            againstPlain(view);
+        withoutSkipping();
+        if (m_device.maxParts > 1)
+            againstOneDevice("Two sub-devices", divide(m_device, 2));
+        if (m_all.size() > 1)
+            againstOneDevice("With the other devices", m_all);
+    }
+
+private:
+    RunRequest requestFor(const MandelbrotView& view, const QList<DeviceInfo>& devices) const {
+        RunRequest request = mandelbrotRequest(devices, view, m_size, m_size, m_limit);
+        for (const QString& setting : QCoreApplication::arguments().mid(1))
+            if (Param* param = request.job.param(setting.section('=', 0, 0)))
+                param->value = setting.section('=', 1);
+        return request;
+    }
+
+    std::function<double()> timed(const RunRequest& request) {
+        return [this, request] { return finished(m_engine, request).seconds; };
+    }
+
+    static std::span<const int> countsOf(const Outcome& outcome) {
+        const Array counts = outcome.buffers["counts"];
+        return {reinterpret_cast<const int*>(counts.data.get()), std::size_t(counts.count())};
+    }
+
+    void againstPlain(const MandelbrotView& view) {
+        std::vector<int> plain;
+        const RunRequest request = requestFor(view, {m_device});
+        const QList<double> seconds =
+            sideBySide(5, {[&] { return m_bare.mandelbrot(view, m_size, m_limit, plain); }, timed(request)});
+        const Outcome outcome = finished(m_engine, request);
+        const double equal = std::transform_reduce(plain.begin(), plain.end(), countsOf(outcome).begin(), 0.0,
+                                                   std::plus(), std::equal_to());
+        print(view.name, QString("%1 against %2: %3x, %4% of counts equal")
+                             .arg(secondsText(seconds[1]), secondsText(seconds[0]))
+                             .arg(seconds[0] / seconds[1], 0, 'f', 1)
+                             .arg(100 * equal / double(plain.size()), 0, 'f', 1));
+    }
+
+    void withoutSkipping() {
+        for (const MandelbrotView& view : {seahorseView, wholeView}) {
+            RunRequest request = requestFor(view, {m_device});
+            request.job.param("SKIP_BODY")->value = request.job.param("FIND_CYCLES")->value = 0;
+            const double seconds = sideBySide(5, {timed(request)})[0];
+            const Outcome outcome = finished(m_engine, request);
+            const double steps = std::reduce(countsOf(outcome).begin(), countsOf(outcome).end(), 0.0);
+            print(QString("%1, skipping nothing").arg(view.name),
+                  secondsText(seconds) + ", " + rateText(4 * steps / seconds, " operations/s"));
+        }
+    }
+
+    void againstOneDevice(const QString& label, const QList<DeviceInfo>& devices) {
+        for (const MandelbrotView& view : {seahorseView, wholeView}) {
+            const QList<double> seconds =
+                sideBySide(21, {timed(requestFor(view, {m_device})), timed(requestFor(view, devices))});
+            print(label + ", " + view.name, QString("%1 against %2: %3% of the rate alone")
+                                                .arg(secondsText(seconds[1]), secondsText(seconds[0]))
+                                                .arg(qRound(100 * seconds[0] / seconds[1])));
+        }
+    }
+
+    QList<DeviceInfo> m_all;
+    DeviceInfo m_device;
+    int m_size = m_device.kind == DeviceKind::Gpu ? 8192 : 1024;
+    int m_limit = m_device.kind == DeviceKind::Gpu ? 10000 : 2000;
+    BareOpenCl m_bare;
+    Engine m_engine;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    const QList<DeviceInfo> devices = defaultDevices(devicesOf(allPlatforms()), true);
+    if (devices.isEmpty())
+        qFatal("%s", qPrintable(noDeviceAdvice()));
+    MandelbrotBench(devices).run();
+}

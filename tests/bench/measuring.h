@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/analysis/median.h"
+#include "core/engine/device_listing.h"
+#include "core/engine/engine.h"
+#include "core/engine/protocol/system.h"
+#include "core/model/catalog.h"
+#include "core/model/wording.h"
+
+#include <cstdio>
+#include <functional>
+
+// What the benchmarks of the engine and the window share.
+namespace kernelscope::bench {
+
+inline void print(const QString& measure, const QString& figure) {
+    std::printf("  %-46s %s\n", qPrintable(measure), qPrintable(figure));
+    std::fflush(stdout);
+}
+
+/// The median of each, taking turns after a warm-up, so that a busy machine slows all alike.
+inline QList<double> sideBySide(int rounds, const std::vector<std::function<double()>>& contenders) {
+    QList<QList<double>> figures(qsizetype(contenders.size()));
+    for (int round = -1; round < rounds; ++round)
+        for (qsizetype i = 0; i < figures.size(); ++i)
+            if (const double figure = contenders[i](); round >= 0)
+                figures[i] << figure;
+    QList<double> medians;
+    for (const QList<double>& each : figures)
+        medians << median(each);
+    return medians;
+}
+
+inline Outcome finished(Engine& engine, const RunRequest& request) {
+    Outcome outcome = outcomeOf(engine.run(request));
+    if (outcome.status != Status::Finished)
+        qFatal("%s", outcome.error ? outcome.error->what() : "The run was cancelled.");
+    return outcome;
+}
+
+struct MandelbrotView {
+    const char* name;
+    double cx, cy, span;
+};
+
+constexpr MandelbrotView wholeView{"whole", -0.5, 0, 3};
+constexpr MandelbrotView seahorseView{"seahorse", -0.745, 0.113, 0.01};
+
+inline RunRequest mandelbrotRequest(const QList<DeviceInfo>& devices, const MandelbrotView& view, int width,
+                                    int height, int limit) {
+    RunRequest request{.job = loadJob(locateJob("mandelbrot")), .devices = devices, .read = {"counts"}};
+    const QMap<QString, double> values{{"cx", view.cx},  {"cy", view.cy},    {"span", view.span},
+                                       {"width", width}, {"height", height}, {"limit", limit}};
+    for (const auto [name, value] : values.asKeyValueRange())
+        request.job.param(name)->value = value;
+    return request;
+}
+
+} // namespace kernelscope::bench

@@ -1,0 +1,2 @@
+kernelscope_tests(kernelscope_model)
+add_dependencies(commands_tests kernelscope fake_icds)

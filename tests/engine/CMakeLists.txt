@@ -1,0 +1,2 @@
+kernelscope_tests(kernelscope_engine)
+add_dependencies(engine_tests kernelscope-worker fake_icds)

@@ -1,0 +1,77 @@
+#include "core/engine/scheduler.h"
+#include "tests/support/test_registry.h"
+
+#include <QRandomGenerator>
+
+#include <numeric>
+
+using namespace kernelscope;
+
+class SchedulerTest : public QObject {
+    Q_OBJECT
+
+    struct Simulation {
+        double seconds = 0;
+        QList<qint64> unitsByDevice;
+        QList<int> timesDone;
+    };
+
+    /// Devices that take `secondsPerUnit` times a unit's cost, and 30 µs for each lease.
+    static Simulation simulate(const QList<double>& costs, const QList<double>& secondsPerUnit) {
+        const qsizetype devices = secondsPerUnit.size();
+        Scheduler scheduler(costs.size(), devices, 1);
+        Simulation result{0, QList<qint64>(devices), QList<int>(costs.size())};
+        QList<double> busyUntil(devices);
+        std::multimap<double, qsizetype> endings;
+        while (!scheduler.isDone()) {
+            for (qsizetype device = 0; device < devices; ++device) {
+                while (const auto lease = scheduler.lease(device, result.seconds)) {
+                    const auto first = costs.begin() + lease->first;
+                    busyUntil[device] = std::max(busyUntil[device], result.seconds) + 30e-6 +
+                                        secondsPerUnit[device] * std::reduce(first, first + lease->count);
+                    endings.emplace(busyUntil[device], device);
+                }
+            }
+            if (endings.empty())
+                break;
+            const auto [now, device] = *endings.begin();
+            endings.erase(endings.begin());
+            result.seconds = now;
+            const Lease lease = scheduler.complete(device, now);
+            result.unitsByDevice[device] += lease.count;
+            for (qint64 unit = lease.first; unit < lease.first + lease.count; ++unit)
+                ++result.timesDone[unit];
+        }
+        return result;
+    }
+
+private slots:
+    void everyUnitIsDoneOnceWhateverTheDevices() {
+        QRandomGenerator random(6);
+        for (int round = 0; round < 300; ++round) {
+            QList<double> costs(1 + random.bounded(1500));
+            QList<double> devices(1 + random.bounded(6));
+            for (double& cost : costs)
+                cost = std::pow(10, random.bounded(2.0));
+            for (double& seconds : devices)
+                seconds = std::pow(10, -7 + random.bounded(5.0));
+            QCOMPARE(simulate(costs, devices).timesDone.count(1), costs.size());
+        }
+    }
+
+    void sharesFollowSpeed() {
+        const Simulation result = simulate(QList<double>(7000, 1), {1e-4, 2e-4, 4e-4});
+        QVERIFY(std::abs(result.unitsByDevice[0] - 4000) < 100 &&
+                std::abs(result.unitsByDevice[2] - 1000) < 100);
+        QVERIFY(result.seconds < 1.03 * 0.4);
+    }
+
+    void aSlowDeviceDoesNotHoldUpAFastOne() {
+        const QList<double> costs(1024, 1);
+        for (const double slower : {3, 30, 300, 900})
+            QVERIFY(simulate(costs, {2e-5, 2e-5 * slower}).seconds < 1.02 * simulate(costs, {2e-5}).seconds);
+    }
+};
+
+KERNELSCOPE_TEST(SchedulerTest)
+#include "scheduler_test.moc"

@@ -1,0 +1,1 @@
+kernelscope_tests(kernelscope_model)

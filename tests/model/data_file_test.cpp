@@ -1,0 +1,180 @@
+#include "core/model/files/array_file.h"
+#include "tests/support/mutation.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test_registry.h"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class DataFileTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+
+    static Type typeNamed(const QString& name) {
+        if (name != "Point")
+            return *Type::builtIn(name);
+        const Type corner = Type::numeric(Scalar::Float, 3);
+        const Type corners{.kind = Type::Kind::List, .bytes = 32, .count = 2, .fields = {{{}, 0, corner}}};
+        return {.kind = Type::Kind::Struct,
+                .name = name,
+                .bytes = 80,
+                .fields = {{"id", 0, Type::numeric(Scalar::Int)},
+                           {"at", 16, corner},
+                           {"box", 32, corners},
+                           {"mass", 64, Type::numeric(Scalar::Double)}}};
+    }
+
+    static QString textOf(const Array& array) {
+        QStringList elements;
+        for (qint64 i = 0; i < array.count(); ++i)
+            elements << array.elementText(i);
+        return shapeText(array.shape) + ": " + elements.join(' ');
+    }
+
+    QString loaded(const QString& name, const QString& type) const {
+        QString text;
+        const QString error =
+            errorOf([&] { text = textOf(loadArray(m_scratch.path(name), typeNamed(type))); });
+        return text.isEmpty() ? error : text;
+    }
+
+    static Array randomArray(const Type& type, const Shape& shape, QRandomGenerator& random) {
+        Array array = Array::zeros(type, shape);
+        for (qint64 i = 0; i < array.count(); ++i)
+            for (const Leaf& leaf : type.leaves())
+                for (int byte = 0; byte < scalarBytes(leaf.scalar); ++byte)
+                    array.element(i)[leaf.offset + byte] = std::byte(random.bounded(256));
+        return array;
+    }
+
+private slots:
+    void readsWhatNumPyWrites() {
+        QCOMPARE(m_scratch.python(R"(
+a = np.arange(6).reshape(2, 3)
+np.save('plain.npy', a.astype('<f4'))
+np.save('big.npy', a.astype('>i2'))
+np.save('fortran.npy', np.asfortranarray(a.astype('>f8')))
+np.save('half.npy', a.astype('f2'))
+np.save('fraction.npy', a / 2)
+np.save('text.npy', np.array(['a']))
+p = np.zeros(1, [('mass', '>f4'), ('box', 'f4', (2, 3)), ('extra', 'u1'), ('at', 'f8', 3), ('id', 'i8')])
+p[0] = (1.5, [[4, 5, 6], [7, 8, 9]], 0, [1, 2, 3], 7)
+np.save('points.npy', p))"),
+                 "");
+        for (const char* name : {"plain.npy", "big.npy", "fortran.npy", "half.npy"}) {
+            QCOMPARE(loaded(name, "float"), "3 × 2: 0 1 2 3 4 5");
+            QCOMPARE(loaded(name, "int3"), "2: (0, 1, 2) (3, 4, 5)");
+        }
+        QCOMPARE(loaded("points.npy", "Point"), "1: id 7, at.x 1, at.y 2, at.z 3, box[0].x 4, box[0].y 5, "
+                                                "box[0].z 6, box[1].x 7, box[1].y 8, box[1].z 9, mass 1.5");
+        VERIFY_CONTAINS(loaded("fraction.npy", "int"), "0.5, which int cannot hold");
+        VERIFY_CONTAINS(loaded("plain.npy", "float4"), "last axis has 3");
+        VERIFY_CONTAINS(loaded("text.npy", "float"), "not a number");
+        m_scratch.write("short.npy", m_scratch.read("plain.npy").chopped(1));
+        VERIFY_CONTAINS(loaded("short.npy", "float"), "cut short");
+    }
+
+    void numPyReadsWhatIsWritten() {
+        for (const char* name : {"Point", "half3"}) {
+            const Array array = Array::zeros(typeNamed(name), {3, 2});
+            Number next = 0;
+            for (const Leaf& leaf : array.type.leaves())
+                storeScalar(leaf.scalar, ++next, array.element(5) + leaf.offset);
+            saveArray(m_scratch.path(name + QString(".npy")), array);
+        }
+        QCOMPARE(m_scratch.python("p, h = np.load('Point.npy'), np.load('half3.npy')\n"
+                                  "print(p.shape, p.dtype.names, p[1, 2]['box'][1], p[1, 2]['mass'], "
+                                  "h.shape, h.dtype, h[1, 2])"),
+                 "(2, 3) ('id', 'at', 'box', 'mass') [ 8.  9. 10.  0.] 11.0 (2, 3, 3) float16 [1. 2. 3.]");
+    }
+
+    void everyTypeSurvivesEveryFormat() {
+        QRandomGenerator random(2);
+        QList<Type> types{typeNamed("Point")};
+        for (int scalar = 0; scalar <= int(Scalar::Double); ++scalar)
+            for (const int components : {1, 3, 16})
+                types << Type::numeric(Scalar(scalar), components);
+        for (const Type& type : types) {
+            const Array array = randomArray(type, {2 + random.bounded(4), 2 + random.bounded(4)}, random);
+            for (const char* name : {"a.npy", "a.csv", "a.bin"}) {
+                saveArray(m_scratch.path(name), array);
+                Array back = loadArray(m_scratch.path(name), type);
+                QCOMPARE(back.count(), array.count());
+                back.shape = array.shape;
+                QCOMPARE(textOf(back), textOf(array));
+            }
+        }
+    }
+
+    void picturesKeepTheirPixels() {
+        QRandomGenerator random(3);
+        for (const auto& [name, type] :
+             {std::pair{"a.png", "uchar4"}, {"a.bmp", "uchar3"}, {"b.png", "uchar"}}) {
+            const Array array = randomArray(typeNamed(type), {5, 3}, random);
+            saveArray(m_scratch.path(name), array);
+            QCOMPARE(loaded(name, type), textOf(array));
+        }
+        saveArray(m_scratch.path("a.jpg"), Array::zeros(typeNamed("float4"), {1, 1}));
+        QCOMPARE(loaded("a.jpg", "float4"), "1 × 1: (0, 0, 0, 1)");
+        const QByteArray before = m_scratch.read("a.png");
+        VERIFY_CONTAINS(
+            errorOf([&] { saveArray(m_scratch.path("a.png"), Array::zeros(typeNamed("int"), {4})); }),
+            "width and a height");
+        QCOMPARE(m_scratch.read("a.png"), before);
+    }
+
+    void csvAsSpreadsheetsWriteIt_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<QString>("result");
+        const auto row = [](const char* name, const QByteArray& text, const char* type = "float2",
+                            const char* result = "2: (1.5, -2) (1300, 4.25)") {
+            QTest::newRow(name) << text << type << result;
+        };
+        row("clean", "1.5,-2\n1300,4.25\n");
+        row("BOM and CRLF", "\xef\xbb\xbfx,y\r\n1.5,-2\r\n1300,4.25");
+        row("old Mac", "x,y\r1.5,-2\r1300,4.25\r");
+        row("UTF-16", QStringEncoder(QStringEncoder::Utf16,
+                                     QStringEncoder::Flag::WriteBom)(QString("x\ty\n1.5\t-2\n1300\t4.25\n")));
+        row("semicolons", "x;y\n1,5;-2\n1.300,0;4,25\n");
+        row("title and empty rows", "Results; week 3\n\n;\nx;y\n1,5;-2\n;\n1300;4,25\n\n");
+        row("title with a year", "Results,2026\nx,y\n1.5,-2\n1300,4.25\n");
+        row("quotes", "\"x\",\"y\"\n\"1.5\",\"-2\"\n\"1,300.0\",\"4.25\"\n");
+        row("spaces", "# note\n 1.5   -2\n 1.3e3  4.25\n");
+        row("outer columns", ",x,y,\n,1.5,-2,\n,1300,4.25,\n");
+        row("named columns", "label,Y,X\na,-2,1.5\nb,4.25,1300\n");
+        row("grid", "1,2,3\n4,5,6\n", "int", "3 × 2: 1 2 3 4 5 6");
+        row("one column of decimal commas", "value\n1,5\n2,25\n", "float", "2: 1.5 2.25");
+        row("which could be two", "1,5\n2,25\n", "float", "Line 1: '1,5' could be two columns");
+        row("thousands or decimals", "1.300;2\n", "float", "decimals or thousands");
+        row("typing error", "1,2\n3,4x\n", "int", "Line 2, column 2: '4x' is not a number");
+        row("typing error in the first row", "1,2x\n3,4\n", "int", "Line 1, column 2");
+        row("gap", "1,,3\n", "int", "the cell is empty");
+        row("ragged", "1,2,3\n4,5\n", "int", "Line 2 has 2 values");
+        row("out of range", "300\n", "uchar", "uchar cannot hold 300");
+    }
+    void csvAsSpreadsheetsWriteIt() {
+        QFETCH(QByteArray, text);
+        QFETCH(QString, type);
+        QFETCH(QString, result);
+        m_scratch.write("a.csv", text);
+        VERIFY_CONTAINS(loaded("a.csv", type), result);
+    }
+
+    void aDamagedFileIsReadOrNamed() {
+        QRandomGenerator random(4);
+        for (const char* name : {"damaged.npy", "damaged.csv"}) {
+            saveArray(m_scratch.path(name), randomArray(typeNamed("Point"), {2}, random));
+            const QByteArray sound = m_scratch.read(name);
+            for (int round = 0; round < 400; ++round) {
+                m_scratch.write(name, mutated(sound, random));
+                const QString result = loaded(name, "Point");
+                QVERIFY2(result.contains(name) || result.contains(": id "), qPrintable(result));
+            }
+        }
+    }
+};
+
+KERNELSCOPE_TEST(DataFileTest)
+#include "data_file_test.moc"

@@ -1,0 +1,91 @@
+#include "core/model/fill.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test_registry.h"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class ExpressionTest : public QObject {
+    Q_OBJECT
+
+    static Scope scope() {
+        return {
+            {.params =
+                 {{"N", 10}, {"half", "N / 2"}, {"big", "18446744073709551615"}, {"a", "b"}, {"b", "a + 1"}}},
+            {{"device.compute_units", 4}}};
+    }
+
+private slots:
+    void computes_data() {
+        QTest::addColumn<double>("value");
+        const QMap<QString, double> rows{{"N % 4", 2},
+                                         {"round_up(N, 8)", 16},
+                                         {"floor(N / 4) + ceil(N / 4)", 5},
+                                         {"3 * N / 10", 3},
+                                         {"half", 5},
+                                         {"0.5f * 0x10", 8},
+                                         {"N > 5 && !(N == 3) ? 1 : 2", 1},
+                                         {"2^N", 1024},
+                                         {"device.compute_units * .5", 2},
+                                         {"min(N, 3)", 3}};
+        for (const auto [text, value] : rows.asKeyValueRange())
+            QTest::newRow(qPrintable(text)) << value;
+    }
+    void computes() {
+        QFETCH(double, value);
+        QCOMPARE(double(scope().evaluate(QTest::currentDataTag(), "Here")), value);
+    }
+
+    void refusesWithTheReason_data() {
+        QTest::addColumn<QString>("reason");
+        const QMap<QString, QString> rows{
+            {"N = 3", "cannot assign"}, {"1, 2", "not a list"},    {"M + 1", "Did you mean 'N'"},
+            {"a", "depends on itself"}, {"N / 3", "whole number"}, {"N - 10", "at least 1"},
+            {"2 +", "cannot read"},     {"1 / 0", "below 2^62"},   {"0 / 0", "whole number"}};
+        for (const auto [text, reason] : rows.asKeyValueRange())
+            QTest::newRow(qPrintable(text)) << reason;
+    }
+    void refusesWithTheReason() {
+        QFETCH(QString, reason);
+        VERIFY_CONTAINS(errorOf([] { scope().whole(QTest::currentDataTag(), "Here"); }), reason);
+    }
+
+    void keepsAllSixtyFourBits() {
+        Scope names = scope();
+        QCOMPARE(encodeValue(Type::numeric(Scalar::ULong), "big", names, {}), QByteArray(8, '\xff'));
+        QCOMPARE(encodeValue(Type::numeric(Scalar::Long), valueFromText("-9223372036854775807"), names, {})
+                     .toHex(),
+                 "0100000000000080");
+        VERIFY_CONTAINS(errorOf([&] { encodeValue(Type::numeric(Scalar::Long), "big", names, {}); }),
+                        "9223372036854775807");
+        VERIFY_CONTAINS(errorOf([&] { encodeValue(Type::numeric(Scalar::Int), 1.5, names, {}); }),
+                        "not a whole number");
+    }
+
+    void fillsSeeTheirPlace() {
+        Scope names = scope();
+        const Array array =
+            Fill("a", Type::numeric(Scalar::Int, 3), valueFromText("i, x + N * y, z"), names, {})
+                .toArray({2, 3, 2});
+        QCOMPARE(array.bytes(), 12 * 16);
+        QCOMPARE(array.elementText(11), "(11, 21, 1)");
+        VERIFY_CONTAINS(
+            errorOf([&] { Fill("a", Type::numeric(Scalar::UChar), "i", names, "A").toArray({300}); }),
+            "i = 256");
+    }
+
+    /// Saved jobs and their expected files rely on these very numbers.
+    void randomIsFixed() {
+        Scope names = scope();
+        const Type type = Type::numeric(Scalar::Float);
+        const Array array = Fill("a", type, "random()", names, {}).toArray({10000});
+        QCOMPARE(array.elementText(0) + ' ' + array.elementText(9999), "0.06044191 0.09913117");
+        QVERIFY(Fill("b", type, "random()", names, {}).toArray({1}).elementText(0) != array.elementText(0));
+        Statistics statistics;
+        statistics.add(array, type.leaves()[0], 0, array.count());
+        QVERIFY(statistics.min >= 0 && statistics.max < 1 && std::abs(statistics.mean() - 0.5) < 0.01);
+    }
+};
+
+KERNELSCOPE_TEST(ExpressionTest)
+#include "expression_test.moc"
