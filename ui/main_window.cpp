@@ -77,10 +77,10 @@ QDockWidget* MainWindow::dock(const QString& title) const {
 void MainWindow::resetLayout() {
     restoreState(m_firstLayout);
     const int line = fontMetrics().height();
-    const int sidebar = 13 * line;
-    resizeDocks({dock("Devices"), dock("Editor")}, {sidebar, (width() - sidebar) * 48 / 100}, Qt::Horizontal);
+    const int sidebar = 15 * line;
+    resizeDocks({dock("Devices"), dock("Editor")}, {sidebar, (width() - sidebar) / 2}, Qt::Horizontal);
     resizeDocks({dock("Devices"), dock("Gallery"), dock("Editor"), dock("Messages"), dock("Parameters")},
-                {10 * line, height() - 16 * line, height() * 7 / 10, height() / 6, height() / 4},
+                {13 * line, height() - 19 * line, height() * 7 / 10, height() / 6, height() / 4},
                 Qt::Vertical);
 }
 
@@ -96,6 +96,18 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     m_bench.runs().stop();
     QSettings().setValue("window/geometry", saveGeometry());
     QSettings().setValue("window/layout", saveState());
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    // Left alone, the result would take all of a change in size.
+    QDockWidget* editor = dock("Editor");
+    if (!event->oldSize().isValid() || !editor->isVisible())
+        return;
+    const int change = event->size().width() - event->oldSize().width();
+    resizeDocks({dock("Devices"), editor}, {dock("Devices")->width(), editor->width() + change / 2},
+                Qt::Horizontal);
+    const int taller = event->size().height() - event->oldSize().height();
+    resizeDocks({dock("Parameters")}, {dock("Parameters")->height() + taller / 4}, Qt::Vertical);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -21,7 +21,7 @@ DevicesPane::DevicesPane(Workbench& bench)
     m_tree->setRootIsDecorated(false);
     m_tree->setItemsExpandable(false);
     m_tree->setIndentation(0);
-    m_tree->setMinimumHeight(40);
+
     m_notice->setWordWrap(true);
     m_notice->setContentsMargins(4, 0, 4, 4);
 
@@ -77,6 +77,7 @@ void DevicesPane::rebuild() {
             addDevice(item, platform, device);
     }
     m_tree->expandAll();
+    m_tree->setMinimumHeight(std::clamp(int(m_entries.size()), 2, 5) * (fontMetrics().height() + 8));
     for (const auto& [item, entry] : m_entries.asKeyValueRange())
         if (entry.device.name == chosen)
             m_tree->setCurrentItem(item);

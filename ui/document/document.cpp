@@ -46,7 +46,7 @@ private:
 };
 
 void Document::open(const QString& pathOrName) {
-    const QString located = isBundled(pathOrName) ? pathOrName : locateJob(pathOrName);
+    const QString located = locateJob(pathOrName);
     auto first = std::make_unique<SourceFile>(QFileInfo(located).absoluteFilePath());
     const bool bare = !isJobFile(located);
     Job job = bare ? loadJob(first->path()) : Job();

@@ -45,8 +45,8 @@ CodeEditor::CodeEditor(SourceFile& file, Theme& theme) : m_file(file) {
     setCaretWidth(2);
     setExtraAscent(1);
     setExtraDescent(1);
-    setScrollWidth(1);
-    setScrollWidthTracking(true);
+    setWrapMode(WrapWord);
+    setWrapIndentMode(WrapIndentIndented);
     setMarginLineNumbers(0, true);
     setAnnotationDisplay(AnnotationStandard);
     // These keys belong to the window's menus.

@@ -1,3 +1,4 @@
+#include "core/model/fill.h"
 #include "ui/document/document.h"
 #include "ui/form/form_grid.h"
 #include "ui/form/form_rows.h"
@@ -51,10 +52,17 @@ std::optional<SliderScale> scaleFor(const Param& param, std::optional<Scalar> sc
 }
 
 void addValueRow(FormGrid& grid, const QString& label, const QString& detail, const QString& tip,
-                 const ValueAccess& access, const std::optional<SliderScale>& scale) {
+                 const Type& type, const ValueAccess& access, const std::optional<SliderScale>& scale) {
     TextField* field = grid.field(
         label, [=](const Job& job) { return valueText(access.get(job)); },
-        [=](Job& job, const QString& text) { access.set(job, valueFromText(text)); }, 11);
+        [=, &grid](Job& job, const QString& text) {
+            const Value value = valueFromText(text);
+            access.set(job, value);
+            // Inference would quietly put its default in the place of a value that it cannot use.
+            if (grid.document().isInferred() && type.kind != Type::Kind::Unknown)
+                leafValues(type, value, Scope(job, {}), label);
+        },
+        11);
     if (!scale)
         return grid.addRow(label, detail, tip, {field});
     auto* slider = new ValueSlider(label, *scale);
@@ -113,19 +121,19 @@ void addParamRows(FormGrid& grid, const Param& param, const std::optional<Argume
     }
     if (kind == ArgumentKind::Local)
         return addValueRow(grid, param.name, "local " + type.name,
-                           "The number of elements in each work-group", wholeValue(param.name),
-                           scaleFor(param, Scalar::Int, false));
+                           "The number of elements in each work-group", Type::numeric(Scalar::Int),
+                           wholeValue(param.name), scaleFor(param, Scalar::Int, false));
 
     const QList<Leaf> leaves = type.leaves();
     if (leaves.isEmpty() || leaves.size() > mostLeafRows)
-        return addValueRow(grid, param.name, {}, param.description, wholeValue(param.name),
+        return addValueRow(grid, param.name, {}, param.description, type, wholeValue(param.name),
                            scaleFor(param, {}, false));
     for (qsizetype i = 0; i < leaves.size(); ++i) {
         const auto& [path, scalar, offset] = leaves[i];
         const QString label = param.name + (path.isEmpty() || path.startsWith('[') ? "" : ".") + path;
         const QString detail = !inferred ? QString() : path.isEmpty() ? type.name : scalarName(scalar);
-        addValueRow(grid, label, detail, param.description, leafValue(param.name, type, i),
-                    scaleFor(param, scalar, inferred));
+        addValueRow(grid, label, detail, param.description, Type::numeric(scalar),
+                    leafValue(param.name, type, i), scaleFor(param, scalar, inferred));
     }
 }
 

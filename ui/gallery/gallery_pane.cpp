@@ -19,7 +19,7 @@ QIcon thumbnailIcon(const QString& path) {
     QPainter painter(&card);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    const QImage picture(path);
+    const QImage picture = path.isEmpty() ? QImage() : QImage(path);
     if (picture.isNull()) {
         painter.setBrush(QColor(0x2a303c));
     } else {

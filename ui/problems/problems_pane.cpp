@@ -28,6 +28,7 @@ ProblemsPane::ProblemsPane(Workbench& bench) : m_bench(bench), m_list(new QListW
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
     m_list->setSpacing(2);
+    m_list->setIconSize({16, 16});
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     addWidget(placeholderLabel("The compiler's errors and warnings appear here."));

@@ -160,7 +160,7 @@ void ResultPane::onEnded(const Outcome& outcome, bool launched) {
     QString text = outcome.error->message();
     if (outcome.error->kind() == Error::Kind::Build && !outcome.error->diagnostics().isEmpty())
         text = "The build failed: see Problems.";
-    m_error->tell(Severity::Error, stale ? text + " The result below is stale." : text);
+    m_error->tell(Severity::Error, stale ? text + " This result is stale." : text);
     placeBanners();
 }
 

@@ -48,15 +48,18 @@ FileCommands::FileCommands(Workbench& bench)
     });
     connect(m_recent, &QMenu::aboutToShow, this, &FileCommands::fillRecent);
     connect(&bench, &Workbench::openJob, this, [this](const QString& job) {
-        if (mayClose())
-            open(job);
+        if (mayClose() && !open(job))
+            m_drafts.keep();
     });
     connect(&bench.runs(), &RunController::started, &m_drafts, [this](bool continues) {
         if (!continues)
             m_drafts.keep();
     });
-    connect(&m_drafts, &Drafts::failed, this,
-            [&bench](const QString& message) { emit bench.showMessage(Severity::Warning, message); });
+    // Queued, so that the document that opens in place of a draft does not hide the message.
+    connect(
+        &m_drafts, &Drafts::failed, this,
+        [&bench](const QString& message) { emit bench.showMessage(Severity::Warning, message); },
+        Qt::QueuedConnection);
 }
 
 void FileCommands::start(const QString& job) {

@@ -102,7 +102,7 @@ QColor translucent(QColor colour, double opacity) {
 QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setStyleHint(QFont::Monospace);
-    font.setPointSizeF(QApplication::font().pointSizeF() + 0.5);
+    font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
 }
 

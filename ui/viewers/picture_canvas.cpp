@@ -164,8 +164,10 @@ void PictureCanvas::pan(const QPointF& by) {
 }
 
 void PictureCanvas::zoom(double factor, const QPointF& about) {
-    const QPointF shift = (about - QRectF(rect()).center()) / pixelsPerUnit() * (1 - 1 / factor);
-    setCamera({m_camera.x + shift.x(), m_camera.y - shift.y(), m_camera.span / factor});
+    // Few digits, so that the form has room for the exponent.
+    const double span = QString::number(m_camera.span / factor, 'g', 4).toDouble();
+    const QPointF shift = (about - QRectF(rect()).center()) / pixelsPerUnit() * (1 - span / m_camera.span);
+    setCamera({m_camera.x + shift.x(), m_camera.y - shift.y(), span});
     emit cameraMoved();
 }
 

@@ -1,0 +1,125 @@
+#include "tests/ui/driven_window.h"
+
+#include "core/model/files/whole_file.h"
+#include "core/model/input_limits.h"
+
+#include <QtWidgets>
+
+namespace kernelscope::test {
+namespace {
+
+template <class Widget>
+Widget* required(Widget* widget, const QString& name) {
+    if (!widget)
+        throw std::runtime_error("There is no control called " + name.toStdString());
+    return widget;
+}
+
+template <class Dialog>
+void whenShown(const std::function<void(Dialog&)>& answer) {
+    QTimer::singleShot(10, qApp, [answer] {
+        auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());
+        dialog ? answer(*dialog) : whenShown(answer);
+    });
+}
+
+} // namespace
+
+DrivenWindow::DrivenWindow(const QString& job) : MainWindow(job) {
+    connect(&runs(), &RunController::ended, this, [this](const Outcome& outcome) { m_outcome = outcome; });
+    connect(&runs(), &RunController::pieceArrived, this, [this] { ++pieces; });
+    show();
+    activateWindow();
+    required(QTest::qWaitForWindowActive(this) ? this : nullptr, "the window");
+}
+
+QString DrivenWindow::text(const QString& name) const {
+    const auto* label = control<QLabel>(name);
+    return label ? label->text() : QString();
+}
+
+void DrivenWindow::trigger(const QString& action) {
+    required(bench().action(action), action)->trigger();
+}
+
+void DrivenWindow::enter(const QString& field, const QString& text) {
+    QCoreApplication::processEvents();
+    QLineEdit* line = required(control<QLineEdit>(field), field);
+    line->setFocus();
+    line->selectAll();
+    QTest::keyClick(line, Qt::Key_Delete);
+    QTest::keyClicks(line, text);
+    QTest::keyClick(line, Qt::Key_Return);
+}
+
+void DrivenWindow::choose(const QString& comboBox, const QString& item) {
+    QCoreApplication::processEvents();
+    QComboBox* box = required(control<QComboBox>(comboBox), comboBox);
+    required(box->findText(item) < 0 ? nullptr : box, item)->setCurrentText(item);
+    emit box->activated(box->currentIndex());
+    emit box->textActivated(item);
+}
+
+void DrivenWindow::pasteOver(const QString& file, const QString& text) {
+    for (const SourceFile* source : document().files())
+        if (source->name() == file)
+            emit bench().showLocation(source -> path(), 1, 1);
+    QWidget* editor = required(control(file), file);
+    QApplication::clipboard()->setText(text);
+    QTest::keyClick(editor, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(editor, Qt::Key_V, Qt::ControlModifier);
+}
+
+void DrivenWindow::showResult(const QString& buffer) {
+    auto* tabs = control<QTabBar>("Results");
+    for (int i = 0; i < tabs->count(); ++i)
+        if (tabs->tabText(i) == buffer)
+            tabs->setCurrentIndex(i);
+    QTest::qWait(50);
+}
+
+Outcome DrivenWindow::settle() {
+    if (!QTest::qWaitFor([this] { return m_outcome && !runs().isBusy(); }, 120'000))
+        throw std::runtime_error("The run did not end.");
+    QTest::qWait(50);
+    return runs().isBusy() ? settle() : *std::exchange(m_outcome, std::nullopt);
+}
+
+Outcome DrivenWindow::runToEnd() {
+    trigger("Run");
+    return settle();
+}
+
+int DrivenWindow::coloursIn(const QString& name) {
+    QWidget* widget = control(name);
+    const QImage image = widget ? widget->grab().toImage() : QImage();
+    QSet<QRgb> seen;
+    for (int y = 0; y < image.height(); y += 3)
+        for (int x = 0; x < image.width(); x += 3)
+            seen << image.pixel(x, y);
+    return int(seen.size());
+}
+
+QString copyCase(const Scratch& lab, const QString& name) {
+    return lab.write(name, readFile(casePath(name), limits::sourceBytes));
+}
+
+void answerWithPath(const QString& path) {
+    whenShown<QFileDialog>([path](QFileDialog& dialog) {
+        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog&>(dialog).accept();
+    });
+}
+
+void answerWithButton(int standardButton) {
+    whenShown<QMessageBox>([standardButton](QMessageBox& box) {
+        box.button(QMessageBox::StandardButton(standardButton))->click();
+    });
+}
+
+void forgetEverything() {
+    QSettings().clear();
+    QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/drafts").removeRecursively();
+}
+
+} // namespace kernelscope::test

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "tests/support/scratch.h"
+#include "tests/support/test_registry.h"
+#include "ui/main_window.h"
+
+namespace kernelscope::test {
+
+/// The real window, with the means to use it as a person would: controls are found by their accessible names.
+class DrivenWindow : public MainWindow {
+public:
+    explicit DrivenWindow(const QString& job = {});
+
+    Document& document() { return bench().document(); }
+    RunController& runs() { return bench().runs(); }
+
+    /// The visible one, or null.
+    template <class Widget = QWidget>
+    Widget* control(const QString& name) const {
+        for (Widget* widget : findChildren<Widget*>())
+            if (widget->accessibleName() == name && widget->isVisible())
+                return widget;
+        return nullptr;
+    }
+    /// Of a label; empty where it is not visible.
+    QString text(const QString& name) const;
+
+    void trigger(const QString& action);
+    /// Types over a field, and presses Enter.
+    void enter(const QString& field, const QString& text);
+    void choose(const QString& comboBox, const QString& item);
+    /// Pastes over all the text in the file's editor.
+    void pasteOver(const QString& file, const QString& text);
+    void showResult(const QString& buffer);
+
+    /// Waits until a run has ended and no other is due.
+    Outcome settle();
+    Outcome runToEnd();
+    /// How many different colours a coarse look at the widget finds.
+    int coloursIn(const QString& name);
+
+    int pieces = 0;
+
+private:
+    std::optional<Outcome> m_outcome;
+};
+
+/// Copies a file of tests/cases, so that the window may write to it.
+QString copyCase(const Scratch& lab, const QString& name);
+
+/// Answers the next modal dialog: a file dialog with `path`, a question with the button `standardButton`.
+void answerWithPath(const QString& path);
+void answerWithButton(int standardButton);
+
+/// Forgets settings and drafts, as on a first start.
+void forgetEverything();
+
+} // namespace kernelscope::test

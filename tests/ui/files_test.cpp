@@ -1,0 +1,164 @@
+#include "tests/ui/driven_window.h"
+
+#include <QtWidgets>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class FilesTest : public QObject {
+    Q_OBJECT
+
+    static QByteArray writing(const QByteArray& value) {
+        return "kernel void k(global int *out, int n) { out[get_global_id(0)] = " + value + "; }\n";
+    }
+    static QString firstText(DrivenWindow& window) { return window.document().files().first()->text(); }
+
+private slots:
+    void init() { forgetEverything(); }
+
+    void keepsLineEndsAndTheByteOrderMark() {
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "windows.cl"));
+        const QByteArray original = lab.read("windows.cl");
+        window.settle();
+        QVERIFY(window.control<QListWidget>("Problems")->item(0)->text().startsWith("windows.cl:3:12"));
+        QWidget* editor = window.control("windows.cl");
+        QTest::keyClick(editor, Qt::Key_End, Qt::ControlModifier);
+        QTest::keyClicks(editor, "// more");
+        QTest::keyClick(editor, Qt::Key_Return);
+        QVERIFY(window.isWindowModified());
+        QTest::keyClick(editor, Qt::Key_S, Qt::ControlModifier);
+        QCOMPARE(lab.read("windows.cl"), original + "// more\r\n");
+        QVERIFY(!window.isWindowModified());
+    }
+
+    void findsReplacesAndComments() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", "// é one\nint one, ONE;\n"));
+        window.trigger("Replace");
+        window.enter("Find", "one");
+        window.enter("Replace with", "two");
+        QCOMPARE(firstText(window), "// é one\nint two, ONE;\n");
+        window.control<QPushButton>("Replace all")->click();
+        QCOMPARE(firstText(window), "// é two\nint two, two;\n");
+        QTest::keyClick(window.control("Find"), Qt::Key_Escape);
+        QVERIFY(!window.control("Find"));
+        window.trigger("Toggle comment");
+        QCOMPARE(firstText(window), "é two\nint two, two;\n");
+        window.trigger("Undo");
+        window.trigger("Undo");
+        QCOMPARE(firstText(window), "// é one\nint two, ONE;\n");
+    }
+
+    void rerunsWhenAHeaderChangesOutside() {
+        const Scratch lab;
+        lab.write("my lab/value.h", "#define VALUE 1\n");
+        DrivenWindow window(lab.write("my lab/k.cl", "#include \"value.h\"\n" + writing("VALUE")));
+        window.trigger("Live");
+        QCOMPARE(window.settle().buffers["out"].elementText(0), "1");
+        for (const QByteArray value : {"2", "3"}) {
+            lab.write("my lab/value.h", "#define VALUE " + value + '\n');
+            QCOMPARE(window.settle().buffers["out"].elementText(0), value);
+        }
+        QVERIFY(!window.document().hasUnsavedWork());
+    }
+
+    void asksBeforeAnOutsideChangeReplacesEdits() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", writing("1")));
+        window.pasteOver("k.cl", writing("2"));
+        lab.write("k.cl", writing("3"));
+        QTRY_VERIFY(window.text("Outside change").contains("k.cl"));
+        QCOMPARE(firstText(window), writing("2"));
+        window.control<QPushButton>("Reload")->click();
+        QCOMPARE(firstText(window), writing("3"));
+    }
+
+    void asksOnClosing() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", writing("1")));
+        window.pasteOver("k.cl", writing("2"));
+        answerWithButton(QMessageBox::Cancel);
+        QVERIFY(!window.close());
+        answerWithButton(QMessageBox::Save);
+        QVERIFY(window.close());
+        QCOMPARE(lab.read("k.cl"), writing("2"));
+    }
+
+    void staysOpenWhereSavingFails() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("gone/k.cl", writing("1")));
+        window.pasteOver("k.cl", writing("2"));
+        QDir(lab.path("gone")).removeRecursively();
+        answerWithButton(QMessageBox::Save);
+        QVERIFY(!window.close());
+        QVERIFY(window.text("Document message").startsWith("Cannot write"));
+        QCOMPARE(firstText(window), writing("2"));
+    }
+
+    void bringsBackTheDraftOfEachLostWindow() {
+        const Scratch lab;
+        {
+            DrivenWindow first(lab.write("a.cl", writing("1")));
+            first.settle();
+            first.enter("n", "41");
+            first.pasteOver("a.cl", writing("n + 1"));
+            first.runToEnd();
+            DrivenWindow second(lab.write("b.cl", writing("1")));
+            second.pasteOver("b.cl", writing("3"));
+            second.runToEnd();
+            DrivenWindow third(lab.path("a.cl"));
+            QVERIFY2(!third.document().hasUnsavedWork(), "A running window's draft is its own.");
+        }
+        {
+            DrivenWindow newest;
+            QCOMPARE(firstText(newest), writing("3"));
+            QVERIFY(newest.text("Document message").contains("unsaved"));
+            answerWithButton(QMessageBox::Discard);
+            QVERIFY(newest.close());
+        }
+        QVERIFY(!DrivenWindow(lab.path("b.cl")).document().hasUnsavedWork());
+        DrivenWindow again(lab.path("a.cl"));
+        QCOMPARE(again.runToEnd().buffers["out"].elementText(0), "42");
+        QCOMPARE(lab.read("a.cl"), writing("1"));
+    }
+
+    void readsADraftOfVersion1() {
+        const QDir drafts(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/drafts");
+        QVERIFY(drafts.mkpath("."));
+        QVERIFY(QFile::copy(KERNELSCOPE_SOURCE_DIR "/tests/ui/draft-1.json", drafts.filePath("kept.json")));
+        DrivenWindow window;
+        QCOMPARE(window.runToEnd().buffers["out"].elementText(3), "15");
+    }
+
+    void savesACopyOfABundledJob() {
+        const Scratch lab;
+        DrivenWindow window;
+        window.settle();
+        const QString name = window.document().files().first()->name();
+        window.pasteOver(name, "// mine\n" + firstText(window));
+        answerWithPath(lab.folder());
+        window.trigger("Save");
+        QVERIFY(window.document().path().startsWith(lab.folder()));
+        QVERIFY(!window.document().hasUnsavedWork());
+
+        DrivenWindow copy(window.document().path());
+        QVERIFY(firstText(copy).startsWith("// mine\n"));
+        QCOMPARE(copy.runToEnd().status, Status::Finished);
+    }
+
+    void startsANewKernelAndExplainsAMissingFile() {
+        const Scratch lab;
+        DrivenWindow window(lab.path("missing.cl"));
+        QVERIFY(window.text("Document message").contains("missing.cl"));
+        window.trigger("New kernel");
+        QCOMPARE(window.runToEnd().status, Status::Finished);
+        answerWithPath(lab.path("first"));
+        window.trigger("Save");
+        QCOMPARE(lab.read("first.cl"), firstText(window).toUtf8());
+        QCOMPARE(window.runToEnd().status, Status::Finished);
+    }
+};
+
+KERNELSCOPE_TEST(FilesTest)
+#include "files_test.moc"
