@@ -16,6 +16,14 @@ bool isReal(const DeviceInfo& device) {
     return device.kind != DeviceKind::Simulator;
 }
 
+/// Moves those that pass `test` to the front, and otherwise keeps the order.
+QList<DeviceInfo> preferring(QList<DeviceInfo> devices, bool (*test)(const DeviceInfo&)) {
+    QList<DeviceInfo> others = devices;
+    others.removeIf(test);
+    devices.removeIf(std::not_fn(test));
+    return devices + others;
+}
+
 } // namespace
 
 DeviceSelection::DeviceSelection()
@@ -67,16 +75,13 @@ QList<DeviceInfo> DeviceSelection::offered() const {
     QList<DeviceInfo> all;
     for (const DeviceInfo& device : devicesOf(m_platforms))
         all << partsOf(device);
-    std::ranges::stable_partition(all, isReal);
-    return all;
+    return preferring(all, isReal);
 }
 
 QList<DeviceInfo> DeviceSelection::ticked() const {
     QList<DeviceInfo> chosen = offered();
     chosen.removeIf([this](const DeviceInfo& device) { return !isTicked(device); });
-    std::ranges::stable_partition(chosen,
-                                  [](const DeviceInfo& device) { return device.kind == DeviceKind::Gpu; });
-    return chosen;
+    return preferring(chosen, [](const DeviceInfo& device) { return device.kind == DeviceKind::Gpu; });
 }
 
 QList<DeviceInfo> DeviceSelection::devicesFor(const Job& job) const {
@@ -104,7 +109,8 @@ QColor DeviceSelection::colour(const DeviceInfo& device) const {
 }
 
 QString DeviceSelection::advice() const {
-    return offered().isEmpty() ? noDeviceAdvice() : "No device is ticked. Tick one in the Devices pane.";
+    return std::ranges::none_of(offered(), isReal) ? noDeviceAdvice()
+                                                   : "No device is ticked. Tick one in the Devices pane.";
 }
 
 } // namespace kernelscope

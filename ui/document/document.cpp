@@ -126,13 +126,13 @@ QMap<QString, QString> Document::unsavedTexts() const {
 void Document::editJob(const QString& description, const std::function<void(Job&)>& change, int gesture) {
     Job job = m_job;
     change(job);
-    const QByteArray json = jobText(job);
-    if (json == jobText(m_job)) {
+    if (job == m_job) {
         // The form shows the view, so typing the job's own value there means going back to it.
         if (gesture == 0)
             resetView();
         return;
     }
+    const QByteArray json = jobText(job);
     if (!job.steps.isEmpty())
         parseJob(json, path());
     QString text = m_jobFile ? QString::fromUtf8(json) : QString();

@@ -1,4 +1,5 @@
 // The members of Document that write files.
+#include "core/model/catalog.h"
 #include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
@@ -46,6 +47,8 @@ void Document::saveSourceAs(const QString& path) {
 }
 
 void Document::saveJobAs(const QString& path) {
+    if (!isJobFile(path))
+        refuse("The name of a job file must end in .job.json.");
     if (m_jobError)
         refuse("Mend the job file before saving it under another name: " + m_jobError->message());
     for (const auto& file : m_files)

@@ -145,9 +145,11 @@ void CodeEditor::mark(const QList<Diagnostic>& diagnostics) {
         SendScintilla(SCI_SETINDICATORCURRENT, firstIndicator + int(severity));
         SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
     }
-    std::ranges::stable_sort(own, std::greater(), &Diagnostic::severity);
-    for (const Diagnostic& diagnostic : own)
-        markLine(diagnostic);
+    // A line has room for one message, which should be its gravest.
+    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
+        for (const Diagnostic& diagnostic : own)
+            if (diagnostic.severity == severity)
+                markLine(diagnostic);
 }
 
 void CodeEditor::markLine(const Diagnostic& diagnostic) {

@@ -4,8 +4,20 @@
 
 #include <QPainter>
 #include <QStyle>
+#include <QWheelEvent>
 
 namespace kernelscope {
+namespace {
+
+/// Scrolling past it must not change its choice.
+class SteadyComboBox : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override {
+        hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
+    }
+};
+
+} // namespace
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
@@ -52,7 +64,8 @@ QToolButton* toolButton(QAction* action) {
 }
 
 QComboBox* comboBox(const QString& name, const QStringList& items) {
-    auto* box = new QComboBox;
+    auto* box = new SteadyComboBox;
+    box->setFocusPolicy(Qt::StrongFocus);
     box->setAccessibleName(name);
     box->setToolTip(plainTip(name));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
