@@ -51,7 +51,6 @@ Crew::Crew(QList<Worker*> workers, QList<DeviceInfo> devices, Interruption& inte
 void Crew::startRunning(double timeoutSeconds) {
     for (int device = 0; device < size(); ++device)
         forwardOutput(device, true);
-    m_lastWords.clear();
     m_running = true;
     m_allowedSeconds = timeoutSeconds;
     m_deadline = timeoutSeconds > 0 ? os::now() + timeoutSeconds : std::numeric_limits<double>::infinity();
@@ -69,26 +68,36 @@ void Crew::checkpoint() const {
 }
 
 void Crew::forwardOutput(int device, bool all) {
+    // A kernel may print for ever, and Stop must still be noticed.
+    constexpr int batchesAtOnce = 256;
     for (const bool fromDriver : {false, true}) {
-        QByteArray lines =
-            fromDriver ? m_workers[device]->takeErrors(all) : m_workers[device]->takeOutput(all);
-        if (fromDriver)
-            m_lastWords = (m_lastWords + lines).right(400);
-        qint64& forwarded = m_forwarded.at(int(fromDriver));
-        const qint64 room = limits::printfBytes - forwarded;
-        // While building, drivers only repeat what their log says.
-        if (!m_running || room < 0)
-            continue;
-        forwarded += lines.size();
-        const bool overflows = lines.size() > room;
-        if (overflows)
-            lines.truncate(lines.lastIndexOf('\n', room) + 1);
-        if (!lines.isEmpty())
-            m_events.send(Printed{device, QString::fromUtf8(lines), fromDriver});
-        if (overflows)
-            m_events.send(Note{QString("Only the first %1 of printed output are kept; the rest was dropped.")
-                                   .arg(bytesText(limits::printfBytes))});
+        os::Capture& capture = fromDriver ? m_workers[device]->errors() : m_workers[device]->output();
+        for (int batch = 0; batch < batchesAtOnce; ++batch) {
+            const QByteArray lines = capture.takeLines(all);
+            if (lines.isEmpty())
+                break;
+            // While building, drivers only repeat what their log says.
+            if (m_running)
+                forwardLines(device, lines, fromDriver);
+            else if (fromDriver)
+                m_lastWords = lines.right(400);
+        }
     }
+}
+
+void Crew::forwardLines(int device, QByteArray lines, bool fromDriver) {
+    qint64& forwarded = m_forwarded.at(int(fromDriver));
+    const qint64 room = limits::printfBytes - forwarded;
+    if (room < 0)
+        return;
+    forwarded += lines.size();
+    const bool overflows = lines.size() > room;
+    if (overflows)
+        lines.truncate(lines.lastIndexOf('\n', room) + 1);
+    m_events.send(Printed{device, QString::fromUtf8(lines), fromDriver});
+    if (overflows)
+        m_events.send(Note{QString("Only the first %1 of printed output are kept; the rest was dropped.")
+                               .arg(bytesText(limits::printfBytes))});
 }
 
 void Crew::reportLoss(int device) {
@@ -126,12 +135,12 @@ std::optional<Crew::Answer> Crew::poll(int device) {
 }
 
 void Crew::wait(double until) {
-    // A dropped stream rings no bell.
+    // Neither a dropped stream nor printf rings a bell.
     constexpr double longest = 0.02;
     QList<int> descriptors{m_interruption.doorbell.descriptor()};
     for (const Worker* worker : m_workers)
         if (!worker->isLost())
-            descriptors += worker->descriptors();
+            descriptors += worker->descriptor();
     os::waitForInput(descriptors, std::min(longest, until - os::now()));
     m_interruption.doorbell.clear();
 }

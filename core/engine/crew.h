@@ -57,6 +57,7 @@ private:
     std::optional<Answer> poll(int device);
     void wait(double until);
     void forwardOutput(int device, bool all);
+    void forwardLines(int device, QByteArray lines, bool fromDriver);
     [[noreturn]] void reportLoss(int device);
 
     QList<Worker*> m_workers;

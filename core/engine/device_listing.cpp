@@ -53,8 +53,6 @@ void markBroken(Driver& driver, const QString& why) {
 /// Whether the driver has now answered, one way or another.
 bool collect(Driver& driver, bool late, double seconds) {
     Worker& worker = *driver.worker;
-    worker.takeOutput(true);
-    worker.takeErrors(true);
     const std::optional<protocol::Reply> reply = worker.receive();
     if (const auto* listed = reply ? std::get_if<protocol::Listed>(&*reply) : nullptr) {
         driver.platforms = listed->platforms;
@@ -96,7 +94,7 @@ void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<
             if (driver.platforms.isEmpty() && collect(driver, os::now() > deadline, seconds))
                 news = true;
             if (driver.platforms.isEmpty())
-                waiting += driver.worker->descriptors();
+                waiting += driver.worker->descriptor();
             all += driver.platforms;
         }
         if (news || waiting.isEmpty())

@@ -19,18 +19,6 @@ QProcessEnvironment workerEnvironment(const QString& driver, const QMap<QString,
     return environment;
 }
 
-QByteArray takeLines(os::Descriptor& from, QByteArray& pending, bool all) {
-    constexpr qsizetype batch = 1 << 18;
-    while (pending.size() < batch && os::readAvailable(from, pending)) {
-    }
-    qsizetype end = all ? pending.size() : pending.lastIndexOf('\n') + 1;
-    if (end == 0 && pending.size() >= batch)
-        end = pending.size();
-    QByteArray lines = pending.left(end);
-    pending.remove(0, end);
-    return lines;
-}
-
 } // namespace
 
 Worker::Worker(const QString& driver, const QMap<QString, QString>& environment, const protocol::Open& open)
@@ -65,18 +53,6 @@ std::optional<protocol::Reply> Worker::receive() {
         kill();
     }
     return std::nullopt;
-}
-
-QByteArray Worker::takeOutput(bool all) {
-    return takeLines(m_child.output, m_pending.output, all);
-}
-
-QByteArray Worker::takeErrors(bool all) {
-    return takeLines(m_child.errors, m_pending.errors, all);
-}
-
-QList<int> Worker::descriptors() const {
-    return {m_child.socket.descriptor(), m_child.output.number(), m_child.errors.number()};
 }
 
 void Worker::kill() {

@@ -19,11 +19,10 @@ public:
     /// How many requests still await their last reply.
     int outstanding() const { return m_outstanding; }
 
-    /// Whole lines of what it has written, and with `all` an unfinished one too.
-    QByteArray takeOutput(bool all);
-    QByteArray takeErrors(bool all);
-    /// What to wait on.
-    QList<int> descriptors() const;
+    os::Capture& output() { return m_child.output; }
+    os::Capture& errors() { return m_child.errors; }
+    /// What to wait on for a reply.
+    int descriptor() const { return m_child.socket.descriptor(); }
 
     void kill();
     /// It has died, or was killed, and must be replaced.
@@ -35,12 +34,7 @@ public:
     QSet<qint64> blocks;
 
 private:
-    struct Pending {
-        QByteArray output, errors;
-    };
-
     os::Child m_child;
-    Pending m_pending;
     int m_outstanding;
     bool m_lost = false;
 };

@@ -15,6 +15,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,15 +32,6 @@ constexpr quint32 longestMessage = 256 << 20;
 
 qint64 fencedLength(qint64 bytes) {
     return (bytes + fence - 1) / fence * fence + 2 * fence;
-}
-
-/// The reading end, which never blocks, and the writing end.
-std::pair<Descriptor, Descriptor> makePipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        failSystem("make a pipe");
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 /// A list of strings as exec takes it.
@@ -82,14 +74,26 @@ void waitForInput(const QList<int>& descriptors, double seconds) {
     poll(watched.data(), watched.size(), int(std::clamp(seconds * 1000 + 0.999, 0.0, 1e6)));
 }
 
-bool readAvailable(Descriptor& from, QByteArray& to) {
-    std::array<char, 1 << 16> chunk; // Left uninitialised: this is on the path of every piece.
-    const ssize_t count = from.number() < 0 ? 0 : read(from.number(), chunk.data(), chunk.size());
-    if (count == 0)
-        from = Descriptor();
-    if (count > 0)
-        to.append(chunk.data(), count);
-    return count > 0;
+Capture::Capture() : m_descriptor(memfd_create("kernelscope-output", MFD_CLOEXEC)) {
+    if (descriptor() < 0 || fcntl(descriptor(), F_SETFL, O_APPEND) != 0)
+        failSystem("capture a worker's output");
+}
+
+QByteArray Capture::takeLines(bool all) {
+    constexpr qint64 batch = 1 << 18;
+    struct stat status {};
+    if (fstat(descriptor(), &status) != 0 || status.st_size <= m_taken)
+        return {};
+    QByteArray lines(std::min(batch, status.st_size - m_taken), Qt::Uninitialized);
+    lines.truncate(pread(descriptor(), lines.data(), lines.size(), m_taken));
+    const qsizetype whole = lines.lastIndexOf('\n') + 1;
+    if (lines.size() == batch ? whole > 0 : !all)
+        lines.truncate(whole);
+    // Frees the memory of what has been taken.
+    const qint64 freed = m_taken / batch * batch;
+    m_taken += lines.size();
+    fallocate(descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, freed, m_taken - freed);
+    return lines;
 }
 
 Doorbell::Doorbell() : m_descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
@@ -198,15 +202,11 @@ Child::Child(const QString& program, const QStringList& arguments, const QProces
     // A worker that no longer reads must not hold the engine for ever.
     const timeval patience{.tv_sec = 10};
     setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    Descriptor childOutput;
-    Descriptor childErrors;
-    std::tie(output, childOutput) = makePipe();
-    std::tie(errors, childErrors) = makePipe();
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, childOutput.number(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, childErrors.number(), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
     posix_spawn_file_actions_adddup2(&actions, childEnd.number(), childSocket);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     // In a group of its own, it does not get the terminal's Ctrl+C, which would look like a crash.

@@ -34,9 +34,20 @@ private:
 /// Returns when one of `descriptors` can be read or has closed, or after `seconds`.
 void waitForInput(const QList<int>& descriptors, double seconds);
 
-/// Appends some of what can be read without waiting, and says whether there was any. Closes `from` at its
-/// end.
-bool readAvailable(Descriptor& from, QByteArray& to);
+/// Collects what a child writes. It is a nameless file, because in a pipe the long writes of PoCL's threads
+/// would mix in mid-line.
+class Capture {
+public:
+    Capture();
+
+    /// The next whole lines, at most a few hundred KiB. With `all`, an unfinished line too.
+    QByteArray takeLines(bool all);
+    int descriptor() const { return m_descriptor.number(); }
+
+private:
+    Descriptor m_descriptor;
+    qint64 m_taken = 0;
+};
 
 /// Wakes waitForInput() from any thread.
 class Doorbell {
@@ -106,8 +117,8 @@ public:
     int reap();
 
     Socket socket;
-    Descriptor output;
-    Descriptor errors;
+    Capture output;
+    Capture errors;
 
 private:
     int m_id = 0;
