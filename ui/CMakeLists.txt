@@ -11,7 +11,7 @@ foreach(entry IN LISTS entries)
     endif()
 endforeach()
 target_link_libraries(kernelscope_ui
-    PUBLIC kernelscope_engine Qt6::Widgets
+    PUBLIC kernelscope_analysis Qt6::Widgets
     PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
 target_compile_definitions(kernelscope_ui PRIVATE KERNELSCOPE_WINDOW_VERSION="${PROJECT_VERSION}")
 set_target_properties(kernelscope_ui PROPERTIES AUTOMOC ON)
