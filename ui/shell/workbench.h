@@ -75,6 +75,8 @@ signals:
     void showMessage(kernelscope::Severity severity, const QString& text);
     /// Asks about unsaved work first.
     void openJob(const QString& pathOrName);
+    /// What one run of the open job does, as counted on a simulator. It places the job on the roofline.
+    void workCounted(double operations, double bytes);
 
 private:
     QAction* makeAction(const ActionSpec& spec);
