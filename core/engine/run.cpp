@@ -120,14 +120,15 @@ void Run::build() {
         if (step->kind == Step::Kind::Launch && !m_request.buildOnly)
             launched << step->kernel;
     for (int device = 0; device < m_crew->size(); ++device)
-        m_crew->send(device, protocol::Compile{program.text(), options[device], launched.size()});
+        m_crew->send(device, protocol::Compile{program.text(), options[device], launched.size(),
+                                               m_request.wantsBinary});
     try {
         for (const Crew::Answer& answer : m_crew->awaitAll()) {
             const auto& compiled = replyAs<protocol::Compiled>(answer);
             m_kernels << compiled.kernels;
             m_ledger.add(answer.device, compiled.spans);
             m_events.send(Built{answer.device, explained(compiled.diagnostics, program), compiled.kernels,
-                                program.text(), program.files()});
+                                program.text(), program.files(), compiled.binary});
         }
     } catch (const Error& error) {
         throw explainedError(error, program);

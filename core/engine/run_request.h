@@ -35,6 +35,8 @@ struct RunRequest {
     double timeoutSeconds = 0;
     /// Added to the workers' environment.
     QMap<QString, QString> environment;
+    /// Have the driver's program binary in each Built event.
+    bool wantsBinary = false;
 };
 
 } // namespace kernelscope

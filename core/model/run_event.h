@@ -21,6 +21,8 @@ struct Built {
     QString source;
     /// Every file that went into `source`.
     QStringList files;
+    /// The driver's program binary, where the request wants it. NVIDIA's is PTX text.
+    QByteArray binary;
 };
 
 /// A new set of results begins: once a run, and again for each look at a long repeat. Only the parts

@@ -74,6 +74,10 @@ protocol::Compiled ProgramCache::compile(const protocol::Compile& request) {
         program.hasMachineCode = worked = true;
     }
     protocol::Compiled reply{program.runtime.program().diagnostics(), program.signatures};
+    if (request.wantsBinary) {
+        const auto binary = program.runtime.program().handle().getInfo<CL_PROGRAM_BINARIES>().at(0);
+        reply.binary = QByteArray(reinterpret_cast<const char*>(binary.data()), qsizetype(binary.size()));
+    }
     if (worked)
         reply.spans.append({Span::Kind::Build, "build", start, os::now()});
     return reply;

@@ -53,7 +53,7 @@ KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sha
                    image2D, image3D)
 
 KERNELSCOPE_STRUCT(Open, device, limits)
-KERNELSCOPE_STRUCT(Compile, source, options, launched)
+KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary)
 KERNELSCOPE_STRUCT(Prepare, job, folder, variables, keep, coarse)
 KERNELSCOPE_STRUCT(Attach, block, bytes)
 KERNELSCOPE_STRUCT(Detach, block)
@@ -62,7 +62,7 @@ KERNELSCOPE_STRUCT(Execute, uploads, step, counters, first, count, reads)
 KERNELSCOPE_STRUCT(Glimpse, reads)
 
 KERNELSCOPE_STRUCT(Listed, platforms)
-KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans)
+KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
 KERNELSCOPE_STRUCT(Prepared, buffers, spans)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)
 KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)

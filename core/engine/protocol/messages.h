@@ -20,6 +20,7 @@ struct Compile {
     QString options;
     /// How many different kernels will be launched.
     qint64 launched = 0;
+    bool wantsBinary = false;
 };
 
 /// Plans the job for the program compiled last, and fills its buffers. Answer: Prepared.
@@ -87,6 +88,7 @@ struct Compiled {
     QList<Diagnostic> diagnostics;
     QList<KernelSignature> kernels;
     QList<Span> spans;
+    QByteArray binary;
 };
 
 struct BufferLayout {
