@@ -28,8 +28,12 @@ public:
         connect(m_plot, &ThemedPlot::moved, this, [this] { setFollowing(false); });
         connect(m_plot, &ThemedPlot::homeRequested, this, [this] { setFollowing(true); });
         connect(m_plot, &ThemedPlot::mouseMove, this, [this](const QMouseEvent* event) {
-            emit m_setup.bench.showReadout(readout(m_plot->xAxis->pixelToCoord(event->position().x()),
-                                                   m_plot->yAxis->pixelToCoord(event->position().y())));
+            const double x = m_plot->xAxis->pixelToCoord(event->position().x());
+            if (m_setup.view.kind == ViewKind::Line)
+                m_setup.pointAt(m_frame, std::llround(x));
+            else
+                emit m_setup.bench.showReadout(
+                    readout(x, m_plot->yAxis->pixelToCoord(event->position().y())));
         });
     }
 
@@ -44,7 +48,8 @@ public:
 
 protected:
     virtual void compute() = 0;
-    virtual QString readout(double x, double y) const = 0;
+    /// For a plot whose points are not the elements in order.
+    virtual QString readout(double /*x*/, double /*y*/) const { return {}; }
 
     void leaveEvent(QEvent*) override { emit m_setup.bench.showReadout({}); }
     void resizeEvent(QResizeEvent*) override { setFollowing(m_following); }
@@ -110,8 +115,6 @@ private:
                          padded(m_frame.range.value_or(ValueRange(values.lower, values.upper))));
         m_plot->replot(QCustomPlot::rpQueuedReplot);
     }
-
-    QString readout(double x, double) const override { return m_frame.readout(std::llround(x)); }
 };
 
 class HistogramViewer : public PlotViewer {

@@ -160,7 +160,10 @@ void ResultPane::onEnded(const Outcome& outcome, bool launched) {
     QString text = outcome.error->message();
     if (outcome.error->kind() == Error::Kind::Build && !outcome.error->diagnostics().isEmpty())
         text = "The build failed: see Problems.";
-    m_error->tell(Severity::Error, stale ? text + " This result is stale." : text);
+    QList<Banner::Choice> choices;
+    if (QAction* check = m_bench.action("Check"); check && outcome.error->kind() == Error::Kind::Kernel)
+        choices.append({"Check", [check] { check->trigger(); }});
+    m_error->tell(Severity::Error, stale ? text + " This result is stale." : text, choices);
     placeBanners();
 }
 

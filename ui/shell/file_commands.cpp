@@ -91,6 +91,7 @@ void FileCommands::announceRecovery() {
 }
 
 bool FileCommands::mayClose() {
+    emit m_bench.aboutToClose();
     if (m_document.hasUnsavedWork()) {
         QMessageBox question(QMessageBox::Question, "Unsaved changes",
                              QString("Save the changes to %1?").arg(m_document.title()),

@@ -71,10 +71,17 @@ signals:
     void showLocation(const QString& file, int line, int column);
     /// What is under the pointer, for the status bar.
     void showReadout(const QString& text);
+    /// An element of a result is under the pointer. Follows its showReadout(), and has the same text.
+    void elementPointed(const QString& buffer, const kernelscope::Shape& shape, qint64 index,
+                        const QString& readout);
+    /// What Check found in the text as it stands. Shown beside the compiler's messages until the next edit.
+    void showFindings(const QList<kernelscope::Diagnostic>& findings);
     /// About the document as a whole, above the editor.
     void showMessage(kernelscope::Severity severity, const QString& text);
     /// Asks about unsaved work first.
     void openJob(const QString& pathOrName);
+    /// The last chance to save the document without a question.
+    void aboutToClose();
     /// What one run of the open job does, as counted on a simulator. It places the job on the roofline.
     void workCounted(double operations, double bytes);
 

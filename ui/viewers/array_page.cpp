@@ -51,7 +51,7 @@ int ArrayPage::columnCount(const QModelIndex& parent) const {
 QVariant ArrayPage::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole)
         return int(Qt::AlignRight | Qt::AlignVCenter);
-    const qint64 element = (m_firstRow + index.row()) * m_perRow + index.column() % m_perRow;
+    const qint64 element = elementAt(index);
     if ((role != Qt::DisplayRole && role != Qt::ForegroundRole) || m_frame.arrived.deviceAt(element) < 0)
         return {};
     const Leaf& leaf = m_leaves[index.column() / m_perRow];

@@ -18,6 +18,10 @@ public:
     void turnPages(int by);
     /// Turns to the element's page.
     QModelIndex reveal(qint64 element);
+    qint64 elementAt(const QModelIndex& cell) const {
+        return (m_firstRow + cell.row()) * m_perRow + cell.column() % m_perRow;
+    }
+    const BufferFrame& frame() const { return m_frame; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

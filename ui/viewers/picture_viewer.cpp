@@ -95,7 +95,7 @@ void PictureViewer::onPointer(const QPointF& at, bool down) {
             down);
     const qint64 index =
         inside ? (m_shading.slice * grid.height() + qint64(at.y())) * grid.width() + qint64(at.x()) : -1;
-    emit m_setup.bench.showReadout(m_frame.readout(index));
+    m_setup.pointAt(m_frame, index);
 }
 
 void PictureViewer::shade() {

@@ -16,6 +16,12 @@ TableViewer::TableViewer(const ViewerSetup& setup) : m_table(new TextTable("Tabl
     m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance('0') *
                                                        (wide ? 23 : 14));
     m_table->verticalHeader()->setResizeContentsPrecision(0);
+    m_table->setMouseTracking(true);
+    const auto pointAt = [this, setup](const QModelIndex& cell) {
+        setup.pointAt(m_page.frame(), cell.isValid() ? m_page.elementAt(cell) : -1);
+    };
+    connect(m_table, &TextTable::entered, this, pointAt);
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, pointAt);
     column({m_table}, this);
     setFocusProxy(m_table);
 }

@@ -17,6 +17,9 @@ struct ViewerSetup {
     Leaf leaf;
     std::optional<Leaf> against;
     Shape shape;
+
+    /// Announces the element of `frame` that is under the pointer; none for an index outside it.
+    void pointAt(const BufferFrame& frame, qint64 index) const;
 };
 
 /// One way of showing a buffer. UI thread.

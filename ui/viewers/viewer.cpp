@@ -1,0 +1,14 @@
+#include "ui/viewers/viewer.h"
+
+#include "ui/shell/workbench.h"
+
+namespace kernelscope {
+
+void ViewerSetup::pointAt(const BufferFrame& frame, qint64 index) const {
+    const QString readout = frame.readout(index);
+    emit bench.showReadout(readout);
+    if (!readout.isEmpty() && !frame.coarse)
+        emit bench.elementPointed(view.buffer, frame.array.shape, index, readout);
+}
+
+} // namespace kernelscope
