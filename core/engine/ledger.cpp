@@ -22,7 +22,8 @@ void Ledger::add(int device, const QList<Span>& spans) {
             continue;
         *totals.at(std::size_t(span.kind)) += span.end - span.start;
         if (m_timeline.size() < mostSpans)
-            m_timeline.append({span.kind, span.name, span.start - m_start, span.end - m_start, device});
+            m_timeline.append(
+                {span.kind, span.name, span.start - m_start, span.end - m_start, device, span.waited});
     }
 }
 

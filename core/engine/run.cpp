@@ -208,7 +208,7 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
     const QByteArray text = jobText(job);
     for (int device = 0; device < m_crew->size(); ++device)
         m_crew->send(device, protocol::Prepare{text, job.folder, variablesFor(m_limits[device], inputs), keep,
-                                               coarse});
+                                               coarse, m_request.transfers});
     resetScopes(job, inputs);
 
     BufferLayouts layouts;

@@ -2,6 +2,7 @@
 
 #include "core/model/device_info.h"
 #include "core/model/job.h"
+#include "core/model/transfers.h"
 
 namespace kernelscope {
 
@@ -37,6 +38,7 @@ struct RunRequest {
     QMap<QString, QString> environment;
     /// Have the driver's program binary in each Built event.
     bool wantsBinary = false;
+    Transfers transfers = Transfers::AsNeeded;
 };
 
 } // namespace kernelscope

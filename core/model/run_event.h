@@ -82,6 +82,8 @@ struct Span {
     double start = 0;
     double end = 0;
     int device = 0;
+    /// From being queued until `start`; 0 where the device's clock does not tell.
+    double waited = 0;
 };
 
 struct CheckResult {

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-protocol::Prepared BufferStore::prepare(const QList<BufferPlan>& plans, bool keep) {
+protocol::Prepared BufferStore::prepare(const QList<BufferPlan>& plans, bool keep, Staging& staging) {
     // First, so that old and new never have to fit the device together.
     std::erase_if(m_entries, [&](const auto& named) {
         const auto plan = std::ranges::find(plans, named.first, &BufferPlan::name);
@@ -17,15 +17,16 @@ protocol::Prepared BufferStore::prepare(const QList<BufferPlan>& plans, bool kee
         if (!entry.memory)
             entry.memory = std::make_unique<DeviceBuffer>(m_runtime, plan, m_limits, m_treatment);
         const bool fresh = entry.fingerprint != plan.fingerprint || !keep;
-        if (entry.fingerprint != plan.fingerprint || (entry.changed && !keep && !plan.overwritten))
-            initialise(entry, plan, log);
+        const bool stale = entry.changed || staging.transfers != Transfers::AsNeeded;
+        if (entry.fingerprint != plan.fingerprint || (stale && !keep && !plan.overwritten))
+            initialise(entry, plan, log, staging);
         prepared.buffers.append({plan.name, plan.type, plan.shape, fresh});
     }
     prepared.spans = log.finish().spans;
     return prepared;
 }
 
-void BufferStore::initialise(Entry& entry, const BufferPlan& plan, CommandLog& log) const {
+void BufferStore::initialise(Entry& entry, const BufferPlan& plan, CommandLog& log, Staging& staging) const {
     constexpr qint64 largestKept = 256 << 20;
     if (std::exchange(entry.fingerprint, std::nullopt) != plan.fingerprint)
         entry.contents = plan.loaded;
@@ -36,8 +37,11 @@ void BufferStore::initialise(Entry& entry, const BufferPlan& plan, CommandLog& l
     if (!event) {
         if (entry.contents.isNull())
             entry.contents = plan.fill->toArray(plan.shape);
+        std::byte* staged = staging.area(plan.bytes());
+        if (staged)
+            std::copy_n(entry.contents.data.get(), plan.bytes(), staged);
         queued = os::now();
-        event = entry.memory->write(entry.contents.data.get(), 0, entry.contents.count());
+        event = entry.memory->write(staged ? staged : entry.contents.data.get(), 0, entry.contents.count());
     }
     log.add(Span::Kind::Upload, plan.name, queued, *event);
     log.awaitAllBut(0);

@@ -2,6 +2,7 @@
 
 #include "core/compute/runner/command_log.h"
 #include "core/compute/runner/device_buffer.h"
+#include "core/compute/runner/staging.h"
 
 #include <map>
 
@@ -15,7 +16,7 @@ public:
         : m_runtime(std::move(runtime)), m_limits(std::move(limits)), m_treatment(treatment) {}
 
     /// With `keep`, a buffer whose plan is the same holds on to what kernels left in it.
-    protocol::Prepared prepare(const QList<BufferPlan>& plans, bool keep);
+    protocol::Prepared prepare(const QList<BufferPlan>& plans, bool keep, Staging& staging);
 
     /// `writes` notes that it no longer holds its first contents.
     const DeviceBuffer& use(const QString& name, bool writes);
@@ -31,7 +32,7 @@ private:
         bool changed = false;
     };
 
-    void initialise(Entry& entry, const BufferPlan& plan, CommandLog& log) const;
+    void initialise(Entry& entry, const BufferPlan& plan, CommandLog& log, Staging& staging) const;
 
     Runtime m_runtime;
     DeviceLimits m_limits;

@@ -18,8 +18,10 @@ Span CommandLog::spanOf(const Command& command, double now) {
     // Rusticl counts 0, 1, 2, 3.
     constexpr double slack = 0.005;
     if (times.queued.count() > 0 && span.start > command.span.start - slack && span.end > span.start &&
-        span.end < now + slack)
+        span.end < now + slack) {
+        span.waited = span.start - command.span.start;
         return span;
+    }
     m_done.deviceClock = m_done.deviceClock && span.kind != Span::Kind::Launch;
     span.start = m_done.spans.isEmpty() ? command.span.start
                                         : std::clamp(m_done.spans.last().end, command.span.start, now);

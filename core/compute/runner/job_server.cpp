@@ -99,15 +99,23 @@ protocol::Prepared JobServer::prepare(const protocol::Prepare& request) {
     const QList<BufferPlan> plans = m_planner.plan(job, program.signatures, scope, m_limits);
     m_buffers = request.coarse ? &m_coarseBuffers : &m_fullBuffers;
     m_steps.emplace(std::move(job), std::move(scope), m_limits, program, *m_buffers);
-    return m_buffers->prepare(plans, request.keep);
+    m_staging.transfers = request.transfers;
+    return m_buffers->prepare(plans, request.keep, m_staging);
 }
 
 void JobServer::queueReads(const QList<protocol::Transfer>& reads, const Runtime& through,
                            const WaitList& after, CommandLog& log) {
     for (const auto& [buffer, block, first, count] : reads) {
+        const DeviceBuffer& memory = m_buffers->use(buffer, false);
+        const qint64 each = memory.elementBytes();
+        std::byte* staged = m_staging.area((first + count) * each);
         const double queued = os::now();
         log.add(Span::Kind::Read, buffer, queued,
-                m_buffers->use(buffer, false).read(through, m_blocks.data(block), first, count, after));
+                memory.read(through, staged ? staged : m_blocks.data(block), first, count, after));
+        if (staged) {
+            log.awaitAllBut(0);
+            std::copy_n(staged + first * each, count * each, m_blocks.data(block) + first * each);
+        }
     }
 }
 

@@ -39,6 +39,7 @@ private:
     const DeviceLimits m_limits;
     const quirks::Treatment m_treatment;
     HostBlocks m_blocks;
+    Staging m_staging{m_runtime};
 
     std::pair<Sender<Numbered>, Stream<Numbered>> m_requests = makeStream<Numbered>();
     qint64 m_accepted = 0;

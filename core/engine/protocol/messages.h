@@ -2,6 +2,7 @@
 
 #include "core/model/plan/device_limits.h"
 #include "core/model/run_event.h"
+#include "core/model/transfers.h"
 
 // What the engine and a worker say to each other. Both come from one build, so there are no versions.
 // Requests are served in order, and each gets one last reply: its answer, or Failed. The exceptions are
@@ -32,6 +33,7 @@ struct Prepare {
     bool keep = false;
     /// Uses a second set of buffers, so that the two passes do not reallocate each other's.
     bool coarse = false;
+    Transfers transfers = Transfers::AsNeeded;
 };
 
 /// Comes with the descriptor of a block of shared memory. Out of turn; answer: Attached.
