@@ -1,5 +1,8 @@
 #include "app/commands/command.h"
 
+#include "core/model/files/whole_file.h"
+#include "core/model/wording.h"
+
 #include <QDir>
 #include <QJsonDocument>
 
@@ -77,6 +80,13 @@ void Output::progress(double fraction) const {
     m_barShown = true;
 }
 
+void Output::save(const QString& file, const QByteArray& bytes) const {
+    if (file.isEmpty())
+        return;
+    writeFile(file, bytes);
+    say("Saved " + file);
+}
+
 int Output::fail(const Error& error) {
     report(error.diagnostics());
     object["error"] = error.message();
@@ -115,6 +125,11 @@ int runCommand(Command command, const Options& options) {
     }
     output.finish();
     return status;
+}
+
+void requireFolderOf(const QString& file) {
+    if (const QString folder = QFileInfo(file).absolutePath(); !file.isEmpty() && !QFileInfo(folder).isDir())
+        refuse(QString("Cannot write %1: there is no folder %2.").arg(file, folder));
 }
 
 QString shownPath(const QString& path) {

@@ -19,6 +19,8 @@ struct Options {
     QString kernel, global, local;
     QString buildOptions;
     double timeout = 0;
+    QStringList sweep, beside;
+    QString report, results, csv;
 };
 
 /// Where a command's results go: sentences and tables for people, or with --json one object.
@@ -43,6 +45,9 @@ public:
     /// Draws a bar where stderr is a terminal. Any other output removes it.
     void progress(double fraction) const;
 
+    /// Writes `file` and says so, unless its name is empty.
+    void save(const QString& file, const QByteArray& bytes) const;
+
     /// Reports `error`, and gives its exit status.
     int fail(const Error& error);
     /// Reports the error of a run that has one, and gives the exit status.
@@ -65,9 +70,15 @@ int runCommand(Command command, const Options& options);
 /// A path as people know it: from the working directory where it lies below, and a bundled file by name.
 QString shownPath(const QString& path);
 
+/// Refused at the start, a bad name for an output file does not cost the user a long run.
+void requireFolderOf(const QString& file);
+
 int devicesCommand(const Options& options, Output& output);
 int listCommand(const Options& options, Output& output);
 int buildCommand(const Options& options, Output& output);
 int runJobCommand(const Options& options, Output& output);
+int compareCommand(const Options& options, Output& output);
+int tuneCommand(const Options& options, Output& output);
+int benchCommand(const Options& options, Output& output);
 
 } // namespace kernelscope

@@ -1,10 +1,9 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
 #include "core/engine/device_listing.h"
+#include "core/model/checks.h"
 #include "core/model/files/array_file.h"
 #include "core/model/wording.h"
-
-#include <QFileInfo>
 
 #include <cmath>
 
@@ -13,14 +12,12 @@ namespace {
 
 using Saves = QList<std::pair<QString, QString>>;
 
-/// Refused now, a bad name does not cost the user a long run.
 Saves savesOf(const Options& options, Job& job) {
     Saves saves;
     for (const QString& assignment : options.save) {
         const auto [name, file] = assignmentOf(assignment, "--save");
         requireArraySuffix(file);
-        if (const QString folder = QFileInfo(file).absolutePath(); !QFileInfo(folder).isDir())
-            refuse(QString("Cannot write %1: there is no folder %2.").arg(file, folder));
+        requireFolderOf(file);
         saves.append({bufferNamed(job, name, "--save").name, file});
     }
     return saves;
@@ -54,17 +51,6 @@ QString previewOf(const Array& array) {
     for (; shown < array.count() && text.size() < width; ++shown)
         text += (array.type.kind == Type::Kind::Struct ? "; " : ", ") + array.elementText(shown).left(width);
     return shown < array.count() ? text + ", ..." : text;
-}
-
-QString verdictOf(const CheckResult& check) {
-    if (check.passed())
-        return QString("Check of '%1' passed.").arg(check.buffer);
-    if (check.first < 0)
-        return QString("Check of '%1' failed: it gives %2, and should give %3.")
-            .arg(check.buffer, check.actual, check.expected);
-    return QString("Check of '%1' failed in %2. The first is [%3]: it is %4, and should be %5.")
-        .arg(check.buffer, countText(check.mismatches, "element"), QString::number(check.first), check.actual,
-             check.expected);
 }
 
 void record(const Outcome& outcome, QJsonObject& object) {

@@ -75,4 +75,15 @@ CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Sc
     return result;
 }
 
+QString verdictOf(const CheckResult& check) {
+    if (check.passed())
+        return QString("Check of '%1' passed.").arg(check.buffer);
+    if (check.first < 0)
+        return QString("Check of '%1' failed: it gives %2, and should give %3.")
+            .arg(check.buffer, check.actual, check.expected);
+    return QString("Check of '%1' failed in %2. The first is [%3]: it is %4, and should be %5.")
+        .arg(check.buffer, countText(check.mismatches, "element"), QString::number(check.first), check.actual,
+             check.expected);
+}
+
 } // namespace kernelscope

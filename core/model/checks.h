@@ -9,6 +9,9 @@ namespace kernelscope {
 CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Scope& scope,
                      const Checkpoint& checkpoint);
 
+/// One sentence.
+QString verdictOf(const CheckResult& check);
+
 /// Over every number in the buffer. A NaN among them makes the result NaN.
 ReductionResult reduce(const Reduction& reduction, const Array& array, const Checkpoint& checkpoint);
 
