@@ -58,6 +58,15 @@ public:
         return *this;
     }
 
+    Declaration& tabled() { return text("--csv", "FILE", m_options.csv, "Save the table for a spreadsheet"); }
+
+    Declaration& recorded() {
+        text("--report", "FILE.html", m_options.report, "Save a page with charts and tables");
+        text("--results", "FILE.json", m_options.results, "Save the results, for --beside or the window");
+        list("--beside", "FILE.json", m_options.beside, "Show saved results beside these; repeatable");
+        return tabled();
+    }
+
 private:
     CLI::App& m_app;
     Options& m_options;
@@ -85,6 +94,19 @@ Invocation parseCommandLine(int argc, char** argv) {
         .onDevices()
         .list("--save", "NAME=FILE", options.save, "Save a buffer as .npy, .csv, .bin, .png, .bmp or .jpg")
         .timed("End the run after this long, not counting the build");
+    declare("compare", "Run a job whole on each device: times and differences", compareCommand)
+        .onJob()
+        .onDevices()
+        .timed("End each run after this long, not counting the build")
+        .recorded();
+    declare("tune", "Time and verify every combination of the swept parameters", tuneCommand)
+        .onJob()
+        .onDevices()
+        .list("--sweep", "NAME=A,B,...", options.sweep,
+              "Values of a parameter, a define or local_x, _y or _z; repeatable")
+        .timed("End each variant's run after this long, not counting the build")
+        .tabled();
+    declare("bench", "Measure each device's peaks", benchCommand).onDevices().recorded();
 
     try {
         app.parse(argc, argv);

@@ -1,5 +1,7 @@
 #include "ui/theme/theme.h"
 
+#include "core/analysis/charts/palette.h"
+
 #include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
 
@@ -88,10 +90,7 @@ const Colours& colours() {
 }
 
 QColor seriesColour(int index) {
-    // Okabe and Ito's palette, with grey for its black.
-    constexpr std::array<QRgb, 8> series{0x56b4e9, 0xe69f00, 0x009e73, 0xcc79a7,
-                                         0xd55e00, 0x0072b2, 0xd8cc35, 0x999999};
-    return series[size_t(index) % series.size()];
+    return seriesRgb(index);
 }
 
 QColor translucent(QColor colour, double opacity) {

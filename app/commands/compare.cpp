@@ -1,0 +1,102 @@
+#include "app/commands/device_choice.h"
+#include "app/commands/job_choice.h"
+#include "app/commands/record_files.h"
+#include "core/analysis/charts/record_charts.h"
+#include "core/analysis/report/results_file.h"
+#include "core/analysis/report/tables.h"
+#include "core/engine/device_listing.h"
+
+namespace kernelscope {
+namespace {
+
+/// A bare source gets its launch from the first device that builds it.
+std::optional<Outcome> completeOnAny(RunRequest& request, const Options& options) {
+    Engine engine;
+    std::optional<Outcome> firstFailure;
+    for (const DeviceInfo& device : std::as_const(request.devices)) {
+        RunRequest attempt = aloneOn(request, device);
+        const std::optional<Outcome> failure = completeJob(attempt, options, engine);
+        if (!failure) {
+            request.job = attempt.job;
+            return std::nullopt;
+        }
+        if (!firstFailure)
+            firstFailure = failure;
+    }
+    return firstFailure;
+}
+
+void recordComparison(const DeviceRecords& records, QJsonObject& object) {
+    QJsonArray devices;
+    QJsonArray differences;
+    for (const DeviceRecord& record : records) {
+        const JobTiming& timing = *record.timing;
+        const bool finished = timing.status == Status::Finished;
+        QJsonObject entry{{"name", record.device.name},
+                          {"status", statusName(timing.status)},
+                          {"seconds", finished ? timing[Phase::Whole].median() : QJsonValue()},
+                          {"times", timesJson(timing)},
+                          {"clock", timing.deviceClock ? "device" : "wall"}};
+        if (timing.error)
+            entry["error"] = timing.error->message();
+        devices << entry;
+        for (const Difference& difference : timing.differences) {
+            entry = differenceJson(difference);
+            entry["device"] = record.device.name;
+            entry["against"] = timing.against;
+            differences << entry;
+        }
+    }
+    object["devices"] = devices;
+    object["differences"] = differences;
+}
+
+void printComparison(const DeviceRecords& records, const Output& output) {
+    QList<QStringList> rows = timesTable(records, false).texts();
+    // The job's title.
+    for (QStringList& row : rows)
+        row.removeAt(1);
+    output.table(rows);
+    for (const DeviceRecord& record : records) {
+        if (!record.timing || record.timing->differences.isEmpty())
+            continue;
+        output.say(QString("\n%1 against %2:").arg(record.label(), record.timing->against));
+        rows.clear();
+        for (const Difference& each : record.timing->differences)
+            rows.append(
+                {"  " + each.buffer,
+                 each.text() + (each.first < 0 ? "" : QString("; the first is [%1]").arg(each.first))});
+        output.table(rows);
+    }
+    output.say('\n' + (timingRemarks(records) + rooflineRemarks(records)).join('\n'));
+}
+
+} // namespace
+
+int compareCommand(const Options& options, Output& output) {
+    recordComparison({}, output.object);
+    RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
+    request.devices = chooseDevices(allPlatforms(), options, true);
+    DeviceRecords records = startRecords(request.devices, options);
+    if (const std::optional<Outcome> failure = completeOnAny(request, options))
+        return output.conclude(*failure);
+    request.read = request.job.shownBuffers();
+
+    Lab lab;
+    compareDevices(lab, request, [&](TimingUpdate update) {
+        output.progress(update.fraction);
+        update.timing.buffers.clear();
+        records[update.device].timing = update.timing;
+    });
+    const DeviceRecords local = records.first(request.devices.size());
+    recordComparison(local, output.object);
+    printComparison(records, output);
+    int status = Success;
+    for (const DeviceRecord& record : local)
+        status = std::max(status,
+                          output.conclude({.status = record.timing->status, .error = record.timing->error}));
+    saveRecords(records, timesTable(records, true), options, output);
+    return status;
+}
+
+} // namespace kernelscope

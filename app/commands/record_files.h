@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/commands/command.h"
+#include "core/analysis/report/device_record.h"
+#include "core/analysis/report/table.h"
+
+// What compare and bench do with --beside, --results, --report and --csv.
+namespace kernelscope {
+
+/// A record for each of `devices`, then those of --beside. Refuses output files that cannot be written.
+DeviceRecords startRecords(const QList<DeviceInfo>& devices, const Options& options);
+
+/// `table` is for --csv.
+void saveRecords(const DeviceRecords& records, const Table& table, const Options& options,
+                 const Output& output);
+
+} // namespace kernelscope

@@ -1,0 +1,158 @@
+#include "core/analysis/charts/basic_charts.h"
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double largest, const Sheet& sheet) {
+    const auto x = [&](double value) {
+        return room.left() + (largest > 0 ? value / largest * room.width() : 0);
+    };
+    const double y = room.center().y();
+    const double reach = 0.36 * sheet.line;
+    if (bar.value > 0)
+        drawing.box({room.left(), y - reach, std::max(1.5, x(bar.value) - room.left()), 2 * reach},
+                    bar.colour);
+    if (x(bar.most) > x(bar.least) + 1) {
+        drawing.line(QPolygonF({{x(bar.least), y}, {x(bar.most), y}}), sheet.text);
+        for (const double end : {x(bar.least), x(bar.most)})
+            drawing.line(QPolygonF({{end, y - reach / 2}, {end, y + reach / 2}}), sheet.text);
+    }
+    drawing.text({x(std::max(bar.value, bar.most)) + (bar.value > 0 ? 7 : 0), y}, bar.text,
+                 bar.failed      ? sheet.error
+                 : bar.value > 0 ? sheet.text
+                                 : sheet.muted);
+    // Unseen, so that the whole row has the tooltip.
+    drawing.box({0, room.top(), sheet.width, room.height()}, 0,
+                bar.label + '\n' + (bar.tip.isEmpty() ? bar.text : bar.tip));
+}
+
+/// The exponents that an axis spans.
+struct Exponents {
+    double base = 10;
+    double low = std::numeric_limits<double>::max();
+    double high = std::numeric_limits<double>::lowest();
+
+    double of(double value) const { return std::log2(value) / std::log2(base); }
+    void include(double value) {
+        low = std::min(low, std::floor(of(value)));
+        high = std::max({high, std::ceil(of(value)), low + 1});
+    }
+    double fraction(double value) const { return (of(value) - low) / (high - low); }
+    QList<double> ticks(double most) const {
+        const int step = int(std::ceil((high - low) / std::max(1.0, most)));
+        QList<double> values;
+        for (int exponent = int(low); exponent <= int(high); exponent += step)
+            values << std::pow(base, exponent);
+        return values;
+    }
+};
+
+Drawing legendOf(const QList<Curve>& series, const Sheet& sheet) {
+    Drawing legend;
+    double x = sheet.width;
+    for (const Curve& each : series) {
+        if (each.label.isEmpty())
+            continue;
+        const QString label = sheet.elided(each.label, sheet.width / 2 - 2 * sheet.line);
+        const double width = sheet.textWidth(label) + 2 * sheet.line;
+        if (x + width > sheet.width) {
+            x = 0;
+            legend.height += 1.1 * sheet.line;
+        }
+        const double y = legend.height - 0.5 * sheet.line;
+        legend.dot({x + 0.3 * sheet.line, y}, 0.3 * sheet.line, each.colour, each.label);
+        legend.text({x + 0.9 * sheet.line, y}, label, sheet.text);
+        x += width;
+    }
+    return legend;
+}
+
+} // namespace
+
+Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet) {
+    double labels = 0;
+    double texts = 0;
+    for (const BarGroup& group : groups) {
+        for (const Bar& bar : group.bars) {
+            labels = std::max(labels, std::min(sheet.textWidth(bar.label), 0.36 * sheet.width));
+            texts = std::max(texts, sheet.textWidth(bar.text));
+        }
+    }
+    Drawing drawing;
+    const double left = labels + 10;
+    const double row = 1.15 * sheet.line;
+    for (const BarGroup& group : groups) {
+        drawing.heading({0, drawing.height + row / 2}, group.title, sheet.text);
+        drawing.text({sheet.width, drawing.height + row / 2}, group.note, sheet.muted, Qt::AlignRight);
+        drawing.height += row;
+        double largest = 0;
+        for (const Bar& bar : group.bars)
+            largest = std::max({largest, bar.value, bar.most});
+        for (const Bar& bar : group.bars) {
+            drawing.text({0, drawing.height + row / 2}, sheet.elided(bar.label, labels), sheet.muted);
+            drawBar(drawing, bar, {left, drawing.height, std::max(1.0, sheet.width - left - texts - 8), row},
+                    largest, sheet);
+            drawing.height += row;
+        }
+        drawing.height += 0.35 * sheet.line;
+    }
+    return drawing;
+}
+
+Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const Sheet& sheet) {
+    Exponents across{x.base};
+    Exponents up{y.base};
+    for (Curve& each : series) {
+        each.points.removeIf([](const QPointF& point) { return !(point.x() > 0 && point.y() > 0); });
+        for (const QPointF& point : each.points) {
+            across.include(point.x());
+            up.include(point.y());
+        }
+    }
+    if (across.low > across.high)
+        return {};
+
+    const Drawing legend = legendOf(series, sheet);
+    Drawing drawing{.height = std::max(9 * sheet.line, sheet.height - legend.height)};
+    const QList<double> levels = up.ticks(drawing.height / sheet.line / 2.5);
+    double left = 0;
+    for (const double level : levels)
+        left = std::max(left, sheet.textWidth(y.text(level)) + 6);
+    const QRectF plot(QPointF(left, 1.9 * sheet.line),
+                      QPointF(sheet.width - 1.8 * sheet.line, drawing.height - 2.4 * sheet.line));
+    const auto xOf = [&](double value) { return plot.left() + across.fraction(value) * plot.width(); };
+    const auto yOf = [&](double value) { return plot.bottom() - up.fraction(value) * plot.height(); };
+    drawing.heading({0, 0.6 * sheet.line}, y.title, sheet.text);
+    drawing.text({plot.center().x(), plot.bottom() + 1.8 * sheet.line}, x.title, sheet.muted,
+                 Qt::AlignHCenter);
+    for (const double level : levels) {
+        drawing.line(QPolygonF({{plot.left(), yOf(level)}, {plot.right(), yOf(level)}}), sheet.grid);
+        drawing.text({plot.left() - 6, yOf(level)}, y.text(level), sheet.muted, Qt::AlignRight);
+    }
+    for (const double tick : across.ticks(plot.width() / sheet.line / 4)) {
+        drawing.line(QPolygonF({{xOf(tick), plot.top()}, {xOf(tick), plot.bottom()}}), sheet.grid);
+        drawing.text({xOf(tick), plot.bottom() + 0.8 * sheet.line}, x.text(tick), sheet.muted,
+                     Qt::AlignHCenter);
+    }
+
+    using enum Curve::Style;
+    for (const Curve& each : series) {
+        QPolygonF placed;
+        for (const QPointF& point : each.points)
+            placed << QPointF(xOf(point.x()), yOf(point.y()));
+        if (each.style != Dots)
+            drawing.line(placed, each.colour, each.style == Dashed ? 1.2 : 2, each.style == Dashed);
+        for (qsizetype i = 0; i < placed.size() && each.style >= DottedLine; ++i) {
+            if (each.style == Dots)
+                drawing.dot(placed[i], 0.4 * sheet.line, sheet.text);
+            drawing.dot(placed[i], (each.style == Dots ? 0.32 : 0.18) * sheet.line, each.colour,
+                        each.tips.value(i));
+        }
+    }
+    drawing.append(legend);
+    return drawing;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/analysis/charts/drawing.h"
+
+namespace kernelscope {
+
+struct Bar {
+    QString label;
+    QRgb colour = 0;
+    double value = 0;
+    /// Drawn as a whisker where they differ.
+    double least = 0, most = 0;
+    /// After the bar.
+    QString text;
+    QString tip;
+    bool failed = false;
+};
+
+struct BarGroup {
+    QString title;
+    QString note;
+    QList<Bar> bars;
+};
+
+/// Horizontal bars from 0. Each group has a scale of its own.
+Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet);
+
+struct Curve {
+    enum class Style { Line, Dashed, DottedLine, Dots };
+
+    /// For the legend; empty to stay out of it.
+    QString label;
+    QRgb colour = 0;
+    Style style = Style::Line;
+    /// Those that are not above 0 are left out.
+    QPolygonF points;
+    QStringList tips;
+};
+
+struct LogAxis {
+    QString title;
+    double base = 10;
+    std::function<QString(double)> text;
+};
+
+/// Both axes are logarithmic. Empty where there are no points.
+Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const Sheet& sheet);
+
+} // namespace kernelscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QPolygonF>
+#include <QRgb>
+#include <QStringList>
+
+#include <functional>
+
+// Charts are laid out once, as shapes, for both the window and the report, which has no display and no fonts.
+namespace kernelscope {
+
+/// The room and the inks that a chart gets.
+struct Sheet {
+    double width = 0;
+    /// A chart of rows takes what it needs instead.
+    double height = 0;
+    double line = 16;
+    std::function<double(const QString&)> textWidth;
+    QRgb text = 0, muted = 0, grid = 0, error = 0;
+
+    /// Cut in the middle, since the names of sub-devices differ at their ends.
+    QString elided(const QString& label, double room) const;
+};
+
+struct Mark {
+    enum class Kind { Box, Dot, Line, DashedLine, Text, Heading };
+
+    Kind kind = Kind::Box;
+    QRgb colour = 0;
+    /// Two opposite corners; a line's points; or for text, where `anchor` lies, half-way up.
+    QPolygonF points;
+    /// What text says, or the tooltip of a box or dot.
+    QString text;
+    Qt::AlignmentFlag anchor = Qt::AlignLeft;
+    double thickness = 1;
+
+    QRectF box() const { return points.boundingRect(); }
+};
+
+/// A plain value for any thread.
+struct Drawing {
+    QList<Mark> marks;
+    double height = 0;
+
+    void box(const QRectF& box, QRgb colour, const QString& tip = {});
+    void dot(const QPointF& centre, double radius, QRgb colour, const QString& tip = {});
+    void line(const QPolygonF& points, QRgb colour, double thickness = 1, bool dashed = false);
+    void text(const QPointF& at, const QString& text, QRgb colour, Qt::AlignmentFlag anchor = Qt::AlignLeft);
+    void heading(const QPointF& at, const QString& text, QRgb colour);
+    /// Puts `other` under this.
+    void append(const Drawing& other);
+};
+
+/// One svg element, for use inside HTML.
+QString svgText(const Drawing& drawing, const Sheet& sheet, const QString& title);
+
+} // namespace kernelscope

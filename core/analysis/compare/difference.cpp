@@ -1,0 +1,139 @@
+#include "core/analysis/compare/difference.h"
+
+#include "core/model/wording.h"
+
+#include <QLocale>
+
+#include <cfloat>
+#include <cmath>
+#include <cstring>
+
+namespace kernelscope {
+namespace {
+
+/// A float's place among all values of its type: its bits, as sign and magnitude.
+Number rankOf(Scalar scalar, const std::byte* at) {
+    const int bytes = scalarBytes(scalar);
+    const Number bits = loadScalar(bytes == 2   ? Scalar::UShort
+                                   : bytes == 4 ? Scalar::UInt
+                                                : Scalar::ULong,
+                                   at);
+    const Number sign = std::ldexp(Number(1), 8 * bytes - 1);
+    return bits < sign ? bits : sign - bits;
+}
+
+bool areSameValue(Number a, Number b) {
+    return a == b || (std::isnan(a) && std::isnan(b));
+}
+
+/// Calls `visit(index)` for elements whose bytes differ, until it gives false.
+template <class Visit>
+void visitUnequal(const Array& a, const Array& b, const Checkpoint& checkpoint, Visit visit) {
+    constexpr qint64 stretch = 256;
+    const qint64 bytes = a.type.bytes;
+    for (qint64 first = 0, count = a.count(); first < count; first += stretch) {
+        if (checkpoint && first % elementsBetweenCheckpoints == 0)
+            checkpoint();
+        const qint64 end = std::min(count, first + stretch);
+        if (std::memcmp(a.element(first), b.element(first), (end - first) * bytes) == 0)
+            continue;
+        for (qint64 i = first; i < end; ++i)
+            if (std::memcmp(a.element(i), b.element(i), bytes) != 0 && !visit(i))
+                return;
+    }
+}
+
+} // namespace
+
+QString Difference::text() const {
+    if (!comparable)
+        return "has another size or layout";
+    if (mismatches == 0)
+        return "identical";
+    QString text = QString("%1 of %2 %3")
+                       .arg(QLocale(QLocale::English).toString(mismatches), countText(elements, "element"),
+                            mismatches == 1 ? "differs" : "differ");
+    if (maxUlp > 0)
+        text += QString(", by up to %1 (%2 ULP)").arg(maxAbs, 0, 'g', 3).arg(maxUlp, 0, 'g', 6);
+    return notFinite > 0 ? text + QString("; %1 with NaN or infinity").arg(notFinite) : text;
+}
+
+bool areComparable(const Array& a, const Array& b) {
+    return a.shape == b.shape && a.type.sameLayout(b.type);
+}
+
+Difference differenceOf(const Array& reference, const Array& other, const Checkpoint& checkpoint,
+                        Array* map) {
+    Difference result{.comparable = areComparable(reference, other), .elements = reference.count()};
+    if (!result.comparable) {
+        result.mismatches = result.elements;
+        return result;
+    }
+    if (map)
+        *map = Array::zeros(Type::numeric(Scalar::Float), reference.shape);
+    const QList<Leaf> leaves = reference.type.leaves();
+    visitUnequal(reference, other, checkpoint, [&](qint64 i) {
+        bool finite = true;
+        Number ulp = 0;
+        for (const Leaf& leaf : leaves) {
+            const Number a = reference.at(i, leaf);
+            const Number b = other.at(i, leaf);
+            if (areSameValue(a, b))
+                continue;
+            if (!std::isfinite(a) || !std::isfinite(b)) {
+                finite = false;
+                continue;
+            }
+            const auto rank = [&](const Array& array) {
+                return rankOf(leaf.scalar, array.element(i) + leaf.offset);
+            };
+            ulp = std::max(ulp, std::abs(isFloating(leaf.scalar) ? rank(reference) - rank(other) : a - b));
+            result.maxAbs = std::max(result.maxAbs, double(std::min<Number>(std::abs(a - b), DBL_MAX)));
+        }
+        if (finite && ulp == 0)
+            return true;
+        if (result.mismatches++ == 0)
+            result.first = i;
+        result.notFinite += finite ? 0 : 1;
+        result.maxUlp = std::max(result.maxUlp, double(ulp));
+        if (map)
+            storeScalar(Scalar::Float, finite ? std::log2(1 + double(ulp)) : NAN, map->element(i));
+        return true;
+    });
+    return result;
+}
+
+qint64 firstDisagreement(const Array& reference, const Array& other, const Checkpoint& checkpoint) {
+    const QList<Leaf> leaves = reference.type.leaves();
+    // A sum that cancels keeps the rounding errors of its terms, whose size only the other elements tell.
+    std::optional<Number> typical;
+    const auto typicalSize = [&] {
+        Number sum = 0;
+        qint64 count = 0;
+        for (qint64 i = 0; i < reference.count(); i += reference.count() / 4096 | 1)
+            for (const Leaf& leaf : leaves)
+                if (const Number value = reference.at(i, leaf);
+                    isFloating(leaf.scalar) && std::isfinite(value)) {
+                    sum += std::abs(value);
+                    ++count;
+                }
+        return sum / Number(std::max<qint64>(count, 1));
+    };
+    qint64 first = -1;
+    visitUnequal(reference, other, checkpoint, [&](qint64 i) {
+        if (!typical)
+            typical = typicalSize();
+        const bool agrees = std::ranges::all_of(leaves, [&](const Leaf& leaf) {
+            const Number a = reference.at(i, leaf);
+            const Number b = other.at(i, leaf);
+            const Number tolerance = leaf.scalar == Scalar::Half ? 1e-2 : 1e-4;
+            return areSameValue(a, b) || (isFloating(leaf.scalar) && std::isfinite(a) &&
+                                          std::abs(a - b) <= tolerance * std::max(std::abs(a), *typical));
+        });
+        first = agrees ? -1 : i;
+        return agrees;
+    });
+    return first;
+}
+
+} // namespace kernelscope

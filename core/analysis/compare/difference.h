@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/fill.h"
+
+namespace kernelscope {
+
+/// How one buffer differs from another. NaN equals NaN, and 0 equals -0.
+struct Difference {
+    QString buffer;
+    /// False where sizes or layouts differ; every element is then a mismatch.
+    bool comparable = true;
+    qint64 elements = 0;
+    qint64 mismatches = 0;
+    /// The mismatches with a NaN or an infinity on either side. Those numbers count in neither maximum.
+    qint64 notFinite = 0;
+    double maxAbs = 0;
+    /// In steps between neighbouring values of the type; for integers, ones.
+    double maxUlp = 0;
+    /// The first element that differs, or -1.
+    qint64 first = -1;
+
+    /// "identical", or "12 of 64 elements differ, by up to 2.4e-07 (2 ULP)".
+    QString text() const;
+};
+
+/// With `map`, also gives a float for each element: log2(1 + ULP), or NaN for a mismatch that is not finite.
+Difference differenceOf(const Array& reference, const Array& other, const Checkpoint& checkpoint = {},
+                        Array* map = nullptr);
+
+/// The first element that differs by more than another order of summing would explain, or -1. Integers must
+/// be equal. The arrays must be comparable.
+qint64 firstDisagreement(const Array& reference, const Array& other, const Checkpoint& checkpoint);
+
+bool areComparable(const Array& a, const Array& b);
+
+} // namespace kernelscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/analysis/compare/difference.h"
+#include "core/analysis/measuring/lab.h"
+#include "core/analysis/measuring/timing.h"
+
+#include <array>
+
+namespace kernelscope {
+
+/// The parts of a run that are timed. The first four are those of Span::Kind.
+enum class Phase { Build, Upload, Kernel, Read, Whole };
+constexpr std::array allPhases{Phase::Build, Phase::Upload, Phase::Kernel, Phase::Read, Phase::Whole};
+
+QString phaseKey(Phase phase);   ///< "read"
+QString phaseLabel(Phase phase); ///< "Read-back"
+
+/// What one job did on one device.
+struct JobTiming {
+    QString title;
+    /// Equal for equal sources, parameters and options.
+    QString fingerprint;
+    /// Cancelled until the measurement is complete.
+    Status status = Status::Cancelled;
+    /// Also for a failed check, although the run then finishes.
+    std::optional<Error> error;
+    std::array<Timings, allPhases.size()> times;
+    bool deviceClock = true;
+    /// Of one run, or 0 where unknown.
+    double operations = 0;
+    double bytes = 0;
+    /// The device that `differences` are against; empty for that device itself.
+    QString against;
+    QList<Difference> differences;
+    /// Not saved.
+    QMap<QString, Array> buffers;
+
+    Timings& operator[](Phase phase) { return times.at(std::size_t(phase)); }
+    const Timings& operator[](Phase phase) const { return times.at(std::size_t(phase)); }
+};
+
+/// The latest state of one device, which is a place in the request's list.
+struct TimingUpdate {
+    int device = 0;
+    JobTiming timing;
+    /// Of the whole comparison.
+    double fraction = 0;
+};
+
+/// Runs the job whole on each of the request's devices in turn: a warm-up, timed runs, and `builds` fresh
+/// builds. Outputs are compared with those of the first device that finishes. Blocks.
+void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report,
+                    int builds = 3);
+
+struct RaceEvent {
+    int device = 0;
+    RunEvent event;
+};
+
+/// Prepares the job on all the request's devices, then starts them together, each on all of it. `report` is
+/// called from several threads. Blocks.
+void raceDevices(Lab& lab, const RunRequest& request, const std::function<void(RaceEvent)>& report);
+
+} // namespace kernelscope

@@ -1,0 +1,54 @@
+#include "core/analysis/measuring/timing.h"
+
+#include "core/analysis/median.h"
+#include "core/model/checks.h"
+
+#include <numeric>
+
+namespace kernelscope {
+
+double Timings::median() const {
+    return kernelscope::median(samples);
+}
+
+double Timings::least() const {
+    return samples.isEmpty() ? 0 : std::ranges::min(samples);
+}
+
+double Timings::most() const {
+    return samples.isEmpty() ? 0 : std::ranges::max(samples);
+}
+
+RunRequest aloneOn(RunRequest request, const DeviceInfo& device) {
+    request.devices = {device};
+    request.whole = true;
+    return request;
+}
+
+RunRequest unchecked(RunRequest request) {
+    request.job.checks.clear();
+    request.job.reductions.clear();
+    return request;
+}
+
+RunRequest preparing(RunRequest request) {
+    Job& job = request.job;
+    job.steps = {Step{.kind = Step::Kind::Repeat, .repeat = "0", .steps = job.steps}};
+    if (job.animation)
+        job.animation->frames.clear();
+    request.read.clear();
+    return unchecked(request);
+}
+
+bool timedEnough(const Timings& timed) {
+    const qsizetype runs = timed.samples.size();
+    const double seconds = std::reduce(timed.samples.begin(), timed.samples.end());
+    return runs >= 9 || (runs >= 3 && seconds > 0.1) || seconds > 10;
+}
+
+QString failedCheckText(const Outcome& outcome) {
+    const auto failed = std::ranges::find(outcome.checks, false, &CheckResult::passed);
+    return failed == outcome.checks.end() ? QString() : verdictOf(*failed);
+}
+
+} // namespace kernelscope

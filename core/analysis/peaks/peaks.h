@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/analysis/measuring/lab.h"
+
+namespace kernelscope {
+
+/// One figure that `bench` measures.
+struct PeakKind {
+    enum class Unit { Flops, Operations, Bytes, Seconds };
+
+    QString key; ///< In JSON, whose values are in the unit that the key ends in.
+    QString label;
+    Unit unit;
+    QString job; ///< In kernels/peaks.
+    Span::Kind timed = Span::Kind::Launch;
+    Transfers transfers = Transfers::AsNeeded;
+
+    /// Of the key's unit, in operations or bytes a second, or in seconds.
+    double scale() const { return unit == Unit::Seconds ? 1e-6 : 1e9; }
+    QString unitName() const;
+    QString text(double value) const;
+};
+
+const QList<PeakKind>& peakKinds();
+
+struct Peaks {
+    /// By PeakKind::key. One that the device lacks, or that failed, is absent.
+    QMap<QString, double> values;
+    /// Why it failed, by key.
+    QMap<QString, QString> errors;
+    /// GB/s by the bytes in the working set.
+    QMap<double, double> workingSets;
+    bool deviceClock = true;
+
+    bool isEmpty() const { return values.isEmpty() && errors.isEmpty(); }
+};
+
+/// The key of Peaks::workingSets in JSON, and of its error.
+inline const QString workingSetsKey = "working_sets";
+
+/// Runs the jobs in kernels/peaks, and reports all that is known after each. Blocks for some seconds.
+Peaks measurePeaks(Lab& lab, const DeviceInfo& device,
+                   const std::function<void(const Peaks&, double fraction)>& report);
+
+} // namespace kernelscope

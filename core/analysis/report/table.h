@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QStringList>
+
+#include <optional>
+
+namespace kernelscope {
+
+struct Cell {
+    QString text;
+    /// What a spreadsheet gets in place of the text, in the column's unit.
+    std::optional<double> number;
+};
+
+/// Figures for a terminal, the window, a report or a spreadsheet. A plain value for any thread.
+struct Table {
+    struct Column {
+        QString title;
+        /// Of its cells' numbers; their texts carry their own.
+        QString unit;
+    };
+
+    QString title;
+    QList<Column> columns;
+    QList<QList<Cell>> rows;
+
+    /// The titles, then each row.
+    QList<QStringList> texts() const;
+    /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+    QByteArray csv() const;
+};
+
+} // namespace kernelscope

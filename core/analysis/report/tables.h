@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/report/device_record.h"
+#include "core/analysis/report/table.h"
+#include "core/analysis/tune/tuning.h"
+
+// Each table leaves out the records that have nothing for it.
+namespace kernelscope {
+
+/// A column for each device. With `differing`, only the rows in which they differ.
+Table propertiesTable(const DeviceRecords& records, bool differing);
+Table extensionsTable(const DeviceRecords& records, bool differing);
+Table imageFormatsTable(const DeviceRecords& records, bool differing);
+
+Table peaksTable(const DeviceRecords& records);
+Table workingSetsTable(const DeviceRecords& records);
+/// The median of each phase, and with `spread` also the least and the most.
+Table timesTable(const DeviceRecords& records, bool spread);
+Table differencesTable(const DeviceRecords& records);
+/// The quickest first.
+Table variantsTable(const Tuning& tuning);
+
+/// Sentences that go with the times: who is quickest, which clock, what failed, and who ran something else.
+QStringList timingRemarks(const DeviceRecords& records);
+QStringList peakRemarks(const DeviceRecords& records);
+
+} // namespace kernelscope

@@ -1,0 +1,165 @@
+#include "core/analysis/tune/sweep.h"
+
+#include "core/model/source/program_text.h"
+#include "core/model/source/tokens.h"
+#include "core/model/wording.h"
+
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+QStringList localAxisNames() {
+    return {"local_x", "local_y", "local_z"};
+}
+
+/// The launches whose local size no parameter decides, and that have as many dimensions as the first of them.
+void collectFreeLaunches(QList<Step>& steps, QList<Step*>& launches) {
+    for (Step& step : steps) {
+        collectFreeLaunches(step.steps, launches);
+        const bool literal =
+            std::ranges::all_of(step.local, [](const Expression& size) { return size.toInt() > 0; });
+        if (step.kind == Step::Kind::Launch && literal &&
+            (launches.isEmpty() || launches[0]->global.size() == step.global.size()))
+            launches << &step;
+    }
+}
+
+QStringList freeLocalAxes(Job job) {
+    QList<Step*> launches;
+    collectFreeLaunches(job.steps, launches);
+    return localAxisNames().first(launches.isEmpty() ? 0 : launches[0]->global.size());
+}
+
+QRegularExpression wholeWord(const QString& name) {
+    return QRegularExpression("\\b" + name + "\\b");
+}
+
+} // namespace
+
+Sweep defaultSweep(const Job& job) {
+    Sweep sweep;
+    for (const Param& param : job.params)
+        if (!param.sweep.isEmpty())
+            sweep.append({param.name, param.sweep});
+    if (!sweep.isEmpty())
+        return sweep;
+    return parseSweep(QStringList{"", "local_x=1,4,16,32,64,128,256,512,1024",
+                                  "local_x=1,4,8,16,32,64 local_y=1,2,4,8,16",
+                                  "local_x=1,4,8,16,32 local_y=1,2,4,8 local_z=1,2,4"}
+                          .at(freeLocalAxes(job).size()));
+}
+
+QString sweepText(const Sweep& sweep) {
+    QStringList parts;
+    for (const SweepAxis& axis : sweep)
+        parts << axis.name + '=' + axis.values.join(',');
+    return parts.join(' ');
+}
+
+Sweep parseSweep(const QString& text) {
+    static const QRegularExpression beforeName(R"([\s;]+(?=\w+\s*=(?!=)))");
+    static const QRegularExpression assignment(R"(^([A-Za-z_]\w*)\s*=(.*)$)");
+    static const QRegularExpression outerComma(R"((\((?:[^()]|(?1))*\))(*SKIP)(*FAIL)|,)");
+    Sweep sweep;
+    for (const QString& part : text.trimmed().split(beforeName, Qt::SkipEmptyParts)) {
+        const QRegularExpressionMatch match = assignment.match(part);
+        SweepAxis axis{match.captured(1), {}};
+        for (const QString& value : match.captured(2).split(outerComma))
+            if (!value.trimmed().isEmpty())
+                axis.values << value.trimmed();
+        axis.values.removeDuplicates();
+        if (axis.values.isEmpty())
+            refuse(QString("A sweep is a name and its values, such as TILE=4,8,16, and not '%1'.")
+                       .arg(part.left(60)));
+        if (std::ranges::count(sweep, axis.name, &SweepAxis::name) > 0)
+            refuse(QString("'%1' is swept twice.").arg(axis.name));
+        sweep << axis;
+    }
+    return sweep;
+}
+
+QList<Setting> settingsOf(const Sweep& sweep, const Job& job) {
+    if (sweep.isEmpty())
+        refuse("There is nothing to tune. Name a parameter and its values, such as TILE=4,8,16.");
+    QStringList names = freeLocalAxes(job);
+    for (const Param& param : job.params)
+        names << param.name;
+    QList<Setting> settings{{}};
+    for (const SweepAxis& axis : sweep) {
+        if (!names.contains(axis.name))
+            refuse(QString("The job has no '%1' to sweep.").arg(axis.name) + suggestion(axis.name, names));
+        if (settings.size() * axis.values.size() > mostVariants)
+            refuse(
+                QString("A sweep has at most %1. Try fewer values.").arg(countText(mostVariants, "variant")));
+        for (const Setting& setting : std::exchange(settings, {}))
+            for (const Expression& value : axis.values)
+                settings << setting + Setting{value};
+    }
+    return settings;
+}
+
+QString settingText(const Sweep& sweep, const Setting& setting) {
+    Sweep single = sweep;
+    for (qsizetype i = 0; i < sweep.size(); ++i)
+        single[i].values = {setting[i]};
+    return sweepText(single);
+}
+
+void applySetting(Job& job, const Sweep& sweep, const Setting& setting) {
+    QList<Step*> launches;
+    collectFreeLaunches(job.steps, launches);
+    for (qsizetype i = 0; i < sweep.size(); ++i) {
+        if (Param* param = job.param(sweep[i].name)) {
+            param->value = valueFromText(setting[i]);
+            continue;
+        }
+        const qsizetype dimension = localAxisNames().indexOf(sweep[i].name);
+        for (Step* launch : launches) {
+            if (dimension < 0 || dimension >= launch->global.size())
+                continue;
+            launch->local.resize(launch->global.size(), "1");
+            launch->local[dimension] = setting[i];
+        }
+    }
+}
+
+void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved) {
+    const QString source = withoutComments(ProgramText(job, unsaved).text());
+    for (const SweepAxis& axis : sweep) {
+        const QRegularExpression argument(R"(kernel\b[^{;]*(\w\s|\*)\s*)" + axis.name + R"(\s*[,)])");
+        if (!job.param(axis.name) && !localAxisNames().contains(axis.name) &&
+            source.contains(wholeWord(axis.name)) && !source.contains(argument))
+            job.params.append({.name = axis.name, .value = valueFromText(axis.values[0]), .define = true});
+    }
+}
+
+QList<Diagnostic> overriddenDefines(const RunRequest& request, const Sweep& sweep) {
+    static const QRegularExpression directive(R"(^\s*#\s*(\w+)\s*(\w*))");
+    const ProgramText program(request.job, request.unsaved);
+    const QStringList lines = withoutComments(program.text()).split('\n');
+    QStringList conditions;
+    QList<Diagnostic> warnings;
+    for (int line = 0; line < lines.size(); ++line) {
+        const QRegularExpressionMatch match = directive.match(lines[line]);
+        const QString word = match.captured(1);
+        const QString name = match.captured(2);
+        if (word.startsWith("if"))
+            conditions << lines[line];
+        else if (word == "endif" && !conditions.isEmpty())
+            conditions.removeLast();
+        const Param* param = word == "define" ? request.job.param(name) : nullptr;
+        if (!param || !param->define || std::ranges::count(sweep, name, &SweepAxis::name) == 0 ||
+            conditions.join(' ').contains(wholeWord(name)))
+            continue;
+        warnings << program.located(
+            {.line = line + 1,
+             .column = int(match.capturedStart(2)) + 1,
+             .severity = Severity::Warning,
+             .message = QString("The source defines %1 itself, so sweeping it measures nothing.").arg(name),
+             .hint = QString("Put the line between #ifndef %1 and #endif.").arg(name)});
+    }
+    return warnings;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/measuring/lab.h"
+#include "core/analysis/measuring/timing.h"
+#include "core/analysis/tune/sweep.h"
+
+namespace kernelscope {
+
+enum class VariantStatus { Ok, Invalid, Wrong, Crashed, Timeout };
+
+QString variantStatusName(VariantStatus status);
+
+struct Variant {
+    /// Empty for the job as it stands.
+    Setting setting;
+    VariantStatus status = VariantStatus::Ok;
+    /// Why it is not Ok.
+    std::optional<Error> error;
+    Timings kernelSeconds;
+    bool deviceClock = true;
+};
+
+/// A sweep's results so far. A plain value for any thread.
+struct Tuning {
+    Sweep sweep;
+    std::optional<Variant> baseline;
+    /// In the order of settingsOf().
+    QList<Variant> variants;
+
+    void add(const Variant& variant);
+    /// The quickest that is Ok, or null.
+    const Variant* best() const;
+    /// The best, and the time of the job as it stands.
+    QString summary() const;
+};
+
+/// Runs the job as it stands and then each variant, whole on the request's first device. A variant is
+/// verified by the job's checks, or without any, against the first run that finished. Blocks.
+void tune(Lab& lab, const RunRequest& request, const Sweep& sweep,
+          const std::function<void(Variant)>& report);
+
+} // namespace kernelscope
