@@ -9,7 +9,8 @@ namespace kernelscope {
 namespace {
 
 constexpr int typingPauseMs = 400;
-/// A drag asks for runs faster than they finish. Each gets this long, so that something is seen of it.
+/// A drag asks for runs faster than they finish. So that something is seen of each, it gets this long, or
+/// until its coarse frame is whole.
 constexpr int shortestRunMs = 90;
 
 } // namespace
@@ -154,7 +155,8 @@ void RunController::want(Want what) {
         if (!m_nextStart.isActive())
             m_nextStart.start(0);
     } else if (!m_compiling && !m_document.job().animation) {
-        m_nextStart.start(int(std::max<qint64>(0, shortestRunMs - m_sinceStart.elapsed())));
+        const qint64 left = m_coarseFrame == Coarse::Whole ? 0 : shortestRunMs - m_sinceStart.elapsed();
+        m_nextStart.start(int(std::max<qint64>(0, left)));
     }
     emit stateChanged();
 }
@@ -201,13 +203,11 @@ void RunController::launch() {
 void RunController::submit(RunRequest request, Stage stage) {
     m_stage = stage;
     m_compiling = true;
+    m_coarseFrame = Coarse::None;
     m_sinceStart.start();
     m_events = m_engine.run(std::move(request));
     const Overloaded handlers{[this](const Built& event) { onBuilt(event); },
-                              [this](const Frame& event) {
-                                  m_params = event.params;
-                                  emit frameBegan(event);
-                              },
+                              [this](const Frame& event) { onFrame(event); },
                               [this](const Piece& event) { emit pieceArrived(event); },
                               [this](const Progress& event) { emit progressed(event); },
                               [this](const Printed& event) { emit printed(event); },
@@ -232,6 +232,16 @@ void RunController::onBuilt(const Built& event) {
     }
     emit built(event);
     if (m_wanted != Want::Nothing && m_stage == Stage::Running)
+        want(m_wanted);
+}
+
+void RunController::onFrame(const Frame& frame) {
+    m_params = frame.params;
+    m_coarseFrame = frame.coarse                    ? Coarse::Begun
+                    : m_coarseFrame == Coarse::None ? Coarse::None
+                                                    : Coarse::Whole;
+    emit frameBegan(frame);
+    if (m_wanted != Want::Nothing)
         want(m_wanted);
 }
 

@@ -64,6 +64,7 @@ private:
     enum class Want { Nothing, Build, Run };
     /// A bare source is built first, since its job follows from its signature.
     enum class Stage { Idle, Building, Inferring, Running };
+    enum class Coarse { None, Begun, Whole };
 
     void onOpened();
     void onAdjusted();
@@ -73,6 +74,7 @@ private:
     void launch();
     void submit(RunRequest request, Stage stage);
     void onBuilt(const Built& event);
+    void onFrame(const Frame& frame);
     void onOutcome(const Outcome& outcome);
     void fail(const Error& error);
     void finish(const Outcome& outcome, bool launched);
@@ -93,6 +95,7 @@ private:
     /// The user has asked for this document to run, and has not stopped it since.
     bool m_allowed = false;
     bool m_compiling = false;
+    Coarse m_coarseFrame = Coarse::None;
     QTimer m_typingPause, m_nextStart;
     QElapsedTimer m_sinceStart;
 

@@ -3,16 +3,13 @@
 #include <QJsonArray>
 #include <QUuid>
 
-#include <cstring>
-
 namespace kernelscope::listing {
 namespace {
 
 template <class T>
 std::vector<T> itemsOf(const QByteArray& bytes) {
     std::vector<T> items(bytes.size() / sizeof(T));
-    if (!items.empty())
-        std::memcpy(items.data(), bytes.constData(), items.size() * sizeof(T));
+    bytes.toStdString().copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
     return items;
 }
 

@@ -1,0 +1,196 @@
+// How soon the real window answers: its start, a pan, and the longest stall of its thread under load.
+// It opens on the display in use, or with QT_QPA_PLATFORM=offscreen on none.
+#include "tests/bench/measuring.h"
+#include "tests/ui/driven_window.h"
+
+#include <QtWidgets>
+
+using namespace kernelscope;
+using namespace kernelscope::bench;
+using namespace kernelscope::test;
+
+namespace {
+
+/// Turns the event loop until `done`, which is asked after every event. QTest's own wait sleeps for 10 ms.
+void spinUntil(const std::function<bool()>& done) {
+    const double deadline = os::now() + 120;
+    QTimer tick;
+    tick.start(50);
+    while (!done()) {
+        if (os::now() > deadline)
+            qFatal("The window did not get there.");
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+void spinFor(int milliseconds) {
+    QEventLoop loop;
+    QTimer::singleShot(milliseconds, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+/// Whether the top left corner of the picture, as last painted, holds more than the background.
+bool cornerIsDrawn(DrivenWindow& window) {
+    const QWidget* picture = window.control("Picture");
+    const auto* painted = static_cast<QImage*>(window.backingStore()->paintDevice());
+    return picture && painted->pixel(picture->mapTo(&window, QPoint(1, 1))) != colours().base.rgb();
+}
+
+void showView(DrivenWindow& window, const MandelbrotView& view, int limit) {
+    window.document().setView({{"cx", view.cx}, {"cy", view.cy}, {"span", view.span}});
+    window.document().editJob("Limit", [&](Job& job) { job.param("limit")->value = limit; });
+}
+
+/// The child's part of starting(): prints its two delays.
+void reportStart(double start) {
+    DrivenWindow window;
+    const double shown = os::now();
+    spinUntil([&] { return cornerIsDrawn(window); });
+    std::printf("%f %f\n", shown - start, os::now() - start);
+}
+
+void starting() {
+    std::array<QList<double>, 2> delays;
+    for (int round = 0; round < 6; ++round) {
+        QProcess child;
+        child.start(QCoreApplication::applicationFilePath(), {QString::number(os::now(), 'f')});
+        child.waitForFinished(-1);
+        const QList<QByteArray> figures = child.readAllStandardOutput().trimmed().split(' ');
+        // The first start warms the driver's cache.
+        for (int i = 0; i < 2 && round > 0; ++i)
+            delays.at(i) << figures.at(i).toDouble();
+    }
+    print("Start to window shown", secondsText(median(delays[0])));
+    print("Start to first pixels", secondsText(median(delays[1])));
+}
+
+void firstPixels() {
+    DrivenWindow window;
+    window.resize(1280, 720);
+    window.settle();
+    for (const int limit : {2000, 100000, 10000000}) {
+        QList<double> delays;
+        for (int pan = 0; pan < 30; ++pan) {
+            showView(window, seahorseView, limit);
+            spinFor(150 + pan % 10 * 9);
+            QWidget* picture = window.control("Picture");
+            const double start = os::now();
+            // Far enough to the left that no earlier pixel covers the corner.
+            QTest::keyClick(picture, Qt::Key_Left);
+            QTest::keyClick(picture, Qt::Key_Left);
+            picture->repaint();
+            if (cornerIsDrawn(window))
+                continue;
+            spinUntil([&] { return cornerIsDrawn(window); });
+            delays << os::now() - start;
+        }
+        print(QString("Pan to new pixels on screen, limit %1").arg(limit),
+              secondsText(median(delays)) + ", at worst " + secondsText(std::ranges::max(delays)));
+    }
+    forgetEverything();
+}
+
+void dragging() {
+    DrivenWindow window;
+    window.settle();
+    QWidget* picture = window.control("Picture");
+    for (QDockWidget* dock : window.findChildren<QDockWidget*>())
+        dock->hide();
+    spinFor(100);
+    window.resize(window.size() + QSize(1920, 1080) - picture->size());
+    showView(window, seahorseView, 2000);
+    window.settle();
+
+    int frames = 0;
+    QObject::connect(&window.runs(), &RunController::ended, [&](const Outcome& outcome) {
+        frames += outcome.status == Status::Finished && outcome.buffers["image"].shape == Shape{1920, 1080};
+    });
+    QTimer mouse;
+    int moves = 0;
+    QObject::connect(&mouse, &QTimer::timeout, [&] {
+        ++moves;
+        QTest::mouseMove(picture,
+                         QPoint(900 + 300 * std::cos(moves / 100.0), 500 + 300 * std::sin(moves / 100.0)));
+    });
+    QTest::mousePress(picture, Qt::LeftButton, {}, {1200, 500});
+    mouse.setTimerType(Qt::PreciseTimer);
+    mouse.start(4);
+    constexpr int seconds = 3;
+    spinFor(1000 * seconds);
+    print("Dragging at 1920 x 1080, limit 2,000", QString("%1 whole frames a second").arg(frames / seconds));
+    QTest::mouseRelease(picture, Qt::LeftButton);
+    forgetEverything();
+}
+
+/// The longest time between two ticks of a 1 ms timer, from Run until a second after the run's end.
+void longestStall(const QString& label, DrivenWindow& window) {
+    QList<double> stalls;
+    for (int round = 0; round < 5; ++round) {
+        double last = os::now();
+        double longest = 0;
+        QTimer tick;
+        tick.setTimerType(Qt::PreciseTimer);
+        QObject::connect(&tick, &QTimer::timeout, [&] {
+            longest = std::max(longest, os::now() - last);
+            last = os::now();
+        });
+        tick.start(1);
+        window.trigger("Run");
+        spinUntil([&] { return !window.runs().isBusy(); });
+        spinFor(1000);
+        if (window.runs().lastOutcome().value_or(Outcome{Status::Failed}).status != Status::Finished)
+            qFatal("%s", qPrintable(window.text("Run message")));
+        stalls << longest;
+    }
+    print("Longest stall, " + label,
+          secondsText(median(stalls)) + ", at worst " + secondsText(std::ranges::max(stalls)));
+}
+
+void stallsOf(const QString& label, const QByteArray& source, const QByteArray& keys) {
+    const Scratch lab;
+    lab.write("k.cl", source);
+    DrivenWindow window(lab.write("k.job.json", R"({"sources": ["k.cl"], )" + keys + '}'));
+    window.resize(1280, 720);
+    window.settle();
+    longestStall(label, window);
+}
+
+void stalls() {
+    {
+        DrivenWindow window;
+        window.resize(1280, 720);
+        window.settle();
+        showView(window, seahorseView, 2000);
+        window.document().editJob(
+            "Size", [](Job& job) { job.param("width")->value = job.param("height")->value = 8192; });
+        window.settle();
+        longestStall("streaming 8192 x 8192", window);
+    }
+    forgetEverything();
+    for (const QByteArray view : {"line", "scatter", "histogram"})
+        stallsOf("10 million points, " + view,
+                 "kernel void k(global float *a) { a[get_global_id(0)] *= sin(get_global_id(0) * 1e-6f); }",
+                 R"json("buffers": [{"name": "a", "size": 1e7, "fill": "random()"}],
+                        "steps": [{"kernel": "k", "global": 1e7}], "views": [{"buffer": "a", "as": ")json" +
+                     view + "\"}]");
+    stallsOf("a million lines of printf",
+             R"(kernel void k(void) { printf("item %d\n", (int)get_global_id(0)); })",
+             R"("steps": [{"kernel": "k", "global": 1e6}])");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QTemporaryDir home;
+    qputenv("XDG_CONFIG_HOME", home.filePath("config").toLocal8Bit());
+    qputenv("XDG_DATA_HOME", home.filePath("data").toLocal8Bit());
+    const QApplication application(argc, argv);
+    if (argc > 1) {
+        reportStart(QByteArray(argv[1]).toDouble());
+        return 0;
+    }
+    starting();
+    firstPixels();
+    dragging();
+    stalls();
+}
