@@ -3,7 +3,9 @@
 #include "tests/bench/bare_opencl.h"
 
 #include <QCoreApplication>
+#include <QRandomGenerator>
 
+#include <complex>
 #include <numeric>
 
 using namespace kernelscope;
@@ -59,12 +61,29 @@ private:
         const QList<double> seconds =
             sideBySide(5, {[&] { return m_bare.mandelbrot(view, m_size, m_limit, plain); }, timed(request)});
         const Outcome outcome = finished(m_engine, request);
-        const double equal = std::transform_reduce(plain.begin(), plain.end(), countsOf(outcome).begin(), 0.0,
-                                                   std::plus(), std::equal_to());
-        print(view.name, QString("%1 against %2: %3x, %4% of counts equal")
+        print(view.name, QString("%1 against %2: %3x. Counts as in double: %4% against %5%")
                              .arg(secondsText(seconds[1]), secondsText(seconds[0]))
                              .arg(seconds[0] / seconds[1], 0, 'f', 1)
-                             .arg(100 * equal / double(plain.size()), 0, 'f', 1));
+                             .arg(percentRight(view, countsOf(outcome)), 0, 'f', 1)
+                             .arg(percentRight(view, plain), 0, 'f', 1));
+    }
+
+    /// Near the set's edge an orbit is chaotic, so no float kernel gets every count.
+    double percentRight(const MandelbrotView& view, std::span<const int> counts) const {
+        constexpr int samples = 20000;
+        QRandomGenerator random(1);
+        int right = 0;
+        for (int sample = 0; sample < samples; ++sample) {
+            const int x = random.bounded(m_size);
+            const int y = random.bounded(m_size);
+            const double step = view.span / m_size;
+            const std::complex c(view.cx + (x - m_size / 2.0) * step, view.cy - (y - m_size / 2.0) * step);
+            int count = 0;
+            for (std::complex<double> z; count < m_limit && std::norm(z) <= 4; ++count)
+                z = z * z + c;
+            right += count == counts[std::size_t(y) * m_size + x];
+        }
+        return 100.0 * right / samples;
     }
 
     void withoutSkipping() {
