@@ -1,5 +1,6 @@
 #include "build_log.h"
 
+#include <QLocale>
 #include <QRegularExpression>
 
 #include <optional>
@@ -31,6 +32,20 @@ std::optional<Diagnostic> parseLinkError(const QString& line) {
                           "make it 'static inline'."};
 }
 
+/// NVIDIA refuses at the build what other drivers leave to the launch, and counts in hexadecimal.
+std::optional<Diagnostic> parseLocalMemoryError(const QString& line) {
+    static const QRegularExpression pattern(R"('(\w+)' uses too much shared data \((\w+) bytes, (\w+) max)");
+    const auto match = pattern.match(line);
+    if (!match.hasMatch())
+        return std::nullopt;
+    const auto size = [&](int group) {
+        return QLocale::c().formattedDataSize(match.captured(group).toUInt(nullptr, 0), 0);
+    };
+    return Diagnostic{.message = QString("'%1' needs %2 of local memory, and the device's limit is %3")
+                                     .arg(match.captured(1), size(2), size(3)),
+                      .hint = "Make its local arrays smaller."};
+}
+
 std::optional<Diagnostic> parseLogLine(const QString& line) {
     static const QString severity = "(?:fatal )?(?<severity>[Ee]rror|[Ww]arning|note|remark|fatal)";
     static const QString position = R"((?<file>.+?):(?<line>\d+)(?::(?<column>\d+))?(?: <Spelling=.*?>)?)";
@@ -44,6 +59,8 @@ std::optional<Diagnostic> parseLogLine(const QString& line) {
 
     if (auto linkError = parseLinkError(line))
         return linkError;
+    if (auto memoryError = parseLocalMemoryError(line))
+        return memoryError;
     for (const QRegularExpression& form : forms)
         if (const auto match = form.match(line); match.hasMatch())
             return Diagnostic{.file = fileAsUsersKnowIt(match.captured("file")),

@@ -105,6 +105,10 @@ Kernel::Kernel(const Runtime& runtime, const QString& name) : m_runtime(runtime)
             m_arguments << describeArgument(m_kernel, i);
             m_bindings[i].type = detail::ElementType::builtIn(m_arguments.last().typeName);
         }
+        if (m_arguments.value(0).name == quirks::fillerArgument) {
+            m_kernel.setArg(0, 0);
+            m_arguments.clear();
+        }
         // The device's limit and not the kernel's, which some drivers understate.
         m_largestGroup = runtime.device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
         m_miscomputesOffsets = quirks::miscomputesOffset(runtime.device(), 1, SIZE_MAX);
@@ -189,21 +193,27 @@ Kernel& Kernel::bind(qsizetype index, std::size_t size, const void* value) {
 }
 
 cl::Event Kernel::run(const Grid& grid, const WaitList& after) {
-    return detail::guarded([&] {
+    if (std::ranges::count(std::span(grid.global.get(), grid.global.dimensions()), 0U) > 0) {
+        detail::guarded([&] { requireLaunchable(grid); });
+        return m_runtime.marker(after);
+    }
+    cl::Event event;
+    enqueue(m_runtime.queue(), grid, after, &event);
+    return event;
+}
+
+void Kernel::enqueue(const cl::CommandQueue& queue, const Grid& grid, const WaitList& after,
+                     cl::Event* event) {
+    detail::guarded([&] {
         requireLaunchable(grid);
-        if (std::ranges::count(std::span(grid.global.get(), grid.global.dimensions()), 0U) > 0)
-            return m_runtime.marker(after);
-        cl::Event event;
         try {
-            m_runtime.queue().enqueueNDRangeKernel(m_kernel, grid.offset, grid.global, grid.local, &after,
-                                                   &event);
+            queue.enqueueNDRangeKernel(m_kernel, grid.offset, grid.global, grid.local, &after, event);
         } catch (const cl::Error&) {
             requireGroupWithin(grid.local,
                                m_kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_runtime.device()),
                                "of this kernel");
             throw;
         }
-        return event;
     });
 }
 

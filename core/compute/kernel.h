@@ -93,7 +93,10 @@ public:
 
 private:
     friend class NamedArrays;
+    friend class StepRunner;
 
+    /// `event` may be null.
+    void enqueue(const cl::CommandQueue& queue, const Grid& grid, const WaitList& after, cl::Event* event);
     qsizetype indexOf(const ArgumentKey& key) const;
     detail::ElementType typeOf(qsizetype index) const;
     bool fits(qsizetype index, detail::ElementType given) const;

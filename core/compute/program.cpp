@@ -84,12 +84,18 @@ Program::Program(const cl::Context& context, const QString& source, const BuildO
     quirks::IncludeLinks links;
     const std::string flags = compilerOptions(options, links).toStdString();
     cl_int status = CL_SUCCESS;
-    detail::guarded([&] {
+    const auto build = [&](const QString& text) {
         // The line end makes an empty source a program without kernels on every driver.
-        m_data->program = cl::Program(context, source.toStdString() + '\n');
+        m_data->program = cl::Program(context, text.toStdString() + '\n');
         status = clBuildProgram(m_data->program(), 0, nullptr, flags.c_str(), nullptr, nullptr);
+        m_data->log.clear();
         for (const auto& [device, log] : m_data->program.getBuildInfo<CL_PROGRAM_BUILD_LOG>())
             m_data->log += links.restore(QString::fromUtf8(log.c_str()));
+    };
+    detail::guarded([&] {
+        build(source);
+        if (status != CL_SUCCESS && quirks::trippedOverEmptyArguments(m_data->log))
+            build(quirks::withFillerArguments(source));
     });
     m_data->diagnostics = parseBuildLog(m_data->log);
     for (Diagnostic& diagnostic : m_data->diagnostics) {

@@ -33,6 +33,19 @@ inline bool endsInBareOption(const QString& options) {
     return bare.match(options).hasMatch();
 }
 
+/// With -cl-kernel-arg-info, NVIDIA writes PTX that its own assembler rejects for a kernel without arguments.
+inline bool trippedOverEmptyArguments(const QString& log) {
+    return log.contains("ptxas") && log.contains("Parsing error near '}'");
+}
+
+/// What such a kernel is given instead. Kernel sets it, and does not show it.
+inline constexpr const char* fillerArgument = "kernelscope_filler";
+
+inline QString withFillerArguments(QString source) {
+    static const QRegularExpression empty(R"((kernel\b[^;{}]*?\bvoid\s+\w+\s*\()(\s*)(?:void)?(\s*\)))");
+    return source.replace(empty, QString(R"(\1\2int %1\3)").arg(fillerArgument));
+}
+
 /// PoCL splits a path after -I at its spaces however it is quoted, so such a folder is reached by a link.
 class IncludeLinks {
 public:
@@ -92,8 +105,6 @@ struct Treatment {
     bool compilesLate = false;
     /// NVIDIA reads at 12 GB/s into ordinary memory, and at 55 GB/s once it is wrapped and mapped.
     bool pinsResults = false;
-    /// NVIDIA keeps this much printf of a launch and silently drops the rest.
-    bool dropsPrintf = false;
 };
 
 inline Treatment treatmentOf(const cl::Device& device) {
@@ -103,8 +114,7 @@ inline Treatment treatmentOf(const cl::Device& device) {
     return {.simulated = isSimulator(QString::fromStdString(platform)),
             .guardsFront = isPocl(device),
             .compilesLate = isPocl(device),
-            .pinsResults = nvidia,
-            .dropsPrintf = nvidia};
+            .pinsResults = nvidia};
 }
 
 /// What GPU drivers answer, from the call that next waits, once a kernel has made a bad access.

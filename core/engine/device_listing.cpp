@@ -76,6 +76,13 @@ bool collect(Driver& driver, bool late, double seconds) {
     return true;
 }
 
+/// Two .icd files may name one library in different ways.
+bool isSamePlatform(const PlatformInfo& a, const PlatformInfo& b) {
+    return a.driver != b.driver && a.name == b.name && !a.devices.isEmpty() &&
+           std::ranges::equal(a.properties, b.properties, {}, &Property::value, &Property::value) &&
+           std::ranges::equal(a.devices, b.devices, {}, &DeviceInfo::name, &DeviceInfo::name);
+}
+
 void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<PlatformInfo>>& sender) {
     const double deadline = os::now() + seconds;
     for (Driver& driver : drivers) {
@@ -95,7 +102,9 @@ void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<
                 news = true;
             if (driver.platforms.isEmpty())
                 waiting += driver.worker->descriptor();
-            all += driver.platforms;
+            for (const PlatformInfo& platform : std::as_const(driver.platforms))
+                if (std::ranges::none_of(all, std::bind_front(isSamePlatform, platform)))
+                    all << platform;
         }
         if (news || waiting.isEmpty())
             sender.send(all);

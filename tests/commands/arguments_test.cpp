@@ -28,8 +28,7 @@ private slots:
         VERIFY_STATUS(run(readFile(casePath("point.cl"), 1000),
                           "--global 64 --local 16 --set mass=1.5 --save points=p.npy"),
                       0);
-        QCOMPARE(m_scratch.python("p = np.load('p.npy'); print(p.itemsize, p[2])"),
-                 "48 (2, [2., 4., 6.], 1.5)");
+        QCOMPARE(m_scratch.python("p = np.load('p.npy'); print(p.itemsize, *p[2])"), "48 2 [2. 4. 6.] 1.5");
         const QJsonValue args =
             runProgram(m_scratch, "build k.cl --json --device " + device).json["kernels"][0]["args"];
         QCOMPARE(args[0], QJsonValue(QJsonObject{

@@ -159,6 +159,15 @@ private slots:
         }
     }
 
+    void aDriverNamedTwiceIsListedOnce() {
+        const Scratch vendors;
+        vendors.write("a.icd", readFile("/etc/OpenCL/vendors/pocl.icd", 1000));
+        vendors.write("b.icd", "libpocl.so.2\r\n");
+        const CommandRun run =
+            runProgram(m_scratch, "devices --json", {{"OCL_ICD_VENDORS", vendors.folder()}});
+        QCOMPARE(run.json["platforms"].toArray().size(), 1);
+    }
+
     void aWrongCallIsJsonToo() {
         const CommandRun run = runProgram(m_scratch, "run mandelbrot --frobnicate --json");
         VERIFY_STATUS(run, 2);

@@ -32,6 +32,15 @@ private slots:
                  expected);
     }
 
+    void putsNvidiasLocalMemoryErrorInWords() {
+        QCOMPARE(parseBuildLog(
+                     "ptxas error   : Entry function 'hoard' uses too much shared data (0x1000004 bytes, "
+                     "0x38c00 max)")
+                     .at(0)
+                     .message,
+                 "'hoard' needs 16 MiB of local memory, and the device's limit is 227 KiB");
+    }
+
     void errorsWithoutAPosition() {
         for (const auto& [log, part] :
              {std::pair{"Error(s) while linking: \nCannot find symbol f in kernel library", "'f'"},

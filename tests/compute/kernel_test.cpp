@@ -1,6 +1,11 @@
 #include "core/kernelscope.h"
 #include "drivers.h"
 
+// moc loses its way in this header's raw strings.
+#ifndef Q_MOC_RUN
+#include "core/compute/quirks.h"
+#endif
+
 using namespace kernelscope;
 using namespace kernelscope::types;
 
@@ -107,6 +112,15 @@ private slots:
         VERIFY_ERROR("dimensions", mark.run({.global = {2, 2}, .local = 2}));
         if (runtime().device() == test::poclDevice())
             VERIFY_ERROR("POCL_WORK_GROUP_SPECIALIZATION", mark.run({.global = 1, .offset = 65536}));
+    }
+
+    void theFillerForNvidiaIsNotSeen() {
+        const QString source = quirks::withFillerArguments(
+            "void f(void) {} kernel void a(void) { f(); } __kernel void\nb( ) {} kernel void c(int n) {}");
+        QCOMPARE(source.count(quirks::fillerArgument), 2);
+        Kernel kernel(runtime().withProgram(source), "b");
+        QVERIFY(kernel.arguments().isEmpty());
+        kernel({.global = 1}).wait();
     }
 
     void namesOfBuiltInsStayAsDeclared() {

@@ -24,6 +24,10 @@ inline const ConstantNames affinities = {
 inline const ConstantNames caches = {
     {NAMED(CL_NONE)}, {NAMED(CL_READ_ONLY_CACHE)}, {NAMED(CL_READ_WRITE_CACHE)}};
 inline const ConstantNames localMemories = {{NAMED(CL_NONE)}, {NAMED(CL_LOCAL)}, {NAMED(CL_GLOBAL)}};
+inline const ConstantNames unifiedAccess = {{NAMED(CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL)},
+                                            {NAMED(CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL)},
+                                            {NAMED(CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL)},
+                                            {NAMED(CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL)}};
 inline const ConstantNames sharing = {{NAMED(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)},
                                       {NAMED(CL_DEVICE_SVM_FINE_GRAIN_BUFFER)},
                                       {NAMED(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)},

@@ -47,6 +47,8 @@ QList<Property> propertiesOf(const InfoCall& getInfo, const std::vector<listing:
             QByteArray answer;
             if (const cl_int status = askDriver(getInfo, query.id, answer); status == CL_SUCCESS)
                 property.value = listing::decodeAnswer(query, answer);
+            else if (QString(query.needs).startsWith("cl_"))
+                continue; // Healthy drivers name an extension and answer only some of its queries.
             else
                 property.error = QString("The driver did not answer (%1).").arg(statusName(status));
             if (property.value.toBool())

@@ -39,6 +39,7 @@ const std::vector<QueryGroup>& platformQueries() {
 const std::vector<QueryGroup>& deviceQueries() {
     using enum Answer;
     constexpr auto nvidia = "cl_nv_device_attribute_query";
+    constexpr auto unified = "cl_intel_unified_shared_memory";
     constexpr auto uuid = "cl_khr_device_uuid";
     constexpr auto images = "CL_DEVICE_IMAGE_SUPPORT";
     // clang-format off
@@ -85,6 +86,7 @@ const std::vector<QueryGroup>& deviceQueries() {
             {NAMED(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT), "Non-uniform work-groups", Bool, {}, "3.0"},
             {NAMED(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT), "Collective functions", Bool, {}, "3.0"},
             {NAMED(CL_DEVICE_MAX_NUM_SUB_GROUPS), "Most sub-groups", Number, {}, "2.1"},
+            {NAMED(CL_DEVICE_SUB_GROUP_SIZES_INTEL), "Sub-group sizes", Sizes, {}, "cl_intel_required_subgroup_size"},
             {NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS), "Sub-groups progress independently", Bool, {}, "2.1"},
             {NAMED(CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR), "Named barriers", Number, {}, "cl_khr_subgroup_named_barrier"},
         }},
@@ -103,6 +105,11 @@ const std::vector<QueryGroup>& deviceQueries() {
             {NAMED(CL_DEVICE_HOST_UNIFIED_MEMORY), "Shares memory with the host", Bool},
             {NAMED(CL_DEVICE_INTEGRATED_MEMORY_NV), "Integrated memory", Bool, {}, nvidia},
             {NAMED(CL_DEVICE_SVM_CAPABILITIES), "Shared virtual memory", Flags, {}, "2.0", sharing},
+            {NAMED(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL), "Unified host memory", Flags, {}, unified, unifiedAccess},
+            {NAMED(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL), "Unified device memory", Flags, {}, unified, unifiedAccess},
+            {NAMED(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL), "Unified memory shared with the host", Flags, {}, unified, unifiedAccess},
+            {NAMED(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL), "Unified memory shared among devices", Flags, {}, unified, unifiedAccess},
+            {NAMED(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL), "Unified system memory", Flags, {}, unified, unifiedAccess},
             {NAMED(CL_DEVICE_ERROR_CORRECTION_SUPPORT), "Error correction", Bool},
             {NAMED(CL_DEVICE_ADDRESS_BITS), "Address width", Number, Unit::Bits},
             {NAMED(CL_DEVICE_ENDIAN_LITTLE), "Little-endian", Bool},
