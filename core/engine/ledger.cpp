@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-Ledger::Ledger(const QList<DeviceInfo>& devices) : m_start(os::now()), m_items(devices.size()) {
+Ledger::Ledger(const QList<DeviceInfo>& devices)
+    : m_start(os::now()), m_items(devices.size()), m_lastLaunchEnd(devices.size()) {
     for (const DeviceInfo& device : devices)
         m_devices.append({.name = device.name});
 }
@@ -17,7 +18,12 @@ void Ledger::add(int device, const QList<Span>& spans) {
     DeviceShare& share = m_devices[device];
     const std::array totals{&share.buildSeconds, &share.uploadSeconds, &share.kernelSeconds,
                             &share.readSeconds};
-    for (const Span& span : spans) {
+    for (Span span : spans) {
+        // A GPU's pieces overlap, and the time that they share must count once.
+        if (span.kind == Span::Kind::Launch && span.end >= span.start) {
+            span.start = std::clamp(m_lastLaunchEnd[device], span.start, span.end);
+            m_lastLaunchEnd[device] = std::max(m_lastLaunchEnd[device], span.end);
+        }
         if (!std::isfinite(span.end - span.start) || span.end < span.start)
             continue;
         *totals.at(std::size_t(span.kind)) += span.end - span.start;

@@ -21,6 +21,7 @@ private:
     double m_start;
     QList<DeviceShare> m_devices;
     QList<double> m_items;
+    QList<double> m_lastLaunchEnd;
     QList<Span> m_timeline;
 };
 

@@ -165,8 +165,10 @@ bool Pass::runShared(const Step& step, Interval progress, bool last) {
     if (last)
         m_results = startFrame(m_blocks);
 
-    Scheduler scheduler(layout->units(), m_crew.size(),
-                        leastItemsInPiece / (layout->itemsPerIndex * layout->unit));
+    QList<int> depths;
+    for (const DeviceLimits& limits : m_setup.limits)
+        depths << protocol::piecesAtOnce(limits);
+    Scheduler scheduler(layout->units(), depths, leastItemsInPiece / (layout->itemsPerIndex * layout->unit));
     protocol::Execute request = requestFor(step);
     const auto readsOf = [&](Lease indices) {
         QList<protocol::Transfer> reads;

@@ -17,8 +17,9 @@ struct Lease {
 /// is told, so any kind of device can be simulated. Belongs to one thread.
 class Scheduler {
 public:
-    /// No lease has fewer than `least` units, but the last.
-    Scheduler(qint64 units, qsizetype devices, qint64 least);
+    /// No lease has fewer than `least` units, but the last. `depths` says for each device how many leases it
+    /// holds at once.
+    Scheduler(qint64 units, const QList<int>& depths, qint64 least);
 
     /// More work for `device`, unless it has enough, none is left, or the others would finish it sooner.
     std::optional<Lease> lease(qsizetype device, double now);
@@ -30,15 +31,19 @@ public:
 
 private:
     struct Device {
+        int depth = 1;
         std::deque<Lease> leases;
         /// When it began the oldest of them.
         double since = 0;
         /// Recent work, with older leases counting less.
         double units = 0;
         double seconds = 0;
+        double allUnits = 0;
+        double allSeconds = 0;
         qint64 largest = 0;
 
         double rate() const { return seconds > 0 ? units / seconds : 0; }
+        double meanRate() const { return allSeconds > 0 ? allUnits / allSeconds : 0; }
         double backlog() const;
     };
 

@@ -19,7 +19,7 @@ class SchedulerTest : public QObject {
     /// Devices that take `secondsPerUnit` times a unit's cost, and 30 µs for each lease.
     static Simulation simulate(const QList<double>& costs, const QList<double>& secondsPerUnit) {
         const qsizetype devices = secondsPerUnit.size();
-        Scheduler scheduler(costs.size(), devices, 1);
+        Scheduler scheduler(costs.size(), QList<int>(devices, 2), 1);
         Simulation result{0, QList<qint64>(devices), QList<int>(costs.size())};
         QList<double> busyUntil(devices);
         std::multimap<double, qsizetype> endings;
@@ -70,6 +70,16 @@ private slots:
         const QList<double> costs(1024, 1);
         for (const double slower : {3, 30, 300, 900})
             QVERIFY(simulate(costs, {2e-5, 2e-5 * slower}).seconds < 1.02 * simulate(costs, {2e-5}).seconds);
+    }
+
+    void norDoesItWhereRowsSuddenlyCostMore() {
+        QRandomGenerator random(7);
+        for (int round = 0; round < 100; ++round) {
+            QList<double> costs(1024, 1);
+            std::fill(costs.begin() + random.bounded(1024), costs.end(), 8);
+            const double slower = 15 + random.bounded(85.0); // As a CPU is beside a GPU.
+            QVERIFY(simulate(costs, {2e-5, 2e-5 * slower}).seconds < 1.05 * simulate(costs, {2e-5}).seconds);
+        }
     }
 };
 

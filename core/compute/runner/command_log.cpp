@@ -9,6 +9,10 @@ void CommandLog::add(Span::Kind kind, const QString& name, double queued, const 
     m_commands.push_back({{kind, name, queued}, event});
 }
 
+void CommandLog::addUntimedLaunches(const cl::Event& marker) {
+    m_commands.push_back({{Span::Kind::Launch, "later launches"}, marker, false});
+}
+
 Span CommandLog::spanOf(const Command& command, double now) {
     const Profile times = profile(command.event);
     const auto since = [&](std::chrono::nanoseconds time) {
@@ -30,23 +34,19 @@ Span CommandLog::spanOf(const Command& command, double now) {
 }
 
 void CommandLog::awaitAllBut(std::size_t left) {
-    constexpr qsizetype mostSpans = 2000;
     if (m_commands.size() <= left)
         return;
     const auto end = m_commands.end() - std::ptrdiff_t(left);
     waitFor(std::prev(end)->event);
     for (auto command = m_commands.begin(); command != end; ++command) {
         QList<Span>& spans = m_done.spans;
-        const bool merges = spans.size() >= mostSpans && command->span.kind == Span::Kind::Launch;
-        if (!merges || spans.last().kind != Span::Kind::Launch) {
-            waitFor(command->event);
-
+        waitFor(command->event);
+        if (command->timed)
             spans << spanOf(*command, os::now());
-        } else if (command + 1 == end) {
-            // Past the limit, launches join into one span, and most need not be asked for their times.
-            spans.last().name = "later launches";
-            spans.last().end = spanOf(*command, os::now()).end;
-        }
+        else if (spans.last().name == command->span.name)
+            spans.last().end = os::now();
+        else
+            spans.append({Span::Kind::Launch, command->span.name, spans.last().end, os::now()});
     }
     m_commands.erase(m_commands.begin(), end);
 }

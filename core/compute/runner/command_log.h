@@ -12,6 +12,8 @@ class CommandLog {
 public:
     /// `queued` is os::now() just before the command was.
     void add(Span::Kind kind, const QString& name, double queued, const cl::Event& event);
+    /// Launches that have no events of their own, up to `marker`. All such make one span, on the wall clock.
+    void addUntimedLaunches(const cl::Event& marker);
     void addItems(double items) { m_done.items += items; }
 
     /// Waits until at most `left` commands are unfinished.
@@ -23,6 +25,7 @@ private:
     struct Command {
         Span span;
         cl::Event event;
+        bool timed = true;
     };
 
     Span spanOf(const Command& command, double now);

@@ -30,13 +30,17 @@ protocol::Failed currentFailure(bool running) {
 
 JobServer::JobServer(const Runtime& runtime, const DeviceLimits& limits)
     : m_runtime(runtime),
-      m_reader(limits.isGpu ? runtime.withNewQueue() : runtime),
+      m_pieceQueues{runtime},
       m_limits(limits),
       m_treatment(quirks::treatmentOf(runtime.device())),
       m_blocks(runtime, m_treatment.pinsResults),
       m_programs(runtime, m_treatment),
       m_fullBuffers(runtime, limits, m_treatment),
-      m_coarseBuffers(runtime, limits, m_treatment) {}
+      m_coarseBuffers(runtime, limits, m_treatment) {
+    while (limits.isGpu && !m_treatment.simulated &&
+           std::ssize(m_pieceQueues) < protocol::piecesAtOnce(limits))
+        m_pieceQueues.push_back(runtime.withNewQueue());
+}
 
 std::optional<protocol::Reply> JobServer::accept(protocol::Request request, os::Socket& socket) {
     using namespace protocol;
@@ -65,8 +69,8 @@ void JobServer::serve(const Task<PendingReply>& task) {
                 currentFailure(std::holds_alternative<protocol::Execute>(request) ||
                                std::holds_alternative<protocol::Verify>(request));
             // What is still queued may use buffers and blocks that the next run frees.
-            clFinish(m_runtime.queue()());
-            clFinish(m_reader.queue()());
+            for (const Runtime& each : m_pieceQueues)
+                clFinish(each.queue()());
             task.send(ready(failure));
         }
     }
@@ -139,10 +143,14 @@ PendingReply JobServer::execute(const protocol::Execute& request, qint64 number,
                     task.send(ready(protocol::Glimpsed{}));
                 }
             }};
-    const WaitList launched = request.step ? m_steps.value().run(request, log, observer) : WaitList();
+    const Runtime& through = request.count > 0 ? m_pieceQueues[number % m_pieceQueues.size()] : m_runtime;
+    const WaitList launched =
+        request.step ? m_steps.value().run(request, through, log, observer) : WaitList();
+    through.queue().flush();
+    queueReads(request.reads, through, launched, log);
+    // An image is read on the first queue.
     m_runtime.queue().flush();
-    queueReads(request.reads, m_reader, launched, log);
-    m_reader.queue().flush();
+    through.queue().flush();
     if (m_treatment.simulated)
         return ready(log.finish());
     return [log]() mutable -> protocol::Reply {

@@ -34,8 +34,9 @@ private:
                     CommandLog& log);
 
     const Runtime m_runtime;
-    /// Reads go here, to overlap with the next launch.
-    const Runtime m_reader;
+    /// The pieces of a split launch take these in turn. On a GPU a piece then starts while the last groups of
+    /// the one before still run, and is read back while the next computes.
+    std::vector<Runtime> m_pieceQueues;
     const DeviceLimits m_limits;
     const quirks::Treatment m_treatment;
     HostBlocks m_blocks;

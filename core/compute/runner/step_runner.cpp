@@ -5,6 +5,9 @@
 namespace kernelscope {
 namespace {
 
+/// On a GPU an event costs more than a small launch, so only this many of a step get one.
+constexpr qint64 timedLaunches = 2000;
+
 cl::NDRange rangeOf(const Shape& shape) {
     switch (shape.size()) {
     case 1: return {std::size_t(shape[0])};
@@ -28,8 +31,9 @@ struct StepRunner::Execution {
     const protocol::Execute& request;
     CommandLog& log;
     const StepObserver& observer;
-    cl::CommandQueue queue;
+    const Runtime& through;
     WaitList last;
+    qint64 launches = 0;
     std::size_t batchSize = 1;
     std::size_t inBatch = 0;
     double batchStart = os::now();
@@ -65,11 +69,16 @@ void StepRunner::planSteps(const QList<Step>& steps, const QStringList& counters
     }
 }
 
-WaitList StepRunner::run(const protocol::Execute& request, CommandLog& log, const StepObserver& observer) {
+WaitList StepRunner::run(const protocol::Execute& request, const Runtime& through, CommandLog& log,
+                         const StepObserver& observer) {
     for (const auto [name, round] : request.counters.asKeyValueRange())
         m_scope.set(name, round);
-    Execution execution{request, log, observer, m_program.runtime.queue()};
+    Execution execution{request, log, observer, through};
     runStep(*m_steps.at(*request.step), 0, 1, execution);
+    if (execution.launches > timedLaunches) {
+        execution.last = {through.marker()};
+        log.addUntimedLaunches(execution.last[0]);
+    }
     return execution.last;
 }
 
@@ -100,8 +109,11 @@ void StepRunner::keepPace(Execution& execution, double fraction) {
     constexpr std::size_t largestBatch = 1024;
     if (execution.inBatch++ < execution.batchSize)
         return;
-    execution.queue.flush();
-    execution.log.awaitAllBut(execution.batchSize);
+    const bool timed = execution.launches <= timedLaunches;
+    if (!timed)
+        execution.log.addUntimedLaunches(execution.through.marker());
+    execution.through.queue().flush();
+    execution.log.awaitAllBut(timed ? execution.batchSize : 1);
     const double now = os::now();
     const bool quick = now - std::exchange(execution.batchStart, now) < batchSeconds;
     execution.batchSize = std::clamp<std::size_t>(
@@ -125,11 +137,14 @@ void StepRunner::launch(const Step& step, Execution& execution) {
         offset.last() = execution.request.first;
         global.last() = execution.request.count;
     }
-    const double queued = os::now();
-    execution.last.assign(1,
-                          launch.kernel->run({rangeOf(global), rangeOf(launch.plan.local), rangeOf(offset)}));
-    execution.log.add(Span::Kind::Launch, step.kernel, queued, execution.last[0]);
+    const Grid grid{rangeOf(global), rangeOf(launch.plan.local), rangeOf(offset)};
     execution.log.addItems(double(elementCount(global)));
+    if (++execution.launches > timedLaunches)
+        return launch.kernel->enqueue(execution.through.queue(), grid, {}, nullptr);
+    const double queued = os::now();
+    execution.last = {cl::Event()};
+    launch.kernel->enqueue(execution.through.queue(), grid, {}, execution.last.data());
+    execution.log.add(Span::Kind::Launch, step.kernel, queued, execution.last[0]);
 }
 
 void StepRunner::bind(const Launch& launch) {

@@ -22,7 +22,8 @@ public:
     StepRunner(const StepRunner&) = delete;
 
     /// May return before the commands in `log` have finished. Gives the last launch, if there was one.
-    WaitList run(const protocol::Execute& request, CommandLog& log, const StepObserver& observer);
+    WaitList run(const protocol::Execute& request, const Runtime& through, CommandLog& log,
+                 const StepObserver& observer);
 
 private:
     struct Launch {

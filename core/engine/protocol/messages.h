@@ -68,6 +68,12 @@ struct Execute {
     QList<Transfer> reads;
 };
 
+/// How many pieces a device is sent ahead. A CPU needs only to have the next at hand, while a GPU also
+/// overlaps one's end and read-back with the others.
+inline int piecesAtOnce(const DeviceLimits& limits) {
+    return limits.isGpu ? 4 : 2;
+}
+
 /// Inspects the guard bands and flushes printf. Answer: Done.
 struct Verify {};
 

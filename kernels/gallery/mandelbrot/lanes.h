@@ -27,8 +27,14 @@ typedef WIDE(uint) uints;
 #define to_uints WIDE(convert_uint)
 
 // Unrolled, the arrays of chains become registers.
-#define UNROLLED _Pragma("unroll")
-#define EACH_CHAIN(k) UNROLLED for (int k = 0; k < CHAINS; k++)
+#define EACH_CHAIN(k) _Pragma("unroll") for (int k = 0; k < CHAINS; k++)
+
+// Given all steps at once, a compiler puts one chain after the other again.
+#if CHAINS > 1
+#define EACH_STEP(i) _Pragma("unroll 2") for (int i = 0; i < STRIDE; i++)
+#else
+#define EACH_STEP(i) _Pragma("unroll") for (int i = 0; i < STRIDE; i++)
+#endif
 
 #if LANES > 1
 

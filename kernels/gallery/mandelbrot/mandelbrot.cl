@@ -53,7 +53,7 @@ kernel void mandelbrot(global int *counts, global uint *image, int width,
 
         Complex ahead[CHAINS];
         EACH_CHAIN(k) ahead[k] = z[k];
-        UNROLLED for (int i = 0; i < STRIDE; i++)
+        EACH_STEP(i)
             EACH_CHAIN(k) ahead[k] = next(ahead[k], c[k]);
 
         EACH_CHAIN(k) {
