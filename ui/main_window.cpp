@@ -1,14 +1,18 @@
 #include "ui/main_window.h"
 
+#include "ui/compare/compare_tab.h"
 #include "ui/devices/devices_pane.h"
 #include "ui/editor/editor_pane.h"
 #include "ui/form/form_pane.h"
 #include "ui/gallery/gallery_pane.h"
+#include "ui/measuring/measurer.h"
 #include "ui/output/output_pane.h"
 #include "ui/problems/problems_pane.h"
 #include "ui/results/result_pane.h"
 #include "ui/run/run_controls.h"
 #include "ui/shell/window_commands.h"
+#include "ui/timeline/timeline_tab.h"
+#include "ui/tune/tune_tab.h"
 #include "ui/widgets/tab_stack.h"
 
 #include <QCloseEvent>
@@ -66,6 +70,11 @@ void MainWindow::addPanes() {
     m_bench.addDock(new FormPane(m_bench), "Parameters", "sliders", Qt::BottomDockWidgetArea);
     code->setTitleBarWidget(editor->header());
     messages->setTitleBarWidget(m_bench.bottomTabs().header());
+
+    addTimelineTab(m_bench);
+    auto* measurer = new Measurer(m_bench);
+    new CompareTab(m_bench, *measurer);
+    new TuneTab(m_bench, *measurer);
 
     addWindowCommands(m_bench);
 }

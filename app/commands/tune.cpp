@@ -61,7 +61,7 @@ int tuneCommand(const Options& options, Output& output) {
     recordTuning(tuning, output.object);
     const Table table = variantsTable(tuning);
     output.table(table.texts());
-    output.say('\n' + tuning.summary());
+    output.say('\n' + tuning.summary(request.devices[0].name));
     output.save(options.csv, table.csv());
     if (tuning.best())
         return Success;

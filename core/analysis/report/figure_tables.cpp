@@ -134,6 +134,30 @@ Table differencesTable(const DeviceRecords& records) {
     return table;
 }
 
+Table rooflineTable(const DeviceRecords& records) {
+    Table table{"Roofline",
+                {{"Device"},
+                 {"FP32", "GFLOP/s"},
+                 {"FP64", "GFLOP/s"},
+                 {"Global memory", "GB/s"},
+                 {"Operations"},
+                 {"Bytes"},
+                 {"Kernel", "s"}}};
+    const auto known = [](double value) { return value > 0 ? numberCell(value) : Cell(); };
+    for (const DeviceRecord& record : records) {
+        const auto peak = [&](const char* key) { return known(record.peaks.values.value(key)); };
+        const JobTiming timing = record.timing.value_or(JobTiming());
+        table.rows.append({{record.label()},
+                           peak("fp32_gflops"),
+                           peak("fp64_gflops"),
+                           peak("global_gbps"),
+                           known(timing.operations),
+                           known(timing.bytes),
+                           secondsCell(timing[Phase::Kernel])});
+    }
+    return table;
+}
+
 Table variantsTable(const Tuning& tuning) {
     Table table{"Variants"};
     for (const SweepAxis& axis : tuning.sweep)

@@ -31,7 +31,13 @@ Table supportMatrix(Table table, const QList<QStringList>& lists, bool differing
 
 } // namespace
 
-Table propertiesTable(const DeviceRecords& records, bool differing) {
+DeviceRecords withProperties(DeviceRecords records) {
+    records.removeIf([](const DeviceRecord& record) { return record.device.properties.isEmpty(); });
+    return records;
+}
+
+Table propertiesTable(const DeviceRecords& all, bool differing) {
+    const DeviceRecords records = withProperties(all);
     // Devices of newer versions have more properties, which join their groups.
     QStringList groups;
     QHash<QString, QList<Property>> members;
@@ -62,14 +68,16 @@ Table propertiesTable(const DeviceRecords& records, bool differing) {
     return table;
 }
 
-Table extensionsTable(const DeviceRecords& records, bool differing) {
+Table extensionsTable(const DeviceRecords& all, bool differing) {
+    const DeviceRecords records = withProperties(all);
     QList<QStringList> lists;
     for (const DeviceRecord& record : records)
         lists << record.device.property(extensionsProperty).toVariant().toStringList();
     return supportMatrix(sideBySide("Extensions", "Extension", records), lists, differing);
 }
 
-Table imageFormatsTable(const DeviceRecords& records, bool differing) {
+Table imageFormatsTable(const DeviceRecords& all, bool differing) {
+    const DeviceRecords records = withProperties(all);
     QList<QStringList> lists;
     for (const DeviceRecord& record : records)
         lists << record.device.imageFormats;

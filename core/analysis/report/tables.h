@@ -7,6 +7,8 @@
 // Each table leaves out the records that have nothing for it.
 namespace kernelscope {
 
+/// A pinned run has none.
+DeviceRecords withProperties(DeviceRecords records);
 /// A column for each device. With `differing`, only the rows in which they differ.
 Table propertiesTable(const DeviceRecords& records, bool differing);
 Table extensionsTable(const DeviceRecords& records, bool differing);
@@ -17,6 +19,7 @@ Table workingSetsTable(const DeviceRecords& records);
 /// The median of each phase, and with `spread` also the least and the most.
 Table timesTable(const DeviceRecords& records, bool spread);
 Table differencesTable(const DeviceRecords& records);
+Table rooflineTable(const DeviceRecords& records);
 /// The quickest first.
 Table variantsTable(const Tuning& tuning);
 

@@ -108,17 +108,15 @@ const Variant* Tuning::best() const {
     return best;
 }
 
-QString Tuning::summary() const {
+QString Tuning::summary(const QString& device) const {
     const Variant* winner = best();
     if (!winner)
-        return "No variant worked.";
-    const double seconds = winner->kernelSeconds.median();
-    QString text = QString("Best: %1, %2 by the %3 clock")
-                       .arg(settingText(sweep, winner->setting), secondsText(seconds),
-                            winner->deviceClock ? "device's" : "wall");
+        return "No variant worked on " + device + '.';
+    QString text = QString("Best: %1, in %2")
+                       .arg(settingText(sweep, winner->setting), secondsText(winner->kernelSeconds.median()));
     if (baseline && baseline->status == VariantStatus::Ok)
-        text += ". As it stands: " + secondsText(baseline->kernelSeconds.median());
-    return text + '.';
+        text += ", against " + secondsText(baseline->kernelSeconds.median()) + " as the job stood";
+    return text + QString(" (%1, %2 clock).").arg(device, winner->deviceClock ? "device" : "wall");
 }
 
 void tune(Lab& lab, const RunRequest& request, const Sweep& sweep,

@@ -31,7 +31,7 @@ struct Tuning {
     /// The quickest that is Ok, or null.
     const Variant* best() const;
     /// The best, and the time of the job as it stands.
-    QString summary() const;
+    QString summary(const QString& device) const;
 };
 
 /// Runs the job as it stands and then each variant, whole on the request's first device. A variant is

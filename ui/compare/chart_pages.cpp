@@ -1,0 +1,114 @@
+#include "core/analysis/charts/record_charts.h"
+#include "core/analysis/report/tables.h"
+#include "ui/charts/chart_view.h"
+#include "ui/compare/compare_page.h"
+#include "ui/compare/comparison.h"
+#include "ui/measuring/page_parts.h"
+#include "ui/shell/workbench.h"
+#include "ui/widgets/controls.h"
+
+namespace kernelscope {
+namespace {
+
+/// A chart that follows the comparison, over a row of controls.
+class ChartPage : public ComparePage {
+public:
+    ChartPage(Comparison& comparison, ChartView* chart, const QList<QWidget*>& controls,
+              std::function<Table()> table)
+        : m_table(std::move(table)) {
+        column({chart, footerOf(controls)}, this);
+        connect(&comparison, &Comparison::changed, chart, &ChartView::refresh);
+    }
+
+    Table table() const override { return m_table(); }
+
+private:
+    std::function<Table()> m_table;
+};
+
+QStringList differenceRemarks(const DeviceRecords& records) {
+    QStringList remarks;
+    for (const DeviceRecord& record : records) {
+        if (!record.origin.isEmpty() || !record.timing || record.timing->differences.isEmpty())
+            continue;
+        QStringList parts;
+        for (const Difference& each : record.timing->differences)
+            if (each.mismatches > 0)
+                parts << each.buffer + ": " + each.text();
+        remarks << (parts.isEmpty()
+                        ? QString("Outputs are identical on %1.").arg(record.label())
+                        : QString("Outputs differ on %1. %2.").arg(record.label(), parts.join(". ")));
+    }
+    return remarks;
+}
+
+} // namespace
+
+ComparePage* makeTimesPage(Workbench& bench, Comparison& comparison) {
+    auto* chart = new ChartView(
+        "Times",
+        "Compare runs the open job whole on each ticked device, times it, and holds the outputs against each "
+        "other.",
+        [&comparison](const Sheet& sheet) {
+            const DeviceRecords records = comparison.records();
+            Drawing drawing =
+                remarksDrawing(comparison.isStale() ? QStringList("The job has changed since. Compare again.")
+                                                    : QStringList(),
+                               sheet);
+            drawing.append(timesChart(records, sheet));
+            drawing.append(remarksDrawing(differenceRemarks(records) + timingRemarks(records), sheet));
+            return drawing;
+        });
+    return new ChartPage(
+        comparison, chart,
+        {labelledButton(bench.action("Compare")), labelledButton(bench.action("Pin times")), nullptr},
+        [&comparison] { return timesTable(comparison.records(), true); });
+}
+
+ComparePage* makePeaksPage(Workbench& bench, Comparison& comparison) {
+    QComboBox* kind = comboBox("Which peaks", {"All peaks", "Caches"});
+    auto* chart = new ChartView("Peaks",
+                                "Measure peaks finds the most that each ticked device can compute and move. "
+                                "It takes some seconds for each.",
+                                [&comparison, kind](const Sheet& sheet) {
+                                    const DeviceRecords records = comparison.records();
+                                    if (kind->currentIndex() == 1)
+                                        return workingSetsChart(records, sheet);
+                                    Drawing drawing = peaksChart(records, sheet);
+                                    drawing.append(remarksDrawing(peakRemarks(records), sheet));
+                                    return drawing;
+                                });
+    QObject::connect(kind, &QComboBox::currentIndexChanged, chart, &ChartView::refresh);
+    return new ChartPage(comparison, chart, {labelledButton(bench.action("Measure peaks")), nullptr, kind},
+                         [&comparison, kind] {
+                             return (kind->currentIndex() == 1 ? workingSetsTable
+                                                               : peaksTable)(comparison.records());
+                         });
+}
+
+ComparePage* makeRooflinePage(Workbench& bench, Comparison& comparison) {
+    auto* chart = new ChartView(
+        "Roofline",
+        "The roofline shows whether arithmetic or memory limits a job. Measure peaks draws the roofs, and "
+        "Compare places the job under them.",
+        [&comparison](Sheet sheet) {
+            const DeviceRecords records = comparison.records();
+            QStringList remarks = rooflineRemarks(records);
+            if (remarks.isEmpty())
+                remarks << (comparison.hasTimings()
+                                ? "To place this job, count its cost, or state its \"work\" in the job file."
+                                : "Compare places the open job here.");
+            const Drawing below = remarksDrawing(remarks, sheet);
+            sheet.height -= std::min(below.height, sheet.height / 4);
+            Drawing drawing = rooflineChart(records, sheet);
+            if (!drawing.marks.isEmpty())
+                drawing.append(below);
+            return drawing;
+        });
+    return new ChartPage(
+        comparison, chart,
+        {labelledButton(bench.action("Measure peaks")), labelledButton(bench.action("Compare")), nullptr},
+        [&comparison] { return rooflineTable(comparison.records()); });
+}
+
+} // namespace kernelscope

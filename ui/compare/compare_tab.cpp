@@ -1,0 +1,200 @@
+#include "ui/compare/compare_tab.h"
+
+#include "core/analysis/report/html_report.h"
+#include "core/analysis/report/results_file.h"
+#include "ui/compare/race_page.h"
+#include "ui/measuring/measurer.h"
+#include "ui/measuring/page_parts.h"
+#include "ui/shell/workbench.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/tab_stack.h"
+
+#include <QMenu>
+
+namespace kernelscope {
+namespace {
+
+struct PeaksUpdate {
+    qsizetype device = 0;
+    Peaks peaks;
+    double part = 0;
+};
+
+} // namespace
+
+CompareTab::CompareTab(Workbench& bench, Measurer& measurer)
+    : m_bench(bench),
+      m_measurer(measurer),
+      m_comparison(bench),
+      m_banner(new Banner("Compare message")),
+      m_pages(new TabStack("Comparisons")) {
+    addMeasuringActions();
+    m_pages->add(m_times = makeTimesPage(bench, m_comparison), "Times");
+    m_pages->add(m_outputs = makeOutputsPage(bench, m_comparison), "Outputs");
+    m_pages->add(m_race = new RacePage(bench), "Race");
+    m_pages->add(m_peaks = makePeaksPage(bench, m_comparison), "Peaks");
+    m_pages->add(m_roofline = makeRooflinePage(bench, m_comparison), "Roofline");
+    m_pages->add(makeSideBySidePage(m_comparison), "Properties");
+    QToolButton* files = toolButton(addFileActions()->menuAction());
+    files->setPopupMode(QToolButton::InstantPopup);
+    m_pages->addCorner(files);
+    column({m_banner, m_pages, measurer.makeProgress(this)}, this)->setStretchFactor(m_pages, 1);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    bench.resultTabs().add(this, "Compare");
+
+    connect(&measurer, &Measurer::ended, this,
+            [this](const QWidget* owner, const std::optional<Error>& error) {
+                if (owner == this && error)
+                    m_banner->tell(Severity::Error, error->message());
+            });
+    connect(&bench.document(), &Document::opened, this, [this] {
+        ++m_document;
+        m_banner->hide();
+    });
+}
+
+CompareTab::~CompareTab() {
+    // The pages refer to the Comparison.
+    delete m_pages;
+}
+
+void CompareTab::addMeasuringActions() {
+    m_bench.menu(Menu::Run).addSeparator();
+    m_measurer.guard(m_bench.addAction({Menu::Run, "Co&mpare", "bars",
+                                        "Time the job on each ticked device, and compare their outputs",
+                                        QKeySequence("Ctrl+Shift+C"), true},
+                                       [this] { compare(); }));
+    m_measurer.guard(m_bench.addAction(
+        {Menu::Run, "R&ace", "race", "Start the job on all ticked devices at once, and watch"},
+        [this] { race(); }));
+    m_measurer.guard(m_bench.addAction({Menu::Run, "Meas&ure peaks", "peaks",
+                                        "Measure the arithmetic, memory and transfers of each ticked device"},
+                                       [this] { measurePeaks(); }));
+    QAction* pin = m_bench.addAction(
+        {Menu::Run, "P&in times", "pin", "Keep these times and outputs, to compare with after an edit"},
+        [this](bool pinned) { m_comparison.setPinned(pinned); });
+    pin->setCheckable(true);
+    const auto follow = [this, pin] {
+        pin->setChecked(m_comparison.isPinned());
+        pin->setEnabled(m_comparison.isPinned() || (m_comparison.hasTimings() && !m_measurer.isBusy()));
+    };
+    connect(&m_comparison, &Comparison::changed, pin, follow);
+    connect(&m_measurer, &Measurer::busyChanged, pin, follow);
+}
+
+QMenu* CompareTab::addFileActions() {
+    const QString resultsFormat = "Kernelscope results (*.results.json)";
+    QMenu* menu = m_bench.menu(Menu::File).addMenu(icon("report"), "&Comparison");
+    menu->setToolTipsVisible(true);
+    menu->menuAction()->setToolTip("Save, load and export results");
+    const auto add = [&](const ActionSpec& spec, const std::function<void()>& act) {
+        QAction* action = m_bench.addAction(spec, act);
+        m_bench.menu(spec.menu).removeAction(action);
+        menu->addAction(action);
+        return action;
+    };
+    add({Menu::File, "Save &report…", "report", "Save all charts and tables as one web page"}, [this] {
+        askAndSave(m_bench, "Save report", "report", "Web page (*.html)",
+                   [this] { return htmlReport(m_comparison.records()); });
+    });
+    add({Menu::File, "Export &table…", "grid",
+         "Save the figures of the page that is shown, for a spreadsheet"},
+        [this] {
+            const Table table = static_cast<ComparePage*>(m_pages->current())->table();
+            askAndSave(m_bench, "Export table", table.title.toLower(), "Comma-separated values (*.csv)",
+                       [&] { return table.csv(); });
+        });
+    menu->addSeparator();
+    add({Menu::File, "&Save results…", "save", "Save properties, peaks and times, for others to load"},
+        [=, this] {
+            askAndSave(m_bench, "Save results", "my-machine", resultsFormat,
+                       [this] { return resultsText(m_comparison.records()); });
+        });
+    add({Menu::File, "&Load results…", "open", "Show saved results beside this machine's devices"},
+        [=, this] {
+            if (const QString path = askOpenPath(this, "Load results", {"Kernelscope results (*.json)"});
+                !path.isEmpty())
+                attemptOn(m_pages->current(), [&] { m_comparison.load(path); });
+        });
+    QAction* forget =
+        add({Menu::File, "&Forget loaded results", "close", "Show only this machine's devices again"},
+            [this] { m_comparison.forgetLoaded(); });
+    connect(&m_comparison, &Comparison::changed, forget,
+            [this, forget] { forget->setEnabled(m_comparison.hasLoaded()); });
+    return menu;
+}
+
+void CompareTab::attemptOn(QWidget* page, const std::function<void()>& act) {
+    m_bench.resultTabs().setCurrent(this);
+    m_pages->setCurrent(page);
+    m_banner->hide();
+    try {
+        act();
+    } catch (const Error& error) {
+        m_banner->tell(Severity::Error, error.message());
+    }
+}
+
+void CompareTab::compare() {
+    QWidget* shown = m_pages->current();
+    attemptOn(shown == m_outputs || shown == m_roofline ? shown : m_times, [this] {
+        const RunRequest request = m_measurer.request(m_bench.devices().ticked());
+        m_comparison.forgetTimings();
+        m_measurer.start<TimingUpdate>(
+            this, "Comparing…",
+            [request](Lab& lab, const Sender<TimingUpdate>& to) {
+                compareDevices(lab, request, [&](TimingUpdate update) { to.send(std::move(update)); });
+            },
+            [this, devices = request.devices, document = m_document](const TimingUpdate& update) {
+                if (document != m_document)
+                    return m_measurer.stop();
+                m_measurer.setProgress(update.fraction);
+                m_comparison.setTiming(devices[update.device], update.timing);
+            });
+    });
+}
+
+void CompareTab::race() {
+    attemptOn(m_race, [this] {
+        RunRequest request = m_measurer.request(m_bench.devices().ticked());
+        // A bare kernel's inputs come first, and what it writes last.
+        request.read = {m_bench.document().isInferred() ? request.read.value(request.read.size() - 1)
+                                                        : request.read.value(0)};
+        m_race->lineUp(request);
+        m_measurer.start<RaceEvent>(
+            this, "Racing…",
+            [request](Lab& lab, const Sender<RaceEvent>& to) {
+                raceDevices(lab, request, [&](RaceEvent event) { to.send(std::move(event)); });
+            },
+            [this](const RaceEvent& event) {
+                m_race->follow(event);
+                m_measurer.setProgress(m_race->fraction());
+                if (const auto* outcome = std::get_if<Outcome>(&event.event); outcome && outcome->error)
+                    m_banner->tell(Severity::Error, outcome->error->message());
+            });
+    });
+}
+
+void CompareTab::measurePeaks() {
+    attemptOn(m_pages->current() == m_roofline ? m_roofline : m_peaks, [this] {
+        const QList<DeviceInfo> devices = m_bench.devices().ticked();
+        if (devices.isEmpty())
+            throw Error(Error::Kind::Device, m_bench.devices().advice());
+        m_measurer.start<PeaksUpdate>(
+            this, "Measuring peaks…",
+            [devices](Lab& lab, const Sender<PeaksUpdate>& to) {
+                for (qsizetype i = 0; i < devices.size(); ++i)
+                    kernelscope::measurePeaks(
+                        lab, devices[i], [&](const Peaks& peaks, double part) { to.send({i, peaks, part}); });
+            },
+            [this, devices](const PeaksUpdate& update) {
+                m_measurer.setProgress((double(update.device) + update.part) / double(devices.size()));
+                m_comparison.setPeaks(devices[update.device], update.peaks);
+            });
+    });
+}
+
+} // namespace kernelscope

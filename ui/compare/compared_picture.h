@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/job.h"
+#include "ui/viewers/picture_canvas.h"
+
+namespace kernelscope {
+
+class Workbench;
+
+/// One of several pictures of a buffer that pan and zoom together. UI thread.
+class ComparedPicture : public PictureCanvas {
+public:
+    ComparedPicture(Workbench& bench, const QString& name);
+
+    /// As colours, or else as a heat map of the field that `view` names.
+    void showFrame(BufferFrame frame, const View& view);
+    /// Zooms in on an element, and goes to its slice.
+    void goTo(qint64 index);
+
+    static void link(const QList<ComparedPicture*>& pictures);
+
+private:
+    BufferFrame m_shown;
+    Shading m_look;
+};
+
+/// How the job shows `buffer`.
+View viewOf(const Job& job, const QString& buffer);
+/// The scalar that a heat map of it shows; none for colours, or for a type without scalars.
+std::optional<Leaf> heatLeaf(const Array& array, const View& view);
+
+} // namespace kernelscope

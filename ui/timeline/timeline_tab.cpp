@@ -1,0 +1,46 @@
+#include "ui/timeline/timeline_tab.h"
+
+#include "core/analysis/report/chrome_trace.h"
+#include "ui/measuring/page_parts.h"
+#include "ui/shell/workbench.h"
+#include "ui/timeline/timeline_view.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tab_stack.h"
+
+namespace kernelscope {
+
+void addTimelineTab(Workbench& bench) {
+    auto* view = new TimelineView;
+    QAction* save = bench.addAction(
+        {Menu::File, "Export &trace…", "export", "Save the timeline for Perfetto or chrome://tracing"},
+        [&bench, view] {
+            askAndSave(bench, "Export trace", "trace", "Chrome trace (*.json)",
+                       [outcome = view->outcome()] { return chromeTrace(outcome); });
+        });
+    auto* hint = new ElidedLabel;
+    hint->setText("The wheel zooms, and dragging pans.");
+    hint->setProperty("muted", true);
+    hint->setContentsMargins(4, 0, 0, 0);
+    auto* tab = new QWidget;
+    column({view,
+            footerOf({hint,
+                      toolButton("zoom-in", "Zoom to what follows the build", [view] { view->fit(false); }),
+                      toolButton("home", "Show the whole run (Home)", [view] { view->fit(true); }),
+                      toolButton(save)})},
+           tab);
+    tab->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    tab->setFocusProxy(view);
+    bench.resultTabs().add(tab, "Timeline");
+
+    const auto present = [&bench, view, save](const Outcome& outcome) {
+        view->present(outcome, bench.runs().deviceColours());
+        save->setEnabled(!outcome.timeline.isEmpty());
+    };
+    QObject::connect(&bench.document(), &Document::opened, view, [present] { present({}); });
+    QObject::connect(&bench.runs(), &RunController::ended, view, [present](const Outcome& outcome) {
+        if (!outcome.timeline.isEmpty())
+            present(outcome);
+    });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace kernelscope {
+
+class Workbench;
+
+/// Adds the result tab that shows the timeline of the latest run, and exports it.
+void addTimelineTab(Workbench& bench);
+
+} // namespace kernelscope

@@ -1,0 +1,151 @@
+#include "ui/tune/tune_tab.h"
+
+#include "core/analysis/report/tables.h"
+#include "ui/charts/chart_view.h"
+#include "ui/charts/figure_table.h"
+#include "ui/measuring/measurer.h"
+#include "ui/measuring/page_parts.h"
+#include "ui/shell/workbench.h"
+#include "ui/tune/tuning_chart.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tab_stack.h"
+
+#include <QLineEdit>
+
+namespace kernelscope {
+
+TuneTab::TuneTab(Workbench& bench, Measurer& measurer)
+    : m_bench(bench),
+      m_measurer(measurer),
+      m_banner(new Banner("Tune message")),
+      m_sweep(new QLineEdit),
+      m_chart(new ChartView(
+          "Tuning", "Tune times every combination of the values above, and verifies each one's output.",
+          [this](const Sheet& sheet) { return tuningChart(m_tuning, sheet); })),
+      m_table(new FigureTable("Variants")),
+      m_form(comboBox("Show variants as", {"Chart", "Table"})),
+      m_summary(plainLabel()) {
+    addActions();
+    m_sweep->setAccessibleName("Values to sweep");
+    m_sweep->setPlaceholderText("TILE=4,8,16 local_x=32,64");
+    m_sweep->setToolTip("Parameters, defines, or local_x, local_y and local_z, each with its values");
+    m_summary->setAccessibleName("Best variant");
+    m_summary->setWordWrap(true);
+    m_summary->setContentsMargins(10, 3, 8, 0);
+    QAction* tuneAction = bench.action("Tune");
+    column({footerOf({m_sweep, labelledButton(tuneAction)}), m_banner, m_chart, m_table, m_summary,
+            measurer.makeProgress(this),
+            footerOf({m_form, nullptr, labelledButton(m_apply), toolButton(m_export)})},
+           this);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setFocusProxy(m_sweep);
+    bench.resultTabs().add(this, "Tune");
+    present();
+
+    Document& document = bench.document();
+    connect(m_sweep, &QLineEdit::returnPressed, tuneAction, &QAction::trigger);
+    connect(m_form, &QComboBox::currentIndexChanged, this, &TuneTab::present);
+    const auto suggestSweep = [this, &document] {
+        if (const QString text = sweepText(defaultSweep(document.job()));
+            !m_sweep->isModified() && text != m_sweep->text()) {
+            m_sweep->setText(text);
+            m_sweep->setCursorPosition(0);
+        }
+    };
+    connect(&document, &Document::jobChanged, this, suggestSweep);
+    connect(&document, &Document::opened, this, [this, suggestSweep] {
+        ++m_document;
+        m_tuning = {};
+        m_banner->hide();
+        m_sweep->setModified(false);
+        suggestSweep();
+        present();
+    });
+    connect(&measurer, &Measurer::ended, this,
+            [this](const QWidget* owner, const std::optional<Error>& error) {
+                if (owner == this && error)
+                    m_banner->tell(Severity::Error, error->message());
+                present();
+            });
+}
+
+void TuneTab::addActions() {
+    m_measurer.guard(
+        m_bench.addAction({Menu::Run, "&Tune", "gauge", "Find the quickest local size and parameters",
+                           QKeySequence("Ctrl+Shift+T"), true},
+                          [this] { start(); }));
+    m_apply = m_bench.addAction(
+        {Menu::Run, "Appl&y best", "apply", "Give the job the values of the quickest variant"},
+        [this] { applyBest(); });
+    m_export = m_bench.addAction(
+        {Menu::File, "Export &variants…", "grid", "Save the tuning results, for a spreadsheet"}, [this] {
+            askAndSave(m_bench, "Export variants", "variants", "Comma-separated values (*.csv)",
+                       [this] { return variantsTable(m_tuning).csv(); });
+        });
+}
+
+void TuneTab::start() {
+    m_bench.resultTabs().setCurrent(this);
+    m_banner->hide();
+    try {
+        // As for a job that is not split: the first ticked device, undivided.
+        RunRequest request = m_measurer.request(m_bench.devices().devicesFor({}));
+        const Sweep sweep = parseSweep(m_sweep->text());
+        const qsizetype known = request.job.params.size();
+        defineMissingAxes(request.job, sweep, request.unsaved);
+        const qsizetype count = settingsOf(sweep, request.job).size();
+        for (const Diagnostic& warning : overriddenDefines(request, sweep).mid(0, 1))
+            m_banner->tell(Severity::Warning, warning.message + ' ' + warning.hint,
+                           {{"Show", [this, warning] {
+                                 emit m_bench.showLocation(warning.file, warning.line, warning.column);
+                             }}});
+        m_tuning = {sweep};
+        m_defines = request.job.params.mid(known);
+        m_device = request.devices[0].name;
+        m_measurer.start<Variant>(
+            this, "Tuning…",
+            [request, sweep](Lab& lab, const Sender<Variant>& to) {
+                tune(lab, request, sweep, [&](Variant variant) { to.send(std::move(variant)); });
+            },
+            [this, count, document = m_document](const Variant& variant) {
+                if (document != m_document)
+                    return m_measurer.stop();
+                m_tuning.add(variant);
+                m_measurer.setProgress(double(m_tuning.variants.size()) / double(count));
+                present();
+            });
+    } catch (const Error& error) {
+        m_banner->tell(Severity::Error, error.message());
+    }
+    present();
+}
+
+void TuneTab::applyBest() {
+    const Setting setting = m_tuning.best()->setting;
+    m_bench.attempt([&] {
+        m_bench.document().editJob("Apply " + settingText(m_tuning.sweep, setting), [&](Job& job) {
+            for (const Param& define : std::as_const(m_defines))
+                if (!job.param(define.name))
+                    job.params << define;
+            applySetting(job, m_tuning.sweep, setting);
+        });
+        m_banner->tell(Severity::Note, "Applied " + settingText(m_tuning.sweep, setting) + '.');
+    });
+}
+
+void TuneTab::present() {
+    const bool any = !m_tuning.variants.isEmpty();
+    m_chart->setVisible(m_form->currentIndex() == 0);
+    m_table->setVisible(m_form->currentIndex() == 1);
+    m_chart->refresh();
+    if (!m_table->isHidden())
+        m_table->present(variantsTable(m_tuning));
+    m_summary->setVisible(any);
+    m_summary->setText(any ? m_tuning.summary(m_device) : QString());
+    // An edit starts a run, which would disturb a measurement.
+    m_apply->setEnabled(m_tuning.best() && !m_measurer.isBusy());
+    m_export->setEnabled(any);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/analysis/tune/tuning.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace kernelscope {
+
+class Banner;
+class ChartView;
+class FigureTable;
+class Measurer;
+class Workbench;
+
+/// The Tune tab: what to sweep, the results as they come, and applying the best. Adds itself to the result
+/// tabs. UI thread.
+class TuneTab : public QWidget {
+public:
+    TuneTab(Workbench& bench, Measurer& measurer);
+
+private:
+    void addActions();
+    void start();
+    void applyBest();
+    void present();
+
+    Workbench& m_bench;
+    Measurer& m_measurer;
+    Tuning m_tuning;
+    QString m_device;
+    /// The swept names that the job lacked, which applying adds to it.
+    QList<Param> m_defines;
+    /// Counts opened documents, so that late results of an earlier one are dropped.
+    int m_document = 0;
+    Banner* m_banner;
+    QLineEdit* m_sweep;
+    ChartView* m_chart;
+    FigureTable* m_table;
+    QComboBox* m_form;
+    QLabel* m_summary;
+    QAction* m_apply = nullptr;
+    QAction* m_export = nullptr;
+};
+
+} // namespace kernelscope
