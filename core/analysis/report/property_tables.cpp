@@ -58,7 +58,10 @@ Table propertiesTable(const DeviceRecords& all, bool differing) {
     for (const QString& group : groups) {
         for (const Property& property : members[group]) {
             const QList<Property>& row = answers[property.name];
-            if (differing && std::ranges::count(row, row[0].value, &Property::value) == row.size())
+            const auto agrees = [&](const Property& answer) {
+                return answer.value == row[0].value && answer.error == row[0].error;
+            };
+            if (differing && std::ranges::all_of(row, agrees))
                 continue;
             table.rows.append({{property.label}});
             for (const Property& answer : row)

@@ -1,0 +1,84 @@
+#include "core/analysis/compare/difference.h"
+#include "tests/support/test_registry.h"
+
+#include <cfloat>
+#include <cmath>
+
+using namespace kernelscope;
+
+class DifferenceTest : public QObject {
+    Q_OBJECT
+
+    static Array arrayOf(Scalar scalar, const QList<Number>& values, int components = 1) {
+        const Array array = Array::zeros(Type::numeric(scalar, components), {values.size() / components});
+        for (qsizetype i = 0; i < values.size(); ++i)
+            storeScalar(scalar, values[i], array.data.get() + i * scalarBytes(scalar));
+        return array;
+    }
+
+    static double ulp(Scalar scalar, Number a, Number b) {
+        return differenceOf(arrayOf(scalar, {a}), arrayOf(scalar, {b})).maxUlp;
+    }
+
+private slots:
+    void countsStepsOfEachType() {
+        QCOMPARE(ulp(Scalar::Float, 1, 1 + 3 * FLT_EPSILON), 3.0);
+        QCOMPARE(ulp(Scalar::Float, 1 - FLT_EPSILON, 1 + FLT_EPSILON), 3.0);
+        QCOMPARE(ulp(Scalar::Float, -FLT_TRUE_MIN, FLT_TRUE_MIN), 2.0);
+        QCOMPARE(ulp(Scalar::Double, -2, -2 - 4 * DBL_EPSILON), 2.0);
+        QCOMPARE(ulp(Scalar::Half, 2048, 2052), 2.0);
+        QCOMPARE(ulp(Scalar::ULong, UINT64_MAX, UINT64_MAX - 1), 1.0);
+        QCOMPARE(ulp(Scalar::Char, -128, 127), 255.0);
+        QVERIFY(std::isfinite(
+            differenceOf(arrayOf(Scalar::Double, {DBL_MAX}), arrayOf(Scalar::Double, {-DBL_MAX})).maxAbs));
+    }
+
+    void agreesWithNextafter() {
+        QRandomGenerator random(5);
+        for (int round = 0; round < 300; ++round) {
+            const float from = std::ldexp(float(random.generateDouble() - 0.5), random.bounded(-150, 100));
+            const int steps = random.bounded(1, 50);
+            float to = from;
+            for (int step = 0; step < steps; ++step)
+                to = std::nextafter(to, INFINITY);
+            QCOMPARE(ulp(Scalar::Float, from, to), double(steps));
+        }
+    }
+
+    void keepsNansOutOfTheMaxima() {
+        const Array a = arrayOf(Scalar::Float, {NAN, 0.0, INFINITY, NAN, 1, 5, INFINITY});
+        const Array b = arrayOf(Scalar::Float, {-NAN, -0.0, INFINITY, 2, 1.5, NAN, -INFINITY});
+        Array map;
+        const Difference difference = differenceOf(a, b, {}, &map);
+        QCOMPARE(difference.mismatches, 4);
+        QCOMPARE(difference.notFinite, 3);
+        QCOMPARE(difference.first, 3);
+        QCOMPARE(difference.maxAbs, 0.5);
+        QCOMPARE(difference.maxUlp, double(1 << 22));
+        QCOMPARE(map.elementText(0), "0");
+        QVERIFY(std::isnan(map.at(3, {})));
+        QCOMPARE(std::lround(map.at(4, {})), 22);
+    }
+
+    void countsElementsAndIgnoresPadding() {
+        QCOMPARE(differenceOf(arrayOf(Scalar::Int, {1, 2, 3, 4}, 2), arrayOf(Scalar::Int, {1, 2, 5, 9}, 2))
+                     .mismatches,
+                 1);
+        const Array a = Array::zeros(Type::numeric(Scalar::Float, 3), {2});
+        const Array b = Array::zeros(a.type, a.shape);
+        storeScalar(Scalar::Float, 7, b.data.get() + 12);
+        QCOMPARE(differenceOf(a, b).text(), "identical");
+        QVERIFY(!differenceOf(a, Array::zeros(a.type, {3})).comparable);
+    }
+
+    void toleratesOnlyRounding() {
+        const Array tiny = arrayOf(Scalar::Float, {1e-9, 0, 3e-9});
+        QCOMPARE(firstDisagreement(tiny, arrayOf(Scalar::Float, {1.00001e-9, 1e-15, 3e-9}), {}), -1);
+        QCOMPARE(firstDisagreement(tiny, arrayOf(Scalar::Float, {1e-9, 0, 4e-9}), {}), 2);
+        QCOMPARE(firstDisagreement(tiny, arrayOf(Scalar::Float, {1e-9, NAN, 3e-9}), {}), 1);
+        QCOMPARE(firstDisagreement(arrayOf(Scalar::Int, {1000000}), arrayOf(Scalar::Int, {1000001}), {}), 0);
+    }
+};
+
+KERNELSCOPE_TEST(DifferenceTest)
+#include "difference_test.moc"

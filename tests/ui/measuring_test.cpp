@@ -1,0 +1,163 @@
+#include "tests/support/command_run.h"
+#include "tests/ui/driven_window.h"
+
+#include <QtWidgets>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class MeasuringTest : public QObject {
+    Q_OBJECT
+
+    /// Every text that a chart paints.
+    static QString chartText(DrivenWindow& window, const QString& name) {
+        auto* chart = window.control<QAbstractScrollArea>(name);
+        if (chart)
+            chart->grab();
+        return chart ? chart->accessibleDescription() : "no chart";
+    }
+
+    static bool measure(DrivenWindow& window, const QString& action) {
+        window.trigger(action);
+        return QTest::qWaitFor([&] { return window.bench().action(action)->isEnabled(); }, 120'000);
+    }
+
+    static void showPage(DrivenWindow& window, const QString& title) {
+        window.showResult("Compare");
+        auto* tabs = window.control<QTabBar>("Comparisons");
+        for (int i = 0; i < tabs->count(); ++i)
+            if (tabs->tabText(i) == title)
+                QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+    }
+
+    /// The whole CPU alone, however many cores and other devices there are.
+    static void useOneDevice(DrivenWindow& window) {
+        DeviceSelection& devices = window.bench().devices();
+        QTRY_VERIFY_WITH_TIMEOUT(!devices.isListing(), 30'000);
+        bool found = false;
+        for (const PlatformInfo& platform : devices.platforms()) {
+            for (const DeviceInfo& device : platform.devices) {
+                devices.setParts(device, 1);
+                devices.setTicked(device, device.kind == DeviceKind::Cpu && !std::exchange(found, true));
+            }
+        }
+        window.settle();
+    }
+
+private slots:
+    void init() { forgetEverything(); }
+
+    void comparesBeforeAndAfterAnEdit() {
+        const Scratch lab;
+        const QString source = "kernel void k(global float *out) { int i = get_global_id(0); out[i] = %1; }";
+        DrivenWindow window(lab.write("k.cl", source.arg("i").toUtf8()));
+        useOneDevice(window);
+        QVERIFY(measure(window, "Compare"));
+        VERIFY_CONTAINS(chartText(window, "Times"), "Kernel device clock");
+        window.trigger("Pin times");
+        window.pasteOver("k.cl", source.arg("i == 40 || i == 900 ? nextafter((float)i, 0.0f) : i"));
+        QTRY_VERIFY(chartText(window, "Times").contains("has changed since"));
+        QVERIFY(measure(window, "Compare"));
+        VERIFY_CONTAINS(chartText(window, "Times"), "other sources or parameters than the first: pinned");
+
+        showPage(window, "Outputs");
+        QTRY_VERIFY(window.text("Difference")
+                        .startsWith("out: 2 of 1,024 elements differ, by up to 6.1e-05 (1 ULP)"));
+        QTRY_VERIFY(window.coloursIn("First output") > 20);
+        for (const char* place : {"At [40]: 39.999996 against 40", "At [900]", "At [40]"}) {
+            window.trigger("Next difference");
+            VERIFY_CONTAINS(window.text("Difference"), place);
+        }
+
+        answerWithPath(lab.path("mine.results.json"));
+        window.trigger("Save results");
+        answerWithPath(lab.path("mine.results.json"));
+        window.trigger("Load results");
+        answerWithPath(KERNELSCOPE_SOURCE_DIR "/tests/measuring/stored/version-1.results.json");
+        window.trigger("Load results");
+        showPage(window, "Roofline");
+        QVERIFY(!chartText(window, "Roofline").contains("at 0.25 operations"));
+        emit window.bench().workCounted(1024, 4096);
+        VERIFY_CONTAINS(chartText(window, "Roofline"), "at 0.25 operations");
+
+        showPage(window, "Properties");
+        const QAbstractItemModel* rows = window.control<QTableView>("Devices side by side")->model();
+        QCOMPARE(rows->columnCount(), 5);
+        window.choose("What to compare", "Extensions");
+        const int all = rows->rowCount();
+        window.enter("Search rows", "fp64");
+        QVERIFY(rows->rowCount() > 0 && rows->rowCount() < all);
+        answerWithPath(lab.path("rows.csv"));
+        window.trigger("Export table");
+        QVERIFY(lab.read("rows.csv").contains("\"cl_khr_fp64\",1,"));
+        window.trigger("Forget loaded results");
+        QCOMPARE(rows->columnCount(), 2);
+        window.control<QCheckBox>("Differences only")->click();
+        QCOMPARE(rows->rowCount(), 0);
+        answerWithPath(lab.path("report.html"));
+        window.trigger("Save report");
+        QVERIFY(lab.read("report.html").contains("pinned: "));
+    }
+
+    void racesAndShowsTheTimeline() {
+        const Scratch lab;
+        DrivenWindow window;
+        window.settle();
+        window.showResult("Timeline");
+        const QString whole = chartText(window, "Timeline");
+        VERIFY_CONTAINS(whole, "Build");
+        QTest::keyClick(window.control("Timeline"), Qt::Key_Minus);
+        QTest::keyClick(window.control("Timeline"), Qt::Key_Minus);
+        QTest::keyClick(window.control("Timeline"), Qt::Key_Minus);
+        QVERIFY(chartText(window, "Timeline") != whole);
+        answerWithPath(lab.path("trace.json"));
+        window.trigger("Export trace");
+        QCOMPARE(
+            lab.python(
+                "import json\nbars = [e for e in json.load(open('trace.json'))['traceEvents'] if e['ph'] == "
+                "'X']\n"
+                "print({e['name'] for e in bars if e['cat'] == 'Launch'}, min(e['dur'] for e in bars) >= 0)"),
+            "{'mandelbrot'} True");
+
+        QVERIFY(measure(window, "Race"));
+        for (int racer = 1; racer <= window.bench().devices().ticked().size(); ++racer) {
+            QVERIFY(window.text(QString("State of racer %1").arg(racer)).endsWith('s'));
+            QTRY_VERIFY(window.coloursIn(QString("Racer %1").arg(racer)) > 30);
+        }
+    }
+
+    void tunesAndAppliesTheBest() {
+        DrivenWindow window("pi");
+        window.settle();
+        window.showResult("Tune");
+        QCOMPARE(window.control<QLineEdit>("Values to sweep")->text(), "group_size=16,32,64,128,256");
+        window.enter("Values to sweep", "group=1");
+        VERIFY_CONTAINS(window.text("Tune message"), "no 'group' to sweep");
+        window.enter("Values to sweep", "group_size=48,32 strips=8");
+        QTRY_VERIFY_WITH_TIMEOUT(window.bench().action("Apply best")->isEnabled(), 120'000);
+        VERIFY_CONTAINS(chartText(window, "Tuning"), "48 wrong");
+        window.trigger("Apply best");
+        QCOMPARE(window.document().job().param("group_size")->value, 32);
+        window.document().history().undo();
+        QCOMPARE(window.document().job().param("group_size")->value, 64);
+    }
+
+    void stopsAnEndlessMeasurement() {
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "endless.cl"));
+        useOneDevice(window);
+        for (const char* action : {"Compare", "Race", "Tune", "Measure peaks"}) {
+            window.trigger(action);
+            QTest::qWait(700);
+            QVERIFY(window.control("Progress"));
+            QVERIFY(!window.bench().action("Compare")->isEnabled());
+            window.trigger("Stop");
+            QTRY_VERIFY_WITH_TIMEOUT(window.bench().action("Compare")->isEnabled(), 30'000);
+            // The window's own.
+            QVERIFY(livingWorkers().size() <= 2);
+        }
+    }
+};
+
+KERNELSCOPE_TEST(MeasuringTest)
+#include "measuring_test.moc"
