@@ -18,6 +18,7 @@ include(scripts/cmake/modules.cmake)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(scripts/cmake/install.cmake)
 
 if(KERNELSCOPE_TESTS)
     enable_testing()

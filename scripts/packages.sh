@@ -7,7 +7,9 @@ program_packages=(
     libcli11-dev libmuparser-dev opencl-clhpp-headers ocl-icd-opencl-dev
     pocl-opencl-icd oclgrind fonts-dejavu-core
 )
-test_packages=(clinfo locales python3-numpy python3-pyopencl)
+package_packages=(dpkg-dev file)
+test_packages=("${package_packages[@]}" appstream desktop-file-utils clinfo locales python3-numpy python3-pyopencl)
+fuzz_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19)
 
 install_missing() {

@@ -1,7 +1,7 @@
 // Latency, transfer, overhead and memory of the engine, on the first GPU or else the first device.
 #include "core/model/job_file.h"
 #include "tests/bench/bare_opencl.h"
-#include "tests/support/command_run.h"
+#include "tests/bench/memory.h"
 
 #include <QCoreApplication>
 #include <QRandomGenerator>
@@ -14,15 +14,7 @@ namespace {
 
 /// Of this process and its workers, with shared pages counted once.
 double bytesInUse() {
-    double total = 0;
-    for (const qint64 process : test::livingWorkers() + QList{QCoreApplication::applicationPid()}) {
-        QFile file(QString("/proc/%1/smaps").arg(process));
-        if (file.open(QIODevice::ReadOnly))
-            for (const QByteArray& line : file.readAll().split('\n'))
-                if (line.startsWith("Pss:"))
-                    total += 1024 * line.simplified().split(' ').value(1).toDouble();
-    }
-    return total;
+    return bytesOf(test::livingWorkers() + QList{QCoreApplication::applicationPid()});
 }
 
 RunRequest inlineRequest(const DeviceInfo& device, const QString& source, const QString& keys) {

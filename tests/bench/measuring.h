@@ -7,6 +7,8 @@
 #include "core/model/catalog.h"
 #include "core/model/wording.h"
 
+#include <QTemporaryDir>
+
 #include <cstdio>
 #include <functional>
 
@@ -36,6 +38,14 @@ inline Outcome finished(Engine& engine, const RunRequest& request) {
     if (outcome.status != Status::Finished)
         qFatal("%s", outcome.error ? outcome.error->what() : "The run was cancelled.");
     return outcome;
+}
+
+/// Keeps a window away from the user's settings and drafts. Call it before there is an application.
+inline void useHome(const QTemporaryDir& home) {
+    qputenv("XDG_CONFIG_HOME", home.filePath("config").toLocal8Bit());
+    qputenv("XDG_DATA_HOME", home.filePath("data").toLocal8Bit());
+    // The off-screen platform warns at every change of layout.
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
 }
 
 struct MandelbrotView {

@@ -182,11 +182,8 @@ void stalls() {
 
 int main(int argc, char** argv) {
     const QTemporaryDir home;
-    qputenv("XDG_CONFIG_HOME", home.filePath("config").toLocal8Bit());
-    qputenv("XDG_DATA_HOME", home.filePath("data").toLocal8Bit());
+    useHome(home);
     const QApplication application(argc, argv);
-    // The off-screen platform warns at every change of layout.
-    QLoggingCategory::setFilterRules("default.warning=false");
     if (argc > 1) {
         reportStart(QByteArray(argv[1]).toDouble());
         return 0;

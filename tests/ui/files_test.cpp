@@ -2,6 +2,9 @@
 
 #include <QtWidgets>
 
+#include <csignal>
+#include <sys/resource.h>
+
 using namespace kernelscope;
 using namespace kernelscope::test;
 
@@ -121,6 +124,70 @@ private slots:
         DrivenWindow again(lab.path("a.cl"));
         QCOMPARE(again.runToEnd().buffers["out"].elementText(0), "42");
         QCOMPARE(lab.read("a.cl"), writing("1"));
+    }
+
+    void keepsTheDraftOfAFileThatIsGone() {
+        const Scratch lab;
+        {
+            DrivenWindow lost(lab.write("a.cl", writing("1")));
+            lost.pasteOver("a.cl", writing("2"));
+            lost.runToEnd();
+        }
+        QVERIFY(QFile::remove(lab.path("a.cl")));
+        DrivenWindow window;
+        QTRY_VERIFY(window.text("Document message").contains("is gone"));
+        QCOMPARE(readFile(window.text("Document message").section(' ', -1).chopped(1) + "/a.cl", 999), writing("2"));
+    }
+
+    void doesNotSaveOverCharactersThatItCouldNotRead() {
+        const Scratch lab;
+        const QByteArray latin = "// Gr\xF6\xDF" "e\n" + writing("1");
+        DrivenWindow window(lab.write("k.cl", latin));
+        QCOMPARE(window.runToEnd().status, Status::Finished);
+        window.pasteOver("k.cl", firstText(window) + "// more");
+        window.trigger("Save");
+        VERIFY_CONTAINS(window.text("Document message"), "not UTF-8");
+        QCOMPARE(lab.read("k.cl"), latin);
+        window.pasteOver("k.cl", "// Größe");
+        window.trigger("Save");
+        QCOMPARE(lab.read("k.cl"), "// Größe");
+    }
+
+    void leavesTheOldFileWholeOnAFullDisk() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", writing("1")));
+        window.settle();
+        window.pasteOver("k.cl", writing("2") + QByteArray(5000, '\n'));
+        // To a program, a limit on file size is a disk that fills up in mid-write.
+        std::signal(SIGXFSZ, SIG_IGN);
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit tight{1000, usual.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &tight);
+        window.trigger("Save");
+        setrlimit(RLIMIT_FSIZE, &usual);
+        VERIFY_CONTAINS(window.text("Document message"), "Cannot write");
+        QCOMPARE(lab.read("k.cl"), writing("1"));
+        QCOMPARE(QDir(lab.folder()).entryList(QDir::Files | QDir::Hidden), QStringList("k.cl"));
+        QVERIFY(window.isWindowModified());
+    }
+
+    void opensADroppedFileAndListsItAsRecent() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("R&D.cl", writing("1")));
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromLocalFile(lab.write("b.cl", writing("2")))});
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QApplication::sendEvent(window.windowHandle(), &enter);
+        QApplication::sendEvent(window.windowHandle(), &drop);
+        QTRY_COMPARE(firstText(window), writing("2"));
+
+        QMenu* recent = window.bench().menu(Menu::File).findChild<QMenu*>();
+        emit recent->aboutToShow();
+        QCOMPARE(recent->actions().size(), 2);
+        recent->actions().last()->trigger();
+        QCOMPARE(window.document().path(), lab.path("R&D.cl"));
     }
 
     void readsADraftOfVersion1() {

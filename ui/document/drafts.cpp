@@ -26,6 +26,20 @@ std::unique_ptr<QLockFile> claimDraft(const QString& path) {
     return lock->tryLock() ? std::move(lock) : nullptr;
 }
 
+/// Writes a draft's texts as ordinary files, each in a numbered folder if two share a name.
+void unpackDraft(const QJsonObject& draft, const QDir& into) {
+    QJsonObject files = draft["files"].toObject();
+    if (draft.contains("job"))
+        files.insert(QFileInfo(draft["path"].toString()).baseName() + ".job.json", draft["job"]);
+    int number = 0;
+    for (const QString& path : files.keys()) {
+        const QString name = QFileInfo(path).fileName();
+        const QDir folder(into.exists(name) ? into.filePath(QString::number(++number)) : into.path());
+        folder.mkpath(".");
+        writeFile(folder.filePath(name), files[path].toString().toUtf8());
+    }
+}
+
 } // namespace
 
 Drafts::Drafts(Document& document)
@@ -93,7 +107,8 @@ bool Drafts::recover(const QString& path) {
                 QJsonDocument::fromJson(readFile(entry.filePath(), 16 * limits::sourceBytes)).object();
             if (draft["version"] != draftVersion || (!path.isEmpty() && draft["path"] != path))
                 continue;
-            restore(draft);
+            if (!restore(draft, entry))
+                continue;
             discard();
             m_writer.waitForDone();
             m_path = entry.filePath();
@@ -109,9 +124,18 @@ bool Drafts::recover(const QString& path) {
     return false;
 }
 
-void Drafts::restore(const QJsonObject& draft) {
-    m_document.open(draft["path"].toString());
+bool Drafts::restore(const QJsonObject& draft, const QFileInfo& entry) {
     const QJsonObject files = draft["files"].toObject();
+    for (const QString& path : files.keys() << draft["path"].toString()) {
+        if (QFileInfo::exists(path))
+            continue;
+        const QString folder = QDir::cleanPath(entry.path() + "/../recovered/" + entry.baseName());
+        unpackDraft(draft, folder);
+        QFile::remove(entry.filePath());
+        emit failed(QString("%1 is gone, so your unsaved changes from last time are now in %2.").arg(path, folder));
+        return false;
+    }
+    m_document.open(draft["path"].toString());
     for (const QString& path : files.keys()) {
         SourceFile* file = m_document.file(path);
         if (!file)
@@ -122,6 +146,7 @@ void Drafts::restore(const QJsonObject& draft) {
         m_document.editJob("recovered form", [&](Job& job) {
             job = parseJob(draft["job"].toString().toUtf8(), m_document.path());
         });
+    return true;
 }
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QFileInfo>
 #include <QJsonObject>
 #include <QLockFile>
 #include <QThreadPool>
@@ -31,7 +32,8 @@ signals:
 
 private:
     void store(const QJsonObject& draft);
-    void restore(const QJsonObject& draft);
+    /// False where a file of it is gone; the draft is then unpacked into a folder instead.
+    bool restore(const QJsonObject& draft, const QFileInfo& entry);
 
     Document& m_document;
     QString m_path;

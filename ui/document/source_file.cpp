@@ -2,7 +2,7 @@
 
 #include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
-#include "core/stream/error.h"
+#include "core/model/wording.h"
 
 #include <QFileInfo>
 
@@ -30,6 +30,9 @@ QByteArray SourceFile::bytes() const {
 }
 
 void SourceFile::saveTo(const QString& path) {
+    if (m_misread && path == m_path && m_text.contains(QChar::ReplacementCharacter))
+        refuse(QString("%1 is not UTF-8, so saving would lose the characters that show as %2. Type them again, "
+                       "or save under another name.").arg(name(), QChar(QChar::ReplacementCharacter)));
     writeFile(path, bytes());
     markSavedAs(path);
 }
@@ -37,6 +40,7 @@ void SourceFile::saveTo(const QString& path) {
 void SourceFile::markSavedAs(const QString& path) {
     m_path = path;
     m_saved = m_text;
+    m_misread = false;
     emit stateChanged();
 }
 
@@ -63,6 +67,7 @@ void SourceFile::read() {
     const QByteArray content = readFile(m_path, limits::sourceBytes);
     m_mark = QStringConverter::encodingForData(content);
     m_saved = decodeText(content);
+    m_misread = !m_mark && m_saved.toUtf8() != content;
 }
 
 } // namespace kernelscope

@@ -46,6 +46,8 @@ private:
     QString m_text;
     QString m_saved;
     std::optional<QStringConverter::Encoding> m_mark;
+    /// The file has bytes that its text cannot give back.
+    bool m_misread = false;
 };
 
 /// Whether a file is compiled into the program, and so cannot be written.

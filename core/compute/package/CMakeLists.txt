@@ -23,7 +23,7 @@ kernelscope_install_headers(compute buffer devices element elementwise events ex
     named_arrays opencl program raw_buffer runtime spread status vector)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(KernelscopeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(KernelscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT Kernelscope NAMESPACE Kernelscope:: FILE KernelscopeTargets.cmake
     DESTINATION ${destination} COMPONENT library)
 install(FILES KernelscopeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/KernelscopeConfigVersion.cmake

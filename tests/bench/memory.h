@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tests/bench/measuring.h"
+#include "tests/support/command_run.h"
+
+namespace kernelscope::bench {
+
+/// The memory of some processes, with shared pages divided among those that share them.
+inline double bytesOf(const QList<qint64>& processes) {
+    double total = 0;
+    for (const qint64 process : processes) {
+        QFile file(QString("/proc/%1/smaps").arg(process));
+        if (file.open(QIODevice::ReadOnly))
+            for (const QByteArray& line : file.readAll().split('\n'))
+                if (line.startsWith("Pss:"))
+                    total += 1024 * line.simplified().split(' ').value(1).toDouble();
+    }
+    return total;
+}
+
+} // namespace kernelscope::bench

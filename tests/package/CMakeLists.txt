@@ -1,0 +1,2 @@
+kernelscope_tests(kernelscope_model)
+add_dependencies(package_tests kernelscope)

@@ -1,0 +1,71 @@
+#include "tests/support/command_run.h"
+#include "tests/support/test_registry.h"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class PackageTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_root;
+    QString m_package;
+
+    /// What it printed, after "failed: " if it did.
+    QString call(const QString& program, const QStringList& arguments) const {
+        QProcess process;
+        process.setWorkingDirectory(m_root.folder());
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.start(program, arguments);
+        const bool succeeded = process.waitForFinished(-1) && process.exitCode() == 0;
+        return (succeeded ? "" : "failed: ") + QString::fromUtf8(process.readAll());
+    }
+
+private slots:
+    void initTestCase() {
+        const QString log =
+            call("cpack", {"--config", QCoreApplication::applicationDirPath() + "/../CPackConfig.cmake"});
+        m_package = QDir(m_root.folder()).entryList({"kernelscope_*.deb"}).value(0);
+        QVERIFY2(!m_package.isEmpty(), qPrintable(log));
+        QCOMPARE(call("dpkg-deb", {"--extract", m_package, "."}), "");
+    }
+
+    void namesWhatItLoads() {
+        const QString needs = call("dpkg-deb", {"--field", m_package, "Depends"});
+        for (const char* part : {"libqt6widgets6", "libqscintilla2-qt6", "qt6-qpa-plugins", "opencl-icd"})
+            VERIFY_CONTAINS(needs, part);
+    }
+
+    void runsTheMandelbrotWhereItLies() {
+        const QString program = m_root.path("usr/bin/kernelscope");
+        QCOMPARE(call(program, {"--version"}),
+                 "Kernelscope " + call("dpkg-deb", {"--field", m_package, "Version"}));
+        VERIFY_CONTAINS(call(program, {"run", "mandelbrot", "--save", "image=m.png"}), "Finished");
+        QVERIFY(m_root.read("m.png").startsWith("\x89PNG"));
+    }
+
+    void hasValidDesktopFiles() {
+        QCOMPARE(call("desktop-file-validate", {"usr/share/applications/kernelscope.desktop"}), "");
+        VERIFY_CONTAINS(call("appstreamcli", {"validate-tree", "--no-net", "."}), "successful");
+        QVERIFY(QFile::exists(m_root.path("usr/share/icons/hicolor/scalable/apps/kernelscope.svg")));
+    }
+
+    void theManualsNameEveryCommandAndOption() {
+        const QString page = call("zcat", {"usr/share/man/man1/kernelscope.1.gz"}).remove('\\');
+        const QString reference = m_root.read("usr/share/doc/kernelscope/docs/commands.md");
+        const QString commands = runProgram(m_root, "--help").out.section("Subcommands:", 1);
+        int seen = 0;
+        for (const auto& command : QRegularExpression(R"(\n  (\w+) )").globalMatch(commands)) {
+            QStringList names{command.captured(1)};
+            const QString help = runProgram(m_root, names[0] + " --help").out;
+            for (const auto& option : QRegularExpression("--(?!help)[a-z-]+").globalMatch(help))
+                names << option.captured();
+            for (const QString& name : names)
+                QVERIFY2(page.contains(name) && reference.contains(name), qPrintable(name));
+            seen += int(names.size());
+        }
+        QVERIFY(seen > 50);
+    }
+};
+
+KERNELSCOPE_TEST(PackageTest)
+#include "package_test.moc"
