@@ -168,6 +168,12 @@ private slots:
         QCOMPARE(run.json["platforms"].toArray().size(), 1);
     }
 
+    void theWindowSaysWhenThereIsNoDisplay() {
+        const CommandRun run = runProgram(m_scratch, "mandelbrot");
+        VERIFY_STATUS(run, 2);
+        VERIFY_CONTAINS(run.err, "no display");
+    }
+
     void aWrongCallIsJsonToo() {
         const CommandRun run = runProgram(m_scratch, "run mandelbrot --frobnicate --json");
         VERIFY_STATUS(run, 2);

@@ -193,7 +193,7 @@ private slots:
     void readsADraftOfVersion1() {
         const QDir drafts(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/drafts");
         QVERIFY(drafts.mkpath("."));
-        QVERIFY(QFile::copy(KERNELSCOPE_SOURCE_DIR "/tests/ui/draft-1.json", drafts.filePath("kept.json")));
+        QVERIFY(QFile::copy(KERNELSCOPE_SOURCE_DIR "/tests/ui/stored/draft-1.json", drafts.filePath("kept.json")));
         DrivenWindow window;
         QCOMPARE(window.runToEnd().buffers["out"].elementText(3), "15");
     }

@@ -126,7 +126,7 @@ bool Drafts::recover(const QString& path) {
 
 bool Drafts::restore(const QJsonObject& draft, const QFileInfo& entry) {
     const QJsonObject files = draft["files"].toObject();
-    for (const QString& path : files.keys() << draft["path"].toString()) {
+    for (const QString& path : files.keys() + QStringList(draft["path"].toString())) {
         if (QFileInfo::exists(path))
             continue;
         const QString folder = QDir::cleanPath(entry.path() + "/../recovered/" + entry.baseName());
