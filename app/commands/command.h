@@ -20,7 +20,7 @@ struct Options {
     QString buildOptions;
     double timeout = 0;
     QStringList sweep, beside;
-    QString report, results, csv;
+    QString report, results, csv, trace;
 };
 
 /// Where a command's results go: sentences and tables for people, or with --json one object.

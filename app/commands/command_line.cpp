@@ -93,6 +93,7 @@ Invocation parseCommandLine(int argc, char** argv) {
         .onJob()
         .onDevices()
         .list("--save", "NAME=FILE", options.save, "Save a buffer as .npy, .csv, .bin, .png, .bmp or .jpg")
+        .text("--trace", "FILE.json", options.trace, "Save the timeline as a Chrome trace")
         .timed("End the run after this long, not counting the build");
     declare("compare", "Run a job whole on each device: times and differences", compareCommand)
         .onJob()

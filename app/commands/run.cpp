@@ -1,5 +1,6 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
+#include "core/analysis/report/chrome_trace.h"
 #include "core/engine/device_listing.h"
 #include "core/model/checks.h"
 #include "core/model/files/array_file.h"
@@ -101,6 +102,7 @@ int runJobCommand(const Options& options, Output& output) {
         return output.conclude(*failure);
     }
 
+    requireFolderOf(options.trace);
     const Saves saves = savesOf(options, request.job);
     for (const auto& [name, file] : saves)
         request.read << name;
@@ -108,6 +110,8 @@ int runJobCommand(const Options& options, Output& output) {
         request.read = request.job.shownBuffers();
     const Outcome outcome = watch(engine.run(request), output);
     record(outcome, output.object);
+    if (!options.trace.isEmpty())
+        output.save(options.trace, chromeTrace(outcome));
     if (outcome.status != Status::Finished)
         return output.conclude(outcome);
 

@@ -11,16 +11,16 @@
 
 // A multiply-add must wait for the one before it, so one chain would leave the
 // units idle. Eight chains that do not depend on each other keep them full.
-// The job passes 1 for both factor and term, which the compiler cannot know:
-// each chain counts its steps, and the check sees that none was left out.
-kernel void multiply_add(global VECTOR *values, int factor, int term, int rounds) {
-    VECTOR m = (VECTOR)((SCALAR)factor), t = (VECTOR)((SCALAR)term);
+// The compiler cannot know that m is 1. So each chain counts its steps, and
+// the check sees that none was left out.
+kernel void multiply_add(global VECTOR *values, int one, int rounds) {
+    VECTOR m = (VECTOR)((SCALAR)one);
     VECTOR a = values[get_global_id(0)];
-    VECTOR b = a + t, c = b + t, d = c + t, e = d + t, f = e + t, g = f + t, h = g + t;
+    VECTOR b = a + m, c = b + m, d = c + m, e = d + m, f = e + m, g = f + m, h = g + m;
 
     for (int round = 0; round < rounds; round++) {
-        TIMES_64(a = a * m + t; b = b * m + t; c = c * m + t; d = d * m + t;
-                 e = e * m + t; f = f * m + t; g = g * m + t; h = h * m + t;)
+        TIMES_64(a = a * m + m; b = b * m + m; c = c * m + m; d = d * m + m;
+                 e = e * m + m; f = f * m + m; g = g * m + m; h = h * m + m;)
     }
     values[get_global_id(0)] = a + b + c + d + e + f + g + h;
 }

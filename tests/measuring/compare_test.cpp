@@ -52,6 +52,7 @@ private slots:
         const CommandRun beside = runProgram(lab, "compare k.job.json --device oclgrind --beside r.json");
         VERIFY_STATUS(beside, 0);
         VERIFY_CONTAINS(beside.out, "r: " + cpu["name"].toString());
+        VERIFY_CONTAINS(beside.out, "% of its time in 'r'");
         QVERIFY(!beside.out.contains("other sources"));
     }
 
@@ -76,6 +77,17 @@ private slots:
         lab.write("broken.cl", "kernel void k(global int *a) { a[0] = nope; }");
         VERIFY_STATUS(runProgram(lab, "compare broken.cl --json"), 3);
         VERIFY_STATUS(runProgram(lab, "bench --device oclgrind --json"), 4);
+    }
+
+    void tracesARun() {
+        const Scratch lab;
+        VERIFY_STATUS(runProgram(lab, "run vector-add --trace t.json"), 0);
+        QStringList launches;
+        for (const QJsonValue event :
+             QJsonDocument::fromJson(lab.read("t.json")).object().value("traceEvents").toArray())
+            if (event["cat"] == "Launch" && event["dur"].toDouble() > 0)
+                launches << event["name"].toString();
+        QCOMPARE(launches.join(' '), "add scale");
     }
 
     void measuresEveryPeak() {

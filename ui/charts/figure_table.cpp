@@ -11,9 +11,10 @@ class FigureTable::Model : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void present(const Table& table, const QList<QColor>& swatches) {
+    void present(const Table& table, const QStringList& titles, const QList<QColor>& swatches) {
         beginResetModel();
         m_table = table;
+        m_titles = titles;
         m_swatches = swatches;
         endResetModel();
     }
@@ -29,6 +30,8 @@ public:
         const QColor swatch = m_swatches.value(section - m_table.columns.size() + m_swatches.size());
         if (orientation == Qt::Vertical)
             return {};
+        if (role == Qt::DisplayRole)
+            return m_titles.value(section);
         return role == Qt::DecorationRole && swatch.isValid()
                    ? dotIcon(swatch)
                    : textFor(m_table.columns.value(section).title, role);
@@ -40,6 +43,8 @@ private:
     }
 
     Table m_table;
+    /// Cut short to fit, which a styled header does not do by itself.
+    QStringList m_titles;
     QList<QColor> m_swatches;
 };
 
@@ -48,19 +53,33 @@ FigureTable::FigureTable(const QString& name) : TextTable(name), m_model(new Mod
     setHorizontalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
     horizontalHeader()->setStretchLastSection(true);
 }
 
 void FigureTable::present(const Table& table, const QList<QColor>& swatches) {
-    m_model->present(table, swatches);
-    const int line = fontMetrics().height();
-    const int columns = int(table.columns.size());
-    for (int column = 0; column < columns; ++column) {
-        const int wanted =
-            std::max(sizeHintForColumn(column) + line, horizontalHeader()->sectionSizeHint(column));
-        setColumnWidth(column, std::min(wanted, std::max(9 * line, viewport()->width() / columns)));
+    const QFontMetrics metrics = fontMetrics();
+    const int line = metrics.height();
+    const auto plain = int(table.columns.size() - swatches.size());
+    QList<int> widths;
+    int left = width() - line;
+    for (int column = 0; column < plain; ++column) {
+        int wanted = metrics.horizontalAdvance(table.columns[column].title);
+        for (const QList<Cell>& row : table.rows.mid(0, 300))
+            wanted = std::max(wanted, metrics.horizontalAdvance(row[column].text));
+        widths << std::min(wanted + 2 * line,
+                           swatches.isEmpty() ? 60 * line : std::max(12 * line, width() * 2 / 5));
+        left -= widths.last();
     }
+    QStringList titles;
+    for (int column = 0; column < table.columns.size(); ++column) {
+        if (column >= plain)
+            widths << std::max(7 * line, left / int(swatches.size()));
+        const int room = widths[column] - (column < plain ? 0 : 5 * line / 2);
+        titles << metrics.elidedText(table.columns[column].title, Qt::ElideMiddle, room);
+    }
+    m_model->present(table, titles, swatches);
+    for (int column = 0; column < widths.size(); ++column)
+        setColumnWidth(column, widths[column]);
 }
 
 } // namespace kernelscope

@@ -10,7 +10,7 @@ class FigureTable : public TextTable {
 public:
     explicit FigureTable(const QString& name);
 
-    /// `swatches` go before the titles of the last columns.
+    /// `swatches` go before the titles of the last columns, which share the room that is left.
     void present(const Table& table, const QList<QColor>& swatches = {});
 
 private:

@@ -49,14 +49,16 @@ ComparePage* makeTimesPage(Workbench& bench, Comparison& comparison) {
         "Times",
         "Compare runs the open job whole on each ticked device, times it, and holds the outputs against each "
         "other.",
-        [&comparison](const Sheet& sheet) {
+        [&comparison](Sheet sheet) {
             const DeviceRecords records = comparison.records();
             Drawing drawing =
                 remarksDrawing(comparison.isStale() ? QStringList("The job has changed since. Compare again.")
                                                     : QStringList(),
                                sheet);
+            const Drawing below = remarksDrawing(differenceRemarks(records) + timingRemarks(records), sheet);
+            sheet.height -= drawing.height + std::max(below.height, 6 * sheet.line);
             drawing.append(timesChart(records, sheet));
-            drawing.append(remarksDrawing(differenceRemarks(records) + timingRemarks(records), sheet));
+            drawing.append(below);
             return drawing;
         });
     return new ChartPage(

@@ -115,9 +115,9 @@ QMenu* CompareTab::addFileActions() {
         });
     add({Menu::File, "&Load results…", "open", "Show saved results beside this machine's devices"},
         [=, this] {
-            if (const QString path = askOpenPath(this, "Load results", {"Kernelscope results (*.json)"});
-                !path.isEmpty())
-                attemptOn(m_pages->current(), [&] { m_comparison.load(path); });
+            const QStringList paths = askOpenPaths(this, "Load results", "Kernelscope results (*.json)");
+            if (!paths.isEmpty())
+                attemptOn(m_pages->current(), [&] { m_comparison.load(paths); });
         });
     QAction* forget =
         add({Menu::File, "&Forget loaded results", "close", "Show only this machine's devices again"},

@@ -3,6 +3,8 @@
 #include "ui/results/viewer_kinds.h"
 #include "ui/shell/workbench.h"
 
+#include <QPainter>
+
 namespace kernelscope {
 
 ComparedPicture::ComparedPicture(Workbench& bench, const QString& name) {
@@ -41,6 +43,25 @@ void ComparedPicture::goTo(qint64 index) {
     const double cell = 1.0 / double(width);
     setCamera({(double(index % width) + 0.5) * cell - 0.5, (grid.height() / 2.0 - double(row) - 0.5) * cell,
                std::min(1.0, 9 * cell)});
+}
+
+void ComparedPicture::setMarked(const QList<qint64>& indices) {
+    m_marked = indices;
+    update();
+}
+
+void ComparedPicture::paintEvent(QPaintEvent* event) {
+    PictureCanvas::paintEvent(event);
+    const QSize grid = gridOf(m_shown.array.shape);
+    const QTransform toScreen = elementsToScreen({}, grid);
+    if (m_marked.isEmpty() || toScreen.m11() >= 2)
+        return;
+    QPainter painter(this);
+    painter.setPen(QPen(QColor(m_look.map.back()), 3));
+    for (const qint64 index : std::as_const(m_marked)) {
+        const qint64 row = index / grid.width() % grid.height();
+        painter.drawPoint(toScreen.map(QPointF(double(index % grid.width()) + 0.5, double(row) + 0.5)));
+    }
 }
 
 void ComparedPicture::link(const QList<ComparedPicture*>& pictures) {

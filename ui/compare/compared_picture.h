@@ -17,9 +17,16 @@ public:
     /// Zooms in on an element, and goes to its slice.
     void goTo(qint64 index);
 
+    /// Keeps these elements in sight even where they are smaller than a pixel.
+    void setMarked(const QList<qint64>& indices);
+
     static void link(const QList<ComparedPicture*>& pictures);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
+    QList<qint64> m_marked;
     BufferFrame m_shown;
     Shading m_look;
 };

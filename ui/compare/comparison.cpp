@@ -101,9 +101,18 @@ void Comparison::setPinned(bool pinned) {
     emit changed();
 }
 
-void Comparison::load(const QString& path) {
-    m_loaded.insert(path, loadResults(path));
+void Comparison::load(const QStringList& paths) {
+    QStringList complaints;
+    for (const QString& path : paths) {
+        try {
+            m_loaded.insert(path, loadResults(path));
+        } catch (const Error& error) {
+            complaints << error.message();
+        }
+    }
     emit changed();
+    if (!complaints.isEmpty())
+        throw Error(Error::Kind::Input, complaints.join('\n'));
 }
 
 void Comparison::forgetLoaded() {

@@ -28,8 +28,8 @@ public:
     /// Keeps a copy of the ticked devices' timings and outputs.
     void setPinned(bool pinned);
 
-    /// Replaces what came from the same file. Throws.
-    void load(const QString& path);
+    /// Replaces what came from the same files. Throws about those that are unreadable, and keeps the rest.
+    void load(const QStringList& paths);
     bool hasLoaded() const { return !m_loaded.isEmpty(); }
     void forgetLoaded();
 

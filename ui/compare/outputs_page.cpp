@@ -4,6 +4,7 @@
 #include "ui/compare/comparison.h"
 #include "ui/measuring/page_parts.h"
 #include "ui/shell/workbench.h"
+#include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"
 
 #include <QGridLayout>
@@ -21,6 +22,8 @@ struct OutputPair {
     std::optional<ValueRange> range;
     Difference difference;
     Array map;
+    /// The elements that differ, where they are few enough to be overlooked.
+    QList<qint64> few;
 };
 
 BufferFrame wholeFrame(const Array& array, std::optional<ValueRange> range) {
@@ -29,11 +32,23 @@ BufferFrame wholeFrame(const Array& array, std::optional<ValueRange> range) {
     return frame;
 }
 
+/// Goes round at the end. There must be a difference.
+qint64 differenceAfter(const OutputPair& pair, qint64 index) {
+    const auto* levels = reinterpret_cast<const float*>(pair.map.data.get());
+    const float* end = levels + pair.map.count();
+    const float* next = std::find_if(levels + index + 1, end, [](float level) { return level != 0; });
+    return next == end ? pair.difference.first : next - levels;
+}
+
 OutputPair workedOut(OutputPair pair) {
     const auto& [first, second] = pair.arrays;
     pair.difference = differenceOf(first, second, {}, &pair.map);
     if (const auto leaf = heatLeaf(first, pair.view); leaf && pair.difference.comparable)
         pair.range = wholeFrame(first, {}).extent(*leaf, first.count() / 300'000 | 1);
+    constexpr qint64 mostMarked = 2000;
+    if (pair.difference.comparable && pair.difference.mismatches <= mostMarked)
+        for (qint64 at = -1; pair.few.size() < pair.difference.mismatches;)
+            pair.few << (at = differenceAfter(pair, at));
     return pair;
 }
 
@@ -62,17 +77,18 @@ public:
             m_pictures << new ComparedPicture(
                 bench, QStringList{"First output", "Second output", "Difference map"}.at(i));
             titles[i]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-            grid->addWidget(titles[i], 0, i);
-            grid->addWidget(m_pictures[i], 1, i);
-            grid->setColumnStretch(i, 1);
+            grid->addWidget(titles[i], i / 2 * 2, i % 2);
+            grid->addWidget(m_pictures[i], i / 2 * 2 + 1, i % 2);
+            grid->setColumnStretch(i % 2, 1);
+            grid->setRowStretch(i / 2 * 2 + 1, 1);
         }
         ComparedPicture::link(m_pictures);
         m_verdict->setAccessibleName("Difference");
         m_verdict->setWordWrap(true);
         m_verdict->setContentsMargins(4, 0, 4, 0);
         m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        grid->addWidget(m_verdict, 2, 0, 1, 3);
-        grid->setRowStretch(1, 1);
+        m_verdict->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        grid->addWidget(m_verdict, 3, 1);
 
         m_next = bench.addAction({Menu::View, "Next &difference", "find",
                                   "Zoom in on the first element that differs, then on the next",
@@ -129,6 +145,8 @@ private:
         for (int side = 0; side < 2; ++side) {
             pair.arrays.at(side) =
                 records[m_sides.at(side)->currentIndex()].timing->buffers.value(pair.view.buffer);
+            for (int item = 0; item < records.size(); ++item)
+                m_sides.at(side)->setItemIcon(item, dotIcon(records[item].colour));
             m_sides.at(side)->setToolTip(plainTip(m_sides.at(side)->currentText()));
         }
         const std::array asked{pair.arrays[0].data, pair.arrays[1].data};
@@ -143,6 +161,7 @@ private:
         m_at = -1;
         for (int side = 0; side < 2; ++side)
             m_pictures[side]->showFrame(wholeFrame(pair.arrays.at(side), pair.range), pair.view);
+        m_pictures[2]->setMarked(pair.few);
         m_pictures[2]->setVisible(!pair.map.isNull());
         // Capped, so that the smallest difference stands out from black.
         const double top = std::clamp(std::log2(1 + pair.difference.maxUlp), 1.0, 4.0);
@@ -154,15 +173,11 @@ private:
     }
 
     void goToNext() {
-        const auto* levels = reinterpret_cast<const float*>(m_pair.map.data.get());
-        const float* end = levels + m_pair.map.count();
-        const float* next =
-            m_at < 0 ? end : std::find_if(levels + m_at + 1, end, [](float level) { return level != 0; });
-        m_at = next == end ? m_pair.difference.first : next - levels;
+        m_at = differenceAfter(m_pair, m_at);
         for (ComparedPicture* picture : std::as_const(m_pictures))
             picture->goTo(m_at);
         const auto& [first, second] = m_pair.arrays;
-        m_verdict->setText(QString("%1: %2\nAt %3: %4 against %5")
+        m_verdict->setText(QString("%1: %2\n\nAt %3: %4 against %5")
                                .arg(m_pair.view.buffer, m_pair.difference.text(),
                                     positionText(first.shape, m_at), first.elementText(m_at).left(100),
                                     second.elementText(m_at).left(100)));

@@ -39,6 +39,7 @@ public:
 
 protected:
     void showEvent(QShowEvent*) override { present(); }
+    void resizeEvent(QResizeEvent*) override { present(); }
 
 private:
     void present() {

@@ -112,8 +112,12 @@ void TimelineView::drawTrack(Drawing& drawing, int device, Span::Kind kind, cons
         // A pixel short, so that neighbours stand apart.
         const double width = std::max(1.0, std::min(xOf(bar.end), track.right()) - left - 1);
         drawing.box({left, track.top(), width, track.height()}, colour.rgba(), spanTip(bar, joined));
-        const QString text = bar.name + "  " + secondsText(bar.end - bar.start);
-        if (joined == 1 && width > 3 * sheet.line && sheet.textWidth(text) < width - 8)
+        if (joined > 1 || width < 3 * sheet.line)
+            return;
+        const QString length = secondsText(bar.end - bar.start);
+        const QString named = bar.name + "  " + length;
+        const QString text = kind != Span::Kind::Build && sheet.textWidth(named) < width - 8 ? named : length;
+        if (sheet.textWidth(text) < width - 8)
             drawing.text({left + 4, track.center().y()}, text,
                          kind == Span::Kind::Launch ? 0xff000000 : sheet.text);
     };

@@ -43,6 +43,8 @@ signals:
     void rangeUsed(double low, double high);
 
 protected:
+    QTransform elementsToScreen(const Region& place, const QSize& grid) const;
+
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -60,7 +62,6 @@ private:
     };
 
     double pixelsPerUnit() const;
-    QTransform elementsToScreen(const Region& place, const QSize& grid) const;
     QRect visiblePart(const Region& place, const QSize& grid) const;
     void render();
     void addLayer(qint64 number, const Placed& placed, bool final);

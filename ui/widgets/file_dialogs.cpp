@@ -25,6 +25,12 @@ QString askOpenPath(QWidget* parent, const QString& title, const QStringList& fo
     return askWith(dialog);
 }
 
+QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& format) {
+    QFileDialog dialog(parent, title, lastFolder(), format);
+    dialog.setFileMode(QFileDialog::ExistingFiles);
+    return askWith(dialog).isEmpty() ? QStringList() : dialog.selectedFiles();
+}
+
 QString askSavePath(QWidget* parent, const QString& title, const QString& suggestion,
                     const QStringList& formats) {
     QFileDialog dialog(parent, title, lastFolder(), formats.join(";;"));

@@ -7,17 +7,18 @@ namespace {
 
 void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double largest, const Sheet& sheet) {
     const auto x = [&](double value) {
-        return room.left() + (largest > 0 ? value / largest * room.width() : 0);
+        return room.left() + (largest > 0 ? std::min(value / largest, 1.0) * room.width() : 0);
     };
     const double y = room.center().y();
-    const double reach = 0.36 * sheet.line;
+    const double reach = 0.32 * room.height();
     if (bar.value > 0)
         drawing.box({room.left(), y - reach, std::max(1.5, x(bar.value) - room.left()), 2 * reach},
                     bar.colour);
     if (x(bar.most) > x(bar.least) + 1) {
         drawing.line(QPolygonF({{x(bar.least), y}, {x(bar.most), y}}), sheet.text);
-        for (const double end : {x(bar.least), x(bar.most)})
-            drawing.line(QPolygonF({{end, y - reach / 2}, {end, y + reach / 2}}), sheet.text);
+        for (const double end : {bar.least, bar.most})
+            if (end <= largest)
+                drawing.line(QPolygonF({{x(end), y - reach / 2}, {x(end), y + reach / 2}}), sheet.text);
     }
     drawing.text({x(std::max(bar.value, bar.most)) + (bar.value > 0 ? 7 : 0), y}, bar.text,
                  bar.failed      ? sheet.error
@@ -74,7 +75,9 @@ Drawing legendOf(const QList<Curve>& series, const Sheet& sheet) {
 Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet) {
     double labels = 0;
     double texts = 0;
+    double rows = 0;
     for (const BarGroup& group : groups) {
+        rows += double(group.bars.size()) + 1.3;
         for (const Bar& bar : group.bars) {
             labels = std::max(labels, std::min(sheet.textWidth(bar.label), 0.36 * sheet.width));
             texts = std::max(texts, sheet.textWidth(bar.text));
@@ -82,21 +85,22 @@ Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet) {
     }
     Drawing drawing;
     const double left = labels + 10;
-    const double row = 1.15 * sheet.line;
+    const double row = std::clamp(sheet.height / std::max(rows, 1.0), 1.15 * sheet.line, 1.7 * sheet.line);
     for (const BarGroup& group : groups) {
         drawing.heading({0, drawing.height + row / 2}, group.title, sheet.text);
         drawing.text({sheet.width, drawing.height + row / 2}, group.note, sheet.muted, Qt::AlignRight);
         drawing.height += row;
         double largest = 0;
+        // One wild run must not squeeze the bars, so its whisker runs off the scale.
         for (const Bar& bar : group.bars)
-            largest = std::max({largest, bar.value, bar.most});
+            largest = std::max(largest, std::clamp(bar.most, bar.value, 1.5 * bar.value));
         for (const Bar& bar : group.bars) {
             drawing.text({0, drawing.height + row / 2}, sheet.elided(bar.label, labels), sheet.muted);
             drawBar(drawing, bar, {left, drawing.height, std::max(1.0, sheet.width - left - texts - 8), row},
                     largest, sheet);
             drawing.height += row;
         }
-        drawing.height += 0.35 * sheet.line;
+        drawing.height += 0.3 * row;
     }
     return drawing;
 }

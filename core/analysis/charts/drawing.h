@@ -12,7 +12,7 @@ namespace kernelscope {
 /// The room and the inks that a chart gets.
 struct Sheet {
     double width = 0;
-    /// A chart of rows takes what it needs instead.
+    /// A chart of rows takes more where it must.
     double height = 0;
     double line = 16;
     std::function<double(const QString&)> textWidth;

@@ -55,7 +55,7 @@ public:
         return true;
     }
 
-    bool timeBuild() {
+    bool timeBuild(bool counts) {
         RunRequest request = preparing(m_request);
         request.transfers = Transfers::AsNeeded;
         // No cache, ours or the driver's, has seen these options.
@@ -64,7 +64,8 @@ public:
         const Outcome outcome = m_lab.run(request);
         if (!finished(outcome))
             return false;
-        m_timing[Phase::Build].samples << outcome.devices[0].buildSeconds;
+        if (counts)
+            m_timing[Phase::Build].samples << outcome.devices[0].buildSeconds;
         return true;
     }
 
@@ -92,8 +93,8 @@ QString phaseLabel(Phase phase) {
     return QStringList{"Build", "Upload", "Kernel", "Read-back", "Launch to result"}.at(int(phase));
 }
 
-void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report,
-                    int builds) {
+void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report) {
+    constexpr int builds = 4;
     const QString fingerprint = fingerprintOf(request);
     QString referenceName;
     QMap<QString, Array> reference;
@@ -119,9 +120,10 @@ void compareDevices(Lab& lab, const RunRequest& request, const std::function<voi
             tell(0.2 + 0.03 * double(timing[Phase::Whole].samples.size()));
             going = timer.timeRun();
         }
-        for (int build = 0; going && build < builds; ++build) {
+        for (int build = 0; going && build < builds && timing[Phase::Build].most() < 5; ++build) {
             tell(0.5 + 0.5 * build / builds);
-            going = timer.timeBuild();
+            // The warm-up may have come from the driver's cache, and left its compiler cold.
+            going = timer.timeBuild(build > 0);
         }
         if (going)
             timing.status = Status::Finished;

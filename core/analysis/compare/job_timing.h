@@ -47,10 +47,9 @@ struct TimingUpdate {
     double fraction = 0;
 };
 
-/// Runs the job whole on each of the request's devices in turn: a warm-up, timed runs, and `builds` fresh
+/// Runs the job whole on each of the request's devices in turn: a warm-up, timed runs, and fresh
 /// builds. Outputs are compared with those of the first device that finishes. Blocks.
-void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report,
-                    int builds = 3);
+void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report);
 
 struct RaceEvent {
     int device = 0;

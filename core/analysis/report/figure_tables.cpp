@@ -32,6 +32,21 @@ QString clockRemark(const QStringList& onWallClock) {
                                        .arg(onWallClock.join("; "));
 }
 
+/// For a device that also appears in a pinned or saved run.
+QStringList changeRemarks(const DeviceRecords& records) {
+    QStringList remarks;
+    for (const DeviceRecord& now : records) {
+        for (const DeviceRecord& then : now.origin.isEmpty() ? records : DeviceRecords()) {
+            const double after = (*now.timing)[Phase::Kernel].median();
+            const double before = (*then.timing)[Phase::Kernel].median();
+            if (!then.origin.isEmpty() && then.device.name == now.device.name && before > 0 && after > 0)
+                remarks << QString("On %1 the kernel takes %2% of its time in '%3'.")
+                               .arg(now.label(), QString::number(100 * after / before, 'f', 0), then.origin);
+        }
+    }
+    return remarks;
+}
+
 QString quickestRemark(DeviceRecords records) {
     const auto kernel = [](const DeviceRecord& record) { return (*record.timing)[Phase::Kernel].median(); };
     records.removeIf([&](const DeviceRecord& record) { return kernel(record) == 0; });
@@ -188,7 +203,7 @@ QStringList timingRemarks(const DeviceRecords& all) {
     const DeviceRecords records = withTiming(all);
     if (records.isEmpty())
         return {};
-    QStringList remarks(quickestRemark(records));
+    QStringList remarks = changeRemarks(records) << quickestRemark(records);
     QStringList onWallClock;
     QStringList changed;
     for (const DeviceRecord& record : records) {

@@ -11,6 +11,7 @@ namespace kernelscope {
 namespace {
 
 constexpr int resultsVersion = 1;
+constexpr int mostStoredDevices = 256;
 const QStringList storedUnits{"", "bytes", "bits", "megahertz", "nanoseconds", "pixels"};
 const QStringList storedStatuses{"finished", "failed", "cancelled", "crashed", "timeout"};
 const QStringList storedClocks{"device", "wall"};
@@ -169,6 +170,8 @@ DeviceRecords parseResults(const QByteArray& json, const QString& path) {
     QString name = QFileInfo(path).completeBaseName();
     if (name.endsWith(".results"))
         name = QFileInfo(name).completeBaseName();
+    if (root["results"].value().toArray().size() > mostStoredDevices)
+        root["results"].refuse(QString("A results file holds at most %1 devices.").arg(mostStoredDevices));
     DeviceRecords records;
     for (const JsonReader& item : root["results"].items()) {
         records << recordAt(item);

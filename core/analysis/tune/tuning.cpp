@@ -114,8 +114,11 @@ QString Tuning::summary(const QString& device) const {
         return "No variant worked on " + device + '.';
     QString text = QString("Best: %1, in %2")
                        .arg(settingText(sweep, winner->setting), secondsText(winner->kernelSeconds.median()));
-    if (baseline && baseline->status == VariantStatus::Ok)
-        text += ", against " + secondsText(baseline->kernelSeconds.median()) + " as the job stood";
+    if (baseline && baseline->status == VariantStatus::Ok) {
+        const Timings& before = baseline->kernelSeconds;
+        text += (winner->kernelSeconds.median() < before.least() ? ", against " : ": no clear gain over ") +
+                secondsText(before.median()) + " as the job stood";
+    }
     return text + QString(" (%1, %2 clock).").arg(device, winner->deviceClock ? "device" : "wall");
 }
 
