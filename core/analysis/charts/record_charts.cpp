@@ -32,9 +32,9 @@ std::optional<QPointF> rooflinePlace(const DeviceRecord& record) {
 }
 
 QString rooflineRemark(const DeviceRecord& record, const QPointF& place) {
-    const QString text =
-        QString("%1: %2 at %3 operations a byte")
-            .arg(record.label(), rateText(place.y(), "FLOP/s"), QString::number(place.x(), 'g', 3));
+    const QString text = QString("%1: %2 at %3 operations a byte")
+                             .arg(record.label(), rateText(place.y(), "FLOP/s"),
+                                  QString::number(place.x(), 'g', place.x() < 999 ? 3 : 6));
     const Roof roof(record.peaks, "fp32_gflops");
     if (!roof.exists())
         return text + '.';
