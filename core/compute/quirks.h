@@ -27,6 +27,15 @@ inline bool isSimulator(const QString& platformName) {
     return platformName == "Oclgrind";
 }
 
+/// What Oclgrind answers for a kernel that calls what it lacks, such as the output of its own optimiser.
+constexpr int simulatorLacksFunction = CL_INVALID_KERNEL_NAME;
+
+/// Oclgrind's search for uninitialised values crashes on a thread that has not made a context. Keep this one
+/// for as long as the calling thread uses the simulator.
+inline cl::Context contextForThisThread(const cl::Device& device) {
+    return {device};
+}
+
 /// PoCL crashes in clBuildProgram on options that end in a bare -I or -D.
 inline bool endsInBareOption(const QString& options) {
     static const QRegularExpression bare(R"((^|\s)-[ID]\s*$)");

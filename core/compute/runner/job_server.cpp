@@ -60,6 +60,8 @@ std::optional<protocol::Reply> JobServer::accept(protocol::Request request, os::
 }
 
 void JobServer::serve(const Task<PendingReply>& task) {
+    const cl::Context own =
+        m_treatment.simulated ? quirks::contextForThisThread(m_runtime.device()) : cl::Context();
     for (const Numbered& numbered : m_requests.second) {
         try {
             task.send(answer(numbered, task));

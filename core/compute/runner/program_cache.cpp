@@ -46,6 +46,25 @@ bool needsProbe(const ArgumentInfo& argument) {
 } // namespace
 
 protocol::Compiled ProgramCache::compile(const protocol::Compile& request) {
+    try {
+        return compileAsAsked(request);
+    } catch (const Error& error) {
+        if (!m_treatment.simulated || error.status() != quirks::simulatorLacksFunction)
+            throw;
+    }
+    if (request.options.contains("-cl-opt-disable"))
+        throw Error(Error::Kind::Device, "Oclgrind cannot run this program. It calls a function that is "
+                                         "never defined, or one that Oclgrind lacks.");
+    protocol::Compile plain = request;
+    plain.options += " -cl-opt-disable";
+    protocol::Compiled reply = compile(plain);
+    reply.diagnostics.append(
+        {.severity = Severity::Note,
+         .message = "Oclgrind cannot run the optimised code, so it was built with -cl-opt-disable."});
+    return reply;
+}
+
+protocol::Compiled ProgramCache::compileAsAsked(const protocol::Compile& request) {
     constexpr std::size_t programsKept = 6;
     const double start = os::now();
     const auto known = std::ranges::find_if(m_programs, [&](const CompiledProgram& program) {

@@ -30,6 +30,7 @@ public:
     CompiledProgram& current();
 
 private:
+    protocol::Compiled compileAsAsked(const protocol::Compile& request);
     void resolveTypes(CompiledProgram& program);
 
     Runtime m_runtime;

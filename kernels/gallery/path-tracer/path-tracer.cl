@@ -24,7 +24,8 @@ float random(uint *state) {
 
 float3 random_direction(uint *state) {
     float z = 2 * random(state) - 1, turn = 2 * M_PI_F * random(state);
-    return (float3)(sqrt(1 - z * z) * (float2)(cos(turn), sin(turn)), z);
+    float radius = sqrt(1 - z * z);
+    return (float3)(radius * cos(turn), radius * sin(turn), z);
 }
 
 kernel void trace(global uchar4 *image, global float4 *gathered, int width, int height,
