@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/analysis/check/findings.h"
+#include "core/engine/run_request.h"
+
+#include <stop_token>
+
+namespace kernelscope {
+
+struct CheckReport {
+    QList<Finding> findings;
+    /// How a large job was cut down.
+    QStringList notes;
+    /// Why some or all of the check could not be made. Empty where it was.
+    QString obstacle;
+    /// Every work-item of every launch was simulated, at the true size.
+    bool whole = false;
+
+    bool isClean() const { return findings.isEmpty() && obstacle.isEmpty(); }
+    /// One sentence.
+    QString verdict() const;
+};
+
+/// Looks for bad accesses, races, divergent barriers and uninitialised values on Oclgrind. The request's
+/// devices are ignored. Blocks; throws where the job is wrong or does not build, or Oclgrind is missing.
+CheckReport checkJob(const RunRequest& request, const std::stop_token& stop = {});
+
+} // namespace kernelscope
