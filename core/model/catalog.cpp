@@ -25,7 +25,7 @@ QMap<QString, QString> bundledPaths() {
 
 } // namespace
 
-QList<BundledJob> bundledJobs() {
+QList<BundledJob> galleryJobs() {
     const QMap<QString, QString> paths = bundledPaths();
     // The order of the gallery, from the showpiece through the simple to the involved.
     const QStringList order =
@@ -39,6 +39,25 @@ QList<BundledJob> bundledJobs() {
         const QString thumbnail = path.chopped(jobSuffix.size()) + ".png";
         jobs.append({name, job.title, job.description, "gallery", path,
                      QFile::exists(thumbnail) ? thumbnail : QString()});
+    }
+    return jobs;
+}
+
+QList<BundledJob> bundledJobs() {
+    const QMap<QString, QString> paths = bundledPaths();
+    QList<BundledJob> jobs = galleryJobs();
+    for (const QString kind : {"lesson", "solution"}) {
+        for (const auto [name, path] : paths.asKeyValueRange()) {
+            if (!path.startsWith(":/kernels/" + kind + "s/"))
+                continue;
+            const Job job = loadJob(path);
+            jobs.append({name,
+                         kind == "solution" ? job.title + ", solved" : job.title,
+                         job.description,
+                         kind,
+                         path,
+                         {}});
+        }
     }
     return jobs;
 }

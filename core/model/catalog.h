@@ -13,6 +13,9 @@ struct BundledJob {
     QString thumbnail; ///< Empty where there is none.
 };
 
+/// The gallery in its order.
+QList<BundledJob> galleryJobs();
+/// The gallery, then the lessons, then their solutions.
 QList<BundledJob> bundledJobs();
 
 /// The file that a .cl path, a job path or a bundled name stands for. Throws where there is none.

@@ -1,0 +1,191 @@
+#include "core/analysis/lessons/marking.h"
+
+#include "core/analysis/cost/cost.h"
+#include "core/analysis/planning/coordinates.h"
+#include "core/analysis/planning/recorded_run.h"
+#include "core/model/files/array_file.h"
+#include "core/model/wording.h"
+
+#include <QTemporaryDir>
+
+namespace kernelscope {
+namespace {
+
+constexpr double defaultTrialSeconds = 10;
+
+QString elementPlace(const Shape& shape, qint64 index) {
+    return shape.size() == 1 ? QString("[%1]").arg(index) : idsText(coordinatesOf(shape, index));
+}
+
+WrongBuffer wrongBuffer(const CheckResult& result, const Array& actual) {
+    if (result.first < 0)
+        return {
+            result,
+            QString("'%1' gives %2, and should give %3.").arg(result.buffer, result.actual, result.expected)};
+    WrongBuffer wrong{result,
+                      QString("'%1' is wrong in %2. The first is %3: it is %4, and should be %5.")
+                          .arg(result.buffer, countText(result.mismatches, "element"),
+                               elementPlace(actual.shape, result.first), result.actual, result.expected)};
+    for (qint64 i = std::max<qint64>(0, result.first - 1); i < actual.count() && wrong.rows.size() < 4; ++i)
+        wrong.rows.append({elementPlace(actual.shape, i), result.reference.elementText(i),
+                           actual.elementText(i), i == result.first});
+    return wrong;
+}
+
+class Marker {
+public:
+    Marker(const Lesson& lesson, const QString& answer, const RunRequest& setting, Engine& engine,
+           const std::stop_token& stop)
+        : m_lesson(lesson), m_answer(answer), m_setting(setting), m_engine(engine), m_stop(stop) {}
+
+    Marking mark() {
+        Marking marking;
+        for (const auto& input : m_lesson.inputs) {
+            marking.trials << runTrial(input);
+            if (marking.trials.last().status != Status::Finished)
+                break;
+        }
+        // The simulator often knows why a run went wrong, but it would not end an endless loop either.
+        if (marking.trials.last().status == Status::Timeout)
+            return marking;
+        try {
+            if (const Trial* failed = marking.failedTrial()) {
+                marking.check =
+                    checkJob(simulated(m_lesson.inputs[failed - marking.trials.constData()]), m_stop);
+                return marking;
+            }
+            for (const auto& input : m_lesson.inputs)
+                if (marking.check.isClean())
+                    marking.check = checkJob(simulated(input), m_stop);
+            if (marking.check.isClean())
+                marking.overLimit = brokenLimits();
+        } catch (const Error& error) {
+            marking.check.obstacle = error.message();
+        }
+        return marking;
+    }
+
+private:
+    RunRequest requestFor(const QString& source, const QMap<QString, Value>& input) const {
+        RunRequest request{.job = m_lesson.job,
+                           .devices = m_setting.devices,
+                           .unsaved = m_setting.unsaved,
+                           .timeoutSeconds =
+                               m_setting.timeoutSeconds > 0 ? m_setting.timeoutSeconds : defaultTrialSeconds};
+        request.job.sources[0] = source;
+        // Or an answer that writes nothing would inherit the results of the run before it.
+        for (BufferSpec& buffer : request.job.buffers)
+            buffer.overwritten = false;
+        for (const auto [name, value] : input.asKeyValueRange())
+            request.job.param(name)->value = value;
+        if (!m_lesson.solution.isEmpty() && source != m_lesson.solution)
+            request.unsaved.insert(m_lesson.solution, "#error An answer cannot include the solution.");
+        return request;
+    }
+
+    RunRequest simulated(const QMap<QString, Value>& input) const {
+        RunRequest request = requestFor(m_answer, input);
+        request.timeoutSeconds *= 6;
+        return request;
+    }
+
+    /// For a job without checks of its own: its shown buffers must hold what the solution leaves in them.
+    QList<Check> solutionChecks(const QMap<QString, Value>& input) {
+        RunRequest request = requestFor(m_lesson.solution, input);
+        request.read = request.job.shownBuffers();
+        const Outcome outcome = recordRun(m_engine, request, m_stop).outcome;
+        if (outcome.error)
+            throw Error(outcome.error->kind() == Error::Kind::Device ? Error::Kind::Device
+                                                                     : Error::Kind::Input,
+                        "The lesson's own solution fails. " + outcome.error->message());
+        QList<Check> checks;
+        for (const QString& name : std::as_const(request.read)) {
+            const Array array = outcome.buffers[name];
+            const bool floating = std::ranges::any_of(array.type.leaves(), isFloating, &Leaf::scalar);
+            checks.append({.buffer = name,
+                           .file = m_expected.filePath(name + ".bin"),
+                           .tolerance = floating ? "1e-4" : "0"});
+            saveArray(checks.last().file, array);
+        }
+        return checks;
+    }
+
+    Trial runTrial(const QMap<QString, Value>& input) {
+        RunRequest request = requestFor(m_answer, input);
+        if (request.job.checks.isEmpty())
+            request.job.checks = solutionChecks(input);
+        const Outcome outcome = recordRun(m_engine, request, m_stop).outcome;
+        if (outcome.error && outcome.status == Status::Failed &&
+            (outcome.error->kind() == Error::Kind::Build || outcome.error->kind() == Error::Kind::Device))
+            throw Error(*outcome.error);
+
+        QStringList values;
+        for (const Param& param : std::as_const(request.job.params))
+            if (std::ranges::any_of(m_lesson.inputs,
+                                    [&](const auto& any) { return any.contains(param.name); }))
+                values << param.name + " = " + valueText(param.value);
+        Trial trial{values.isEmpty() ? "the job's own input" : values.join(", "), outcome.status,
+                    outcome.error ? outcome.error->message() : QString()};
+        for (const CheckResult& result : outcome.checks)
+            if (!result.passed())
+                trial.wrong << wrongBuffer(result, outcome.buffers[result.buffer]);
+        return trial;
+    }
+
+    QStringList brokenLimits() const {
+        if (m_lesson.atMost.isEmpty() && m_lesson.atLeast.isEmpty())
+            return {};
+        const Cost cost = countCost(simulated({}), m_stop);
+        Scope scope(m_lesson.job, {});
+        QStringList broken;
+        for (const CostMeasure& measure : costMeasures()) {
+            for (const bool most : {true, false}) {
+                const Expression text = (most ? m_lesson.atMost : m_lesson.atLeast).value(measure.key);
+                if (text.isEmpty())
+                    continue;
+                const Cost limit{
+                    {{measure.key, double(scope.evaluate(text, "The lesson's limit on " + measure.key))}}};
+                if (most ? cost.total[measure.key] > limit.total[measure.key]
+                         : cost.total[measure.key] < limit.total[measure.key])
+                    broken << QString("%1: %2, and the lesson asks for at %3 %4.")
+                                  .arg(measure.label, cost.text(measure), most ? "most" : "least",
+                                       limit.text(measure));
+            }
+        }
+        return broken;
+    }
+
+    const Lesson& m_lesson;
+    const QString& m_answer;
+    const RunRequest& m_setting;
+    Engine& m_engine;
+    const std::stop_token& m_stop;
+    QTemporaryDir m_expected;
+};
+
+} // namespace
+
+const Trial* Marking::failedTrial() const {
+    const auto found = std::ranges::find(trials, false, &Trial::passed);
+    return found == trials.end() ? nullptr : &*found;
+}
+
+QString Marking::verdict() const {
+    if (const Trial* failed = failedTrial())
+        return QString("With %1: %2")
+            .arg(failed->inputs, failed->wrong.isEmpty() ? failed->error : failed->wrong[0].text);
+    if (!check.findings.isEmpty())
+        return "The numbers came out right, but only by luck. " + check.findings[0].at.message;
+    if (!overLimit.isEmpty())
+        return "The numbers are right, but the cost is not. " + overLimit.join(' ');
+    if (!check.obstacle.isEmpty())
+        return "The numbers are right, but the answer could not be checked for races. " + check.obstacle;
+    return QString("Right on %1, and Check found no fault.").arg(countText(trials.size(), "input"));
+}
+
+Marking markAnswer(const Lesson& lesson, const QString& answer, const RunRequest& setting, Engine& engine,
+                   const std::stop_token& stop) {
+    return Marker(lesson, answer, setting, engine, stop).mark();
+}
+
+} // namespace kernelscope

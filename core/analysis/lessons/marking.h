@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/analysis/check/check.h"
+#include "core/analysis/lessons/lesson.h"
+#include "core/engine/engine.h"
+
+namespace kernelscope {
+
+/// A buffer that is not as expected.
+struct WrongBuffer {
+    struct Row {
+        QString place, expected, actual;
+        bool isFirstWrong = false;
+    };
+
+    CheckResult result;
+    /// One sentence, with the first wrong element.
+    QString text;
+    /// That element among its neighbours; none where a sum or the like was compared.
+    QList<Row> rows;
+};
+
+/// The answer's run on one of the lesson's inputs.
+struct Trial {
+    /// "N = 40, factor = 7"
+    QString inputs;
+    Status status = Status::Finished;
+    /// Why it gave no results.
+    QString error;
+    QList<WrongBuffer> wrong;
+
+    bool passed() const { return status == Status::Finished && wrong.isEmpty(); }
+};
+
+struct Marking {
+    /// Ends early after a run that gave no results.
+    QList<Trial> trials;
+    CheckReport check;
+    /// A sentence for each limit on the cost that is broken.
+    QStringList overLimit;
+
+    /// The first that failed, or null.
+    const Trial* failedTrial() const;
+    /// Something is known to be wrong with the answer. If not, it may still have gone unchecked.
+    bool isWrong() const { return failedTrial() || !check.findings.isEmpty() || !overLimit.isEmpty(); }
+    bool passed() const { return !isWrong() && check.isClean(); }
+    /// One sentence or two.
+    QString verdict() const;
+};
+
+/// Runs the file `answer` in place of the lesson's starter: on each input, and then on the simulator, so that
+/// a race fails even where its numbers come out right. Of `setting`, the devices, unsaved texts and timeout
+/// count. Blocks; throws where the answer does not build or the lesson is at fault.
+Marking markAnswer(const Lesson& lesson, const QString& answer, const RunRequest& setting, Engine& engine,
+                   const std::stop_token& stop = {});
+
+} // namespace kernelscope

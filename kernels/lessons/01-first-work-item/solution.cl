@@ -1,0 +1,5 @@
+// This function runs once for each element of out.
+kernel void times_table(global int *out, int factor) {
+    int i = get_global_id(0);
+    out[i] = i * factor;
+}
