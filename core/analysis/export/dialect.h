@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QMap>
+#include <QStringList>
+
+namespace kernelscope {
+
+/// How a host language says each thing that an exported program does. In a pattern, $1, $2... are its parts.
+struct Dialect {
+    /// $1 title, $2 structs and helpers, $3 parameters, $4 build options, $5 the rest of main.
+    QString program;
+    /// By file name, the program's own last and without text.
+    QList<std::pair<QString, QString>> files;
+    QString comment;
+    /// Names that the language or the program already uses.
+    QStringList reserved;
+
+    /// By Scalar.
+    QStringList scalars;
+    /// $1 element, $2 count.
+    QString arrayType;
+    /// $1 name, $2 fields.
+    QString structType;
+    /// $1 name, $2 type, $3 offset.
+    QString field;
+    /// $1 offset, $2 bytes.
+    QString padding;
+    QString member;
+
+    /// Operators, functions and constants of a job's expressions, where they differ from the job's spelling.
+    QMap<QString, QString> words;
+    QString roundUpHelper;
+    /// Whether `/` of two integers drops the fraction.
+    bool dividesIntegers = false;
+
+    /// Statements and values, by what they are for: see cpp_dialect.cpp for the parts of each.
+    QMap<QString, QString> phrases;
+};
+
+const Dialect& cppDialect();
+const Dialect& pythonDialect();
+
+/// In one pass, so that a $1 inside a part stays.
+QString expand(const QString& pattern, const QStringList& parts);
+
+/// A string literal in either language.
+QString stringLiteral(const QString& text);
+
+} // namespace kernelscope

@@ -1,0 +1,100 @@
+#include "core/analysis/export/export.h"
+
+#include "core/analysis/export/host_program.h"
+#include "core/analysis/lessons/lesson.h"
+#include "core/analysis/planning/recorded_run.h"
+#include "core/model/files/whole_file.h"
+#include "core/model/job_file.h"
+#include "core/model/wording.h"
+
+#include <QDir>
+
+namespace kernelscope {
+namespace {
+
+QByteArray contentsOf(const QString& path) {
+    return readFile(path, std::numeric_limits<qint64>::max());
+}
+
+ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program) {
+    Job job = request.job;
+    ExportedFiles files;
+    const auto isInside = [&](const QString& path) {
+        return path.startsWith(QDir::cleanPath(job.folder) + '/');
+    };
+    const auto take = [&](const QString& file) {
+        const QString path = job.path(file);
+        const QByteArray bytes =
+            request.unsaved.contains(path) ? request.unsaved[path].toUtf8() : contentsOf(path);
+        QString name = isInside(path) ? QDir(job.folder).relativeFilePath(path) : QFileInfo(path).fileName();
+        while (files.value(name, bytes) != bytes)
+            name.prepend("other-");
+        files.insert(name, bytes);
+        return name;
+    };
+
+    QStringList headers = program.files();
+    for (const QString& source : std::as_const(job.sources))
+        headers.removeAll(job.path(source));
+    // Headers that were found elsewhere would not be found from the copy, so they are filled in.
+    if (headers.isEmpty() ||
+        (std::ranges::all_of(program.files(), isInside) && program.options() == job.options.simplified())) {
+        std::ranges::for_each(headers, take);
+        std::ranges::transform(job.sources, job.sources.begin(), take);
+    } else {
+        job.sources = {QFileInfo(job.sources.last()).fileName()};
+        files.insert(job.sources[0], program.text().toUtf8());
+    }
+    job.options = program.options();
+    for (BufferSpec& buffer : job.buffers)
+        buffer.file = buffer.file.isEmpty() ? QString() : take(buffer.file);
+    for (Check& check : job.checks)
+        check.file = check.file.isEmpty() ? QString() : take(check.file);
+    // A lesson comes whole, as the start of a new one.
+    if (isLessonFolder(job.folder))
+        for (const char* name : {"lesson.md", "lesson.json", "solution.cl"})
+            if (QFileInfo::exists(job.path(name)))
+                take(name);
+    files.insert(QFileInfo(job.sources.last()).completeBaseName() + ".job.json", jobText(job));
+    return files;
+}
+
+} // namespace
+
+QStringList exportKindNames() {
+    return {"cpp", "python", "job"};
+}
+
+QStringList exportJob(const RunRequest& request, ExportKind kind, const QString& folder, Engine& engine,
+                      const std::stop_token& stop) {
+    if (request.job.steps.isEmpty())
+        refuse("The job has no steps, so there is nothing to export.");
+    const ProgramText program(request.job, request.unsaved);
+    ExportedFiles files;
+    if (kind == ExportKind::JobFolder) {
+        files = jobFolder(request, program);
+    } else {
+        const Built built = buildOf(engine, request, stop);
+        BufferPlanner planner;
+        files = hostProgram({request.job, built.kernels, limitsOf(request.devices[0]), planner}, program,
+                            kind == ExportKind::Cpp ? cppDialect() : pythonDialect());
+    }
+
+    const QDir target(folder);
+    QStringList paths;
+    for (const auto [name, bytes] : files.asKeyValueRange()) {
+        paths << QDir::cleanPath(target.absoluteFilePath(name));
+        const QFileInfo present(paths.last());
+        if (present.exists() && (present.size() != bytes.size() || contentsOf(paths.last()) != bytes))
+            refuse(QString("%1 already exists, and would be lost. Choose another folder, or remove it.")
+                       .arg(paths.last()));
+    }
+    for (const auto [name, bytes] : files.asKeyValueRange()) {
+        if (const QString parent = QFileInfo(target.absoluteFilePath(name)).path(); !QDir().mkpath(parent))
+            refuse(QString("Cannot make the folder %1.").arg(parent));
+        writeFile(target.absoluteFilePath(name), bytes);
+    }
+    return paths;
+}
+
+} // namespace kernelscope

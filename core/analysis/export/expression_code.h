@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/analysis/export/dialect.h"
+#include "core/model/job.h"
+#include "core/model/type.h"
+
+#include <functional>
+
+namespace kernelscope {
+
+/// An expression in a host language.
+struct HostExpression {
+    /// How tightly its outermost operator binds.
+    enum Binding { Choice, Or, And, Comparison, Sum, Product, Sign, Atom };
+
+    QString text;
+    Binding binding = Atom;
+    /// By its type in that language, whatever its value.
+    bool isInteger = false;
+    /// It differs from round to round, or from frame to frame.
+    bool varies = false;
+
+    /// In brackets, unless it binds at least this tightly.
+    QString atLeast(Binding needed) const { return binding >= needed ? text : '(' + text + ')'; }
+};
+
+HostExpression hostNumber(Number value, const Dialect& dialect);
+
+/// A valid expression of a job, with the same value in `dialect`. None where it uses a function that has no
+/// counterpart, such as random().
+std::optional<HostExpression> translate(const Expression& text, const Dialect& dialect,
+                                        const std::function<HostExpression(const QString&)>& meaningOfName);
+
+} // namespace kernelscope

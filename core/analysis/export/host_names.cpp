@@ -1,0 +1,143 @@
+#include "core/analysis/export/host_names.h"
+
+#include "core/model/wording.h"
+
+#include <QRegularExpression>
+#include <QScopedValueRollback>
+
+#include <cmath>
+
+namespace kernelscope {
+
+HostNames::HostNames(PlannedJob& planned, const Dialect& dialect) : m_planned(planned), m_dialect(dialect) {
+    for (const QString& name :
+         dialect.reserved +
+             QString("device context queue program options choose_device load save round_up").split(' '))
+        m_taken << name;
+}
+
+QString HostNames::fresh(const QString& wish) {
+    static const QRegularExpression unusable(R"(\W)");
+    static const QRegularExpression foreign(R"(^(\d|_|CL_|cl_|$))");
+    QString stem = QString(wish).replace(unusable, "_");
+    if (stem.contains(foreign))
+        stem.prepend("the_");
+    QString name = stem;
+    for (int number = 2; m_taken.contains(name); ++number)
+        name = stem + '_' + QString::number(number);
+    return *m_taken.insert(name);
+}
+
+QString HostNames::fieldName(const QString& name) const {
+    return m_dialect.reserved.contains(name) ? name + '_' : name;
+}
+
+QString HostNames::typeOf(const Type& type) {
+    if (type.kind == Type::Kind::List)
+        return expand(m_dialect.arrayType, {typeOf(type.fields[0].type), QString::number(type.count)});
+    if (type.kind != Type::Kind::Struct) {
+        const QString scalar = m_dialect.scalars[int(type.scalar)];
+        // A vector of three is stored as four.
+        const qint64 stored = type.bytes / scalarBytes(type.scalar);
+        return stored == 1 ? scalar : expand(m_dialect.arrayType, {scalar, QString::number(stored)});
+    }
+    for (const auto& [known, name] : std::as_const(m_types))
+        if (known.name == type.name && known.sameLayout(type))
+            return name;
+    QString fields;
+    qint64 end = 0;
+    const auto padTo = [&](qint64 offset) {
+        if (offset > end)
+            fields += expand(m_dialect.padding, {QString::number(end), QString::number(offset - end)});
+    };
+    for (const Field& field : type.fields) {
+        padTo(field.offset);
+        fields += expand(m_dialect.field,
+                         {fieldName(field.name), typeOf(field.type), QString::number(field.offset)});
+        end = field.offset + field.type.bytes;
+    }
+    padTo(type.bytes);
+    // With a suffix, since the C library has taken many plain names.
+    const QString name = fresh(type.name.section(' ', -1) + "_type");
+    m_structs += expand(m_dialect.structType, {name, fields});
+    m_types.append({type, name});
+    return name;
+}
+
+QString HostNames::accessor(const Type& type, qint64 offset) const {
+    if (type.kind == Type::Kind::Numeric)
+        return type.count == 1 ? QString() : QString("[%1]").arg(offset / scalarBytes(type.scalar));
+    if (type.kind == Type::Kind::List) {
+        const Type& element = type.fields[0].type;
+        return QString("[%1]").arg(offset / element.bytes) + accessor(element, offset % element.bytes);
+    }
+    for (const Field& field : type.fields)
+        if (offset >= field.offset && offset < field.offset + field.type.bytes)
+            return expand(m_dialect.member, {fieldName(field.name)}) +
+                   accessor(field.type, offset - field.offset);
+    return {};
+}
+
+std::optional<HostExpression> HostNames::translated(const Expression& text) {
+    const auto result = translate(text, m_dialect, [this](const QString& name) { return meaningOf(name); });
+    if (!result)
+        for (const QString& name : QStringList(Formula(text, {}).names()))
+            if (meaningOf(name).varies)
+                refuse(QString("'%1' cannot be exported: it changes as the job runs, and uses a function "
+                               "that only Kernelscope has.")
+                           .arg(text));
+    return result;
+}
+
+HostExpression HostNames::whole(const Expression& text, Number now, bool once) {
+    const std::optional<HostExpression> code = translated(text);
+    if (!code || (once && code->varies))
+        return hostNumber(now, m_dialect);
+    return code->isInteger ? *code
+                           : HostExpression{expand(m_dialect.phrases["whole"], {code->text}),
+                                            HostExpression::Atom, true, code->varies};
+}
+
+HostExpression HostNames::meaningOf(const QString& name) {
+    if (loopNames.contains(name))
+        return loopNames[name];
+    if (const Param* param = std::as_const(m_planned.job).param(name))
+        return m_params.contains(name) ? m_params[name] : *m_params.insert(name, declared(*param));
+    if (name == "pi")
+        return {m_dialect.words["pi"]};
+    if (const std::optional<HostExpression> size = sizeNamed(name))
+        return *size;
+    return hostNumber(m_planned.scope.evaluate(name, "The export"), m_dialect);
+}
+
+std::optional<HostExpression> HostNames::sizeNamed(const QString& name) {
+    const BufferSpec* buffer = std::as_const(m_planned.job).buffer(name.section('.', 0, 0));
+    if (!buffer || !buffer->file.isEmpty())
+        return std::nullopt;
+    const qsizetype axis = QStringList{"width", "height", "depth"}.indexOf(name.section('.', 1));
+    return translated(axis < 0 ? '(' + buffer->size.join(") * (") + ')' : buffer->size.value(axis, "1"));
+}
+
+HostExpression HostNames::declared(const Param& param) {
+    // A parameter is worked out once a frame, outside any other loop.
+    QScopedValueRollback outside(loopNames);
+    loopNames.removeIf([](const auto& entry) { return entry.key() != "frame" && entry.key() != "time"; });
+    const Number now = m_planned.scope.evaluate(param.name, "The export");
+    const Expression text = expressionOf(param.value);
+    const bool fromDevice = text.contains("device.") && !text.contains("frame") && !text.contains("time");
+    const HostExpression value =
+        (fromDevice ? std::nullopt : translated(text)).value_or(hostNumber(now, m_dialect));
+    if (value.varies)
+        return value;
+    const bool isLong = value.isInteger && std::abs(now) > 0x1p53;
+    const QString name = fresh(param.name);
+    m_paramLines << expand(m_dialect.phrases[isLong ? "long param" : "param"], {name, value.text});
+    if (fromDevice)
+        m_paramLines.last() +=
+            "  " + expand(m_dialect.comment, {"Chosen for the device it was exported on."});
+    const bool isTruth = value.binding >= HostExpression::Or && value.binding <= HostExpression::Comparison;
+    return {name, HostExpression::Atom,
+            isLong || (value.isInteger && !isTruth && !m_dialect.dividesIntegers)};
+}
+
+} // namespace kernelscope

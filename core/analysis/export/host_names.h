@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/analysis/export/expression_code.h"
+#include "core/analysis/planning/planned_job.h"
+
+#include <QSet>
+
+namespace kernelscope {
+
+/// What a job's parameters, types and expressions are called in an exported program. Declares each
+/// parameter and struct when it is first used. Belongs to one thread.
+class HostNames {
+public:
+    HostNames(PlannedJob& planned, const Dialect& dialect);
+
+    /// A name near `wish` that nothing else has.
+    QString fresh(const QString& wish);
+    QString typeOf(const Type& type);
+    /// What follows a variable of `type` to reach the scalar at `offset`.
+    QString accessor(const Type& type, qint64 offset) const;
+
+    /// None where the language lacks one of its functions. Throws if it then also varies.
+    std::optional<HostExpression> translated(const Expression& text);
+    /// As an integer. `now` is its first value, which stands in for what cannot be translated or, with
+    /// `once`, would vary.
+    HostExpression whole(const Expression& text, Number now, bool once = false);
+
+    /// The counters and indices that are in scope, by the job's names for them.
+    QMap<QString, HostExpression> loopNames;
+
+    const QStringList& paramLines() const { return m_paramLines; }
+    const QString& structs() const { return m_structs; }
+
+private:
+    HostExpression meaningOf(const QString& name);
+    HostExpression declared(const Param& param);
+    std::optional<HostExpression> sizeNamed(const QString& name);
+    QString fieldName(const QString& name) const;
+
+    PlannedJob& m_planned;
+    const Dialect& m_dialect;
+    QSet<QString> m_taken;
+    QMap<QString, HostExpression> m_params;
+    QStringList m_paramLines;
+    QList<std::pair<Type, QString>> m_types;
+    QString m_structs;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,120 @@
+#include "core/analysis/export/dialect.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr const char* pythonProgram =
+    R"py(# Run: python3 main.py (on Debian and Ubuntu, after apt install python3-pyopencl)
+# It writes each result as raw bytes, to NAME.bin in the working directory.
+# Exported by Kernelscope from "$1".
+import math
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+
+SOURCE_FOLDER = Path(__file__).parent
+
+
+$2def choose_device() -> cl.Device:
+    """The first GPU, or else the first device."""
+    devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
+    return max(devices, key=lambda device: bool(device.type & cl.device_type.GPU))
+
+
+def save(data: np.ndarray, name: str) -> None:
+    Path(name).write_bytes(data.view(np.uint8))
+    with np.printoptions(threshold=8):
+        print(name, data)
+
+
+def main() -> None:
+$3    context = cl.Context([choose_device()])
+    queue = cl.CommandQueue(context)
+    options = $4
+    program = cl.Program(context, (SOURCE_FOLDER / "kernels.cl").read_text("utf-8")).build([options])
+$5
+
+if __name__ == "__main__":
+    main()
+)py";
+
+constexpr const char* pythonLoader = R"(def load(data: np.ndarray, name: str) -> None:
+    data.view(np.uint8).reshape(-1)[:] = np.fromfile(SOURCE_FOLDER / name, np.uint8)
+
+
+)";
+
+constexpr const char* pythonReserved = "False None True and as assert async await break class continue def "
+                                       "del elif else except finally for from global if "
+                                       "import in is lambda nonlocal not or pass raise return try while with "
+                                       "yield abs bool int max min print range str math np cl Path main "
+                                       "SOURCE_FOLDER";
+
+} // namespace
+
+const Dialect& pythonDialect() {
+    static const Dialect dialect{
+        .program = pythonProgram,
+        .files = {{"main.py", {}}},
+        .comment = "# $1",
+        .reserved = QString(pythonReserved).split(' '),
+        .scalars = {"np.int8", "np.uint8", "np.int16", "np.uint16", "np.int32", "np.uint32", "np.int64",
+                    "np.uint64", "np.uint16", "np.float32", "np.float64"},
+        .arrayType = "($1, ($2,))",
+        .structType =
+            "# Laid out as on the device: each field's type and offset.\n$1 = np.dtype({\n$2})\n\n\n",
+        .field = "    \"$1\": (np.dtype($2), $3),\n",
+        .padding = "    \"padding_$1\": (\"V$2\", $1),\n",
+        .member = "[\"$1\"]",
+        .words = {{"call", "math.$1($2)"},
+                  {"?", "$2 if $1 else $3"},
+                  {"&&", "and"},
+                  {"||", "or"},
+                  {"abs", "abs($1)"},
+                  {"min", "min($1, $2)"},
+                  {"max", "max($1, $2)"},
+                  {"log2", "math.log($1, 2)"},
+                  {"round", "math.copysign(math.floor(abs($1) + 0.5), $1)"},
+                  {"pi", "math.pi"},
+                  {"inf", "math.inf"},
+                  {"nan", "math.nan"},
+                  {"unsigned", "$1"}},
+        .roundUpHelper =
+            "def round_up(n: float, unit: float) -> float:\n    return math.ceil(n / unit) * unit\n\n\n",
+        .phrases = {
+            {"param", "$1 = $2"},
+            {"long param", "$1 = $2"},
+            {"index", "$1 = $2"},
+            {"assign", "$1 = $2"},
+            {"whole", "int($1)"},
+            {"text", "str($1)"},
+            {"quotient", "$1 // $2"},
+            {"loop", "for $1 in range($2):"},
+            {"nothing", "pass"},
+            {"array", "$1 = np.zeros($3, $2)"},
+            {"value", "$1 = np.zeros(1, $2)"},
+            {"value itself", "$1[0]"},
+            {"load", "load($1, $2)"},
+            {"load helper", pythonLoader},
+            {"save", "save($1, $2)"},
+            {"buffer", "$1 = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=$2)"},
+            {"image", "$1 = cl.Image(context, cl.mem_flags.COPY_HOST_PTR,\n    "
+                      "cl.ImageFormat(cl.channel_order.$5, cl.channel_type.$6), ($3), hostbuf=$2)"},
+            {"read buffer", "cl.enqueue_copy(queue, $2, $1)"},
+            {"read image", "cl.enqueue_copy(queue, $2, $1, origin=(0, 0, 0), region=($3))"},
+            {"extent", "$1"},
+            {"swap", "$1, $2 = $2, $1"},
+            {"kernel", "$1 = cl.Kernel(program, $2)"},
+            {"argument", "$1.set_arg($2, $3)$4"},
+            {"local", "cl.LocalMemory($1)"},
+            {"sampler", "$1 = cl.Sampler(context, bool($2), cl.addressing_mode.$3, cl.filter_mode.$4)"},
+            {"launch", "cl.enqueue_nd_range_kernel(queue, $1, $2, $3)"},
+            {"range", "($1)"},
+            {"range of one", "($1,)"},
+            {"no range", "None"},
+        }};
+    return dialect;
+}
+
+} // namespace kernelscope
