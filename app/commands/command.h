@@ -19,6 +19,8 @@ struct Options {
     QString kernel, global, local;
     QString buildOptions;
     double timeout = 0;
+    bool cost = false;
+    QString answer, exportKind, exportFolder;
     QStringList sweep, beside;
     QString report, results, csv, trace;
 };
@@ -77,6 +79,9 @@ int devicesCommand(const Options& options, Output& output);
 int listCommand(const Options& options, Output& output);
 int buildCommand(const Options& options, Output& output);
 int runJobCommand(const Options& options, Output& output);
+int checkCommand(const Options& options, Output& output);
+int markCommand(const Options& options, Output& output);
+int exportCommand(const Options& options, Output& output);
 int compareCommand(const Options& options, Output& output);
 int tuneCommand(const Options& options, Output& output);
 int benchCommand(const Options& options, Output& output);

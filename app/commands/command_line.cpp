@@ -26,6 +26,11 @@ public:
         return *this;
     }
 
+    Declaration& flag(const char* name, bool& into, const char* help) {
+        m_app.add_flag(name, into, help);
+        return *this;
+    }
+
     Declaration& onDevices() {
         list("--device", "N|TEXT|all", m_options.devices, "By index or by part of the name; repeatable");
         m_app.add_option("--subdevices", m_options.subdevices, "Divide each chosen CPU into N devices")
@@ -108,6 +113,20 @@ Invocation parseCommandLine(int argc, char** argv) {
         .timed("End each variant's run after this long, not counting the build")
         .tabled();
     declare("bench", "Measure each device's peaks", benchCommand).onDevices().recorded();
+    declare("check", "On Oclgrind: bounds, races, barriers, uninitialised values", checkCommand)
+        .onJob()
+        .flag("--cost", options.cost, "Also count a clean job's instructions, loads and stores")
+        .timed("Simulate for at most this long; 30 by default");
+    declare("mark", "Mark a learner's file against a lesson", markCommand)
+        .text("LESSON", "", options.job, "A lesson's folder or a bundled name")
+        .text("FILE", "", options.answer, "The learner's .cl file")
+        .onDevices()
+        .timed("End the run of each input after this long; 10 by default");
+    declare("export", "A job as a stand-alone program, or as a folder to edit", exportCommand)
+        .onJob()
+        .onDevices()
+        .text("--to", "cpp|python|job", options.exportKind, "C++ with CMake, PyOpenCL, or a job folder")
+        .text("--out", "DIR", options.exportFolder, "The folder to write");
 
     try {
         app.parse(argc, argv);

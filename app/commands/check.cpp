@@ -1,0 +1,49 @@
+#include "app/commands/findings_output.h"
+#include "app/commands/job_choice.h"
+#include "core/analysis/check/simulator.h"
+#include "core/analysis/cost/cost.h"
+
+namespace kernelscope {
+namespace {
+
+void reportCost(const Cost& cost, Output& output) {
+    QJsonObject object{{"exact", cost.exact}, {"notes", QJsonArray::fromStringList(cost.notes)}};
+    QList<QStringList> rows;
+    for (const CostMeasure& measure : costMeasures()) {
+        object[measure.key] = cost.total[measure.key];
+        rows.append({measure.label, cost.text(measure).rightJustified(16)});
+    }
+    output.object["cost"] = object;
+    output.table(rows);
+    for (const QString& note : cost.notes)
+        output.warn("note: " + note);
+}
+
+} // namespace
+
+int checkCommand(const Options& options, Output& output) {
+    output.object = {{"findings", QJsonArray()}, {"checked", "no"}};
+    RunRequest request{
+        .job = openJob(options), .devices = {simulatorDevice()}, .timeoutSeconds = options.timeout};
+    Engine engine;
+    if (const std::optional<Outcome> failure = completeJob(request, options, engine))
+        return output.conclude(*failure);
+
+    const CheckReport report = checkJob(request);
+    reportFindings(report, output);
+    output.object["checked"] = !report.obstacle.isEmpty() ? "no" : report.whole ? "whole" : "part";
+    if (report.findings.isEmpty() && !report.obstacle.isEmpty())
+        throw Error(Error::Kind::Device, report.verdict());
+    if (!report.obstacle.isEmpty())
+        output.warn("note: There may be more. " + report.obstacle);
+    output.say(report.verdict());
+    if (!report.isClean()) {
+        output.object["error"] = report.verdict();
+        return FaultFound;
+    }
+    if (options.cost)
+        reportCost(countCost(request), output);
+    return Success;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,2 @@
+kernelscope_tests(kernelscope_analysis)
+add_dependencies(teaching_tests kernelscope)

@@ -1,0 +1,93 @@
+#include "tests/support/command_run.h"
+#include "tests/support/test_registry.h"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+
+    /// Gives what it printed where it fails, and otherwise "".
+    QString failureOf(const QString& folder, const QString& line) const {
+        QProcess process;
+        process.setWorkingDirectory(m_scratch.path(folder));
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.startCommand(line);
+        process.waitForFinished(-1);
+        return process.exitCode() == 0 && process.error() == QProcess::UnknownError
+                   ? QString()
+                   : line + ": " + process.readAll().right(1500);
+    }
+
+private slots:
+    void exportsGiveTheSameBytes_data() {
+        QTest::addColumn<QString>("job");
+        QTest::addColumn<QStringList>("buffers");
+        QTest::newRow("repeat and swap") << "heat --set N=40 --set steps=51" << QStringList{"now"};
+        QTest::newRow("structs") << "n-body --set N=50 --set frames=3" << QStringList{"bodies"};
+        QTest::newRow("local memory") << "pi --set groups=8" << QStringList{"partial"};
+        QTest::newRow("images") << "blur --set width=100 --set height=70" << QStringList{"blurred", "source"};
+        QTest::newRow("awkward") << "\"" KERNELSCOPE_SOURCE_DIR "/tests/teaching/awkward/awkward.job.json\""
+                                 << QStringList{"class", "in"};
+    }
+    void exportsGiveTheSameBytes() {
+        QFETCH(QString, job);
+        QFETCH(QStringList, buffers);
+        const QString home = QTest::currentDataTag();
+        const auto saving = [&](const QString& folder) {
+            QDir().mkpath(m_scratch.path(folder));
+            QString line;
+            for (const QString& buffer : buffers)
+                line += QString(" --save \"%1=%2/%1.bin\"").arg(buffer, folder);
+            return line;
+        };
+        VERIFY_STATUS(runProgram(m_scratch, "run " + job + saving(home)), 0);
+        for (const QString kind : {"python", "job", "cpp"}) {
+            const QString folder = home + '/' + kind;
+            const CommandRun exported = runProgram(
+                m_scratch, QString("export %1 --json --to %2 --out \"%3\"").arg(job, kind, folder));
+            VERIFY_STATUS(exported, 0);
+            if (kind == "python") {
+                QCOMPARE(failureOf(folder, "/usr/bin/python3 main.py"), "");
+            } else if (kind == "cpp") {
+                for (const char* line : {"cmake -B build -G Ninja", "cmake --build build"})
+                    QCOMPARE(failureOf(folder, line), "");
+                QCOMPARE(failureOf(folder, '"' + m_scratch.path(folder) + "/build/main\""), "");
+            } else {
+                const QString file =
+                    exported.json["files"].toVariant().toStringList().filter(".job.json").value(0);
+                VERIFY_STATUS(runProgram(m_scratch, "run \"" + file + '"' + saving(folder)), 0);
+            }
+            for (const QString& buffer : buffers)
+                QVERIFY2(m_scratch.read(folder + '/' + buffer + ".bin") ==
+                             m_scratch.read(home + '/' + buffer + ".bin"),
+                         qPrintable(kind + ' ' + buffer));
+        }
+    }
+
+    void aBareKernelIsExportedWithItsSettings() {
+        VERIFY_STATUS(runProgram(m_scratch, "export \"" + casePath("point.cl") +
+                                                "\" --global 4 --set mass=1.5 --to python --out point"),
+                      0);
+        QCOMPARE(failureOf("point", "/usr/bin/python3 main.py"), "");
+        QCOMPARE(
+            m_scratch.python("print(np.fromfile('point/points.bin', 'f4').reshape(4, 12)[2, [4, 5, 6, 8]])"),
+            "[2.  4.  6.  1.5]");
+    }
+
+    void nothingIsOverwritten() {
+        m_scratch.write("mine/main.py", "my work");
+        const CommandRun run = runProgram(m_scratch, "export integer-loop --to python --out mine --json");
+        VERIFY_STATUS(run, 2);
+        VERIFY_CONTAINS(run.error(), "main.py already exists");
+        QCOMPARE(QDir(m_scratch.path("mine")).entryList(QDir::Files), {"main.py"});
+        QCOMPARE(m_scratch.read("mine/main.py"), "my work");
+        VERIFY_STATUS(runProgram(m_scratch, "export integer-loop --to rust --out other"), 2);
+        VERIFY_STATUS(runProgram(m_scratch, "export integer-loop --to job"), 2);
+    }
+};
+
+KERNELSCOPE_TEST(ExportTest)
+#include "export_test.moc"

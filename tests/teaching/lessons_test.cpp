@@ -1,0 +1,156 @@
+#include "core/analysis/lessons/marking.h"
+#include "core/engine/device_listing.h"
+#include "core/model/catalog.h"
+#include "tests/support/command_run.h"
+#include "tests/support/test_registry.h"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class LessonsTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+    Engine m_engine;
+    RunRequest m_setting{.timeoutSeconds = 60};
+
+    /// The lesson's solution with `from` replaced.
+    Marking markVariant(const QString& name, const QByteArray& from, const QByteArray& to) {
+        const Lesson lesson = loadLesson(name);
+        QByteArray text = readFile(lesson.solution, 1 << 20);
+        if (!text.contains(from))
+            throw std::runtime_error("The solution has changed.");
+        return markAnswer(lesson, m_scratch.write("answer.cl", text.replace(from, to)), m_setting, m_engine);
+    }
+
+    /// As a lecturer on Windows might save it, with no checks of its own.
+    void writeOwnLesson() const {
+        m_scratch.write("course/10-double/lesson.md",
+                        "\xef\xbb\xbf# Doubling\r\n\r\nDouble it.\r\n```\r\n## Hint\r\n```\r\n## Hint "
+                        "1\r\nTwice.\r\n## Afterwards\r\nDone.\r\n");
+        m_scratch.write("course/10-double/lesson.json",
+                        readFile(KERNELSCOPE_SOURCE_DIR "/tests/teaching/lesson-version-1.json", 1 << 20));
+        m_scratch.write("course/10-double/double.job.json", R"json({"version": 1, "sources": ["double.cl"],
+            "params": [{"name": "N", "value": 8}, {"name": "seed", "value": 1}],
+            "buffers": [{"name": "in", "size": ["N"], "fill": "seed + random()"}, {"name": "out", "size": ["N"], "overwritten": true}],
+            "steps": [{"kernel": "twice", "global": ["N"]}]})json");
+        m_scratch.write("course/10-double/double.cl", twice(""));
+        m_scratch.write("course/10-double/solution.cl", twice("out[i] = 2 * in[i];"));
+    }
+    static QByteArray twice(const QByteArray& body) {
+        return "kernel void twice(global const float *in, global float *out) {\nint i = get_global_id(0);\n" +
+               body + "\n}\n";
+    }
+    CommandRun markOwn(const QByteArray& answer, const QString& more = {}) const {
+        m_scratch.write("my answer.cl", answer);
+        return runProgram(m_scratch, "mark course/10-double \"my answer.cl\" --json " + more);
+    }
+
+private slots:
+    void initTestCase() { m_setting.devices = defaultDevices(devicesOf(allPlatforms()), false); }
+
+    void starterFailsAndSolutionPasses_data() {
+        QVERIFY(lessonFolders(bundledCourse).size() >= 16);
+        QTest::addColumn<bool>("unused");
+        for (const QString& folder : lessonFolders(bundledCourse))
+            QTest::newRow(qPrintable(QFileInfo(folder).fileName()));
+    }
+    void starterFailsAndSolutionPasses() {
+        const Lesson lesson = loadLesson(QTest::currentDataTag());
+        QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
+        const Marking starter = markAnswer(lesson, lesson.starter(), m_setting, m_engine);
+        QVERIFY2(starter.isWrong(), qPrintable(starter.verdict()));
+        const Marking solution = markAnswer(lesson, lesson.solution, m_setting, m_engine);
+        QVERIFY2(solution.passed() && solution.check.whole, qPrintable(solution.verdict()));
+
+        RunRequest solved = m_setting;
+        solved.job = loadJob(locateJob(lesson.name + "-solution"));
+        const Outcome outcome = outcomeOf(m_engine.run(solved));
+        QVERIFY(!outcome.checks.isEmpty() && outcome.checks[0].passed());
+    }
+
+    void aConstantDoesNotPass() {
+        const Marking marking = markVariant("01-first-work-item", "i * factor", "i * 3");
+        QVERIFY(marking.trials[0].passed());
+        QCOMPARE(marking.verdict(), "With N = 40, factor = 7: 'out' is wrong in 39 elements. The first is "
+                                    "[1]: it is 3, and should be 7.");
+        const WrongBuffer::Row row = marking.failedTrial()->wrong[0].rows[1];
+        QVERIFY(row.isFirstWrong && row.expected == "7" && row.actual == "3");
+    }
+
+    void aRaceDoesNotPassEvenWithRightNumbers() {
+        Marking marking = markVariant("10-atomics", "atomic_inc(&bins[value]);",
+                                      "atomic_inc(&bins[value]); value = bins[0];");
+        QVERIFY(!marking.failedTrial() && !marking.passed());
+        VERIFY_CONTAINS(marking.verdict(), "only by luck. Race");
+        marking = markVariant("13-scan", "barrier(CLK_LOCAL_MEM_FENCE); // All have read.", "");
+        QCOMPARE(marking.check.findings.value(0).kind, Finding::Kind::Race);
+        QVERIFY(!marking.passed());
+    }
+
+    void skippingTheTechniqueDoesNotPass() {
+        const Marking marking = markVariant("07-local-memory", "shared[k] <", "in[i - l + k] <");
+        VERIFY_CONTAINS(marking.verdict(), "Global loads: 1,088, and the lesson asks for at most 64.");
+        QVERIFY(!marking.passed());
+    }
+
+    void aLecturersLessonIsMarkedFromTheCommandLine() {
+        writeOwnLesson();
+        CommandRun run = markOwn(twice("out[i] = in[i] + in[i];"));
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.json["passed"], true);
+        QCOMPARE(run.json["runs"].toArray().size(), 2);
+
+        run = markOwn(twice(""));
+        VERIFY_STATUS(run, 1);
+        QCOMPARE(run.json["passed"], false);
+        QCOMPARE(run.json["runs"][1]["inputs"], "N = 5, seed = 3");
+        QCOMPARE(run.json["runs"][1]["wrong"][0]["mismatches"], 5);
+        QCOMPARE(run.json["runs"][1]["wrong"][0]["actual"], "0");
+
+        run = markOwn("#include \"solution.cl\"\n");
+        VERIFY_STATUS(run, 3);
+        QCOMPARE(run.json["diagnostics"][0]["message"], "An answer cannot include the solution.");
+        run = markOwn(twice("while (((volatile global float*)out)[i] == 0) {}"), "--timeout 1");
+        VERIFY_STATUS(run, 4);
+        QCOMPARE(run.json["runs"][0]["status"], "timeout");
+        VERIFY_STATUS(runProgram(m_scratch, "mark course/10-double missing.cl"), 2);
+        VERIFY_STATUS(runProgram(m_scratch, "mark mandelbrot \"my answer.cl\""), 2);
+    }
+
+    void aLessonIsReadAsPeopleSaveIt() {
+        writeOwnLesson();
+        m_scratch.write("course/9-first/lesson.md", "");
+        m_scratch.write("course/notes/readme.md", "");
+        QCOMPARE(lessonFolders(m_scratch.path("course")),
+                 QStringList({m_scratch.path("course/9-first"), m_scratch.path("course/10-double")}));
+        const Lesson lesson = loadLesson(m_scratch.path("course/10-double/"));
+        QCOMPARE(lesson.title, "Doubling");
+        QCOMPARE(lesson.hints, {"Twice.\n"});
+        QCOMPARE(lesson.afterwards.trimmed(), "Done.");
+        QCOMPARE(lesson.atLeast["global_stores"], "N");
+
+        const auto errorWith = [&](const QByteArray& rules) {
+            m_scratch.write("course/10-double/lesson.json", rules);
+            return errorOf([&] { loadLesson(m_scratch.path("course/10-double")); });
+        };
+        VERIFY_CONTAINS(errorWith(R"({"version": 2, "new": 1})"), "newer Kernelscope");
+        VERIFY_CONTAINS(errorWith(R"({"version": 1, "inputs": [{"sead": 2}]})"), "Did you mean 'seed'?");
+        VERIFY_CONTAINS(errorWith(R"({"version": 1, "at_most": {"global_load": 2}})"),
+                        "Did you mean 'global_loads'?");
+        VERIFY_CONTAINS(errorOf([&] { loadLesson(m_scratch.path("course/9-first")); }), "one .job.json");
+    }
+
+    void lessonsAreListedAndCanBeCopied() {
+        QMap<QString, int> kinds;
+        for (const QJsonValue job : runProgram(m_scratch, "list --json").json["jobs"].toArray())
+            ++kinds[job["kind"].toString()];
+        QCOMPARE(kinds["lesson"], lessonFolders(bundledCourse).size());
+        QCOMPARE(kinds["solution"], kinds["lesson"]);
+        VERIFY_STATUS(runProgram(m_scratch, "export 03-bounds --to job --out copy"), 0);
+        VERIFY_STATUS(runProgram(m_scratch, "mark copy copy/solution.cl"), 0);
+    }
+};
+
+KERNELSCOPE_TEST(LessonsTest)
+#include "lessons_test.moc"
