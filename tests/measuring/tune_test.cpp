@@ -71,6 +71,13 @@ private slots:
                         "Did you mean 'spare'?");
     }
 
+    void keepsARoundedGlobalSizeRounded() {
+        Job job{.steps = {Step{.global = {"round_up(w, 8)", "h"}, .local = {"8", "8"}}}};
+        applySetting(job, parseSweep("local_x=1 local_y=1"), {"32", "2"});
+        QCOMPARE(job.steps[0].global.join('|'), "round_up(w, 32)|h");
+        QCOMPARE(job.steps[0].local.join('|'), "32|2");
+    }
+
     void readsSweeps() {
         const Sweep sweep = parseSweep(" A = 1, 2,2,  B=min(A, 4),A == 1; local_x=8 ");
         QCOMPARE(sweepText(sweep), "A=1,2 B=min(A, 4),A == 1 local_x=8");

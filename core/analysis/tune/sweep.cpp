@@ -119,6 +119,11 @@ void applySetting(Job& job, const Sweep& sweep, const Setting& setting) {
             if (dimension < 0 || dimension >= launch->global.size())
                 continue;
             launch->local.resize(launch->global.size(), "1");
+            // A global size that is rounded up to the group goes on being so.
+            static const QRegularExpression rounded(R"(^\s*round_up\(([^(),]+),\s*(\d+)\s*\)\s*$)");
+            if (const auto match = rounded.match(launch->global[dimension]);
+                match.captured(2) == launch->local[dimension])
+                launch->global[dimension] = QString("round_up(%1, %2)").arg(match.captured(1), setting[i]);
             launch->local[dimension] = setting[i];
         }
     }
