@@ -3,6 +3,7 @@
 #include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
 #include "core/model/wording.h"
+#include "core/stream/error.h"
 
 #include <QFileInfo>
 
