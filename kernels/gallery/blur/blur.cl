@@ -1,5 +1,6 @@
-// A Gaussian blur is one pass across and one down. Reading past the edge is
-// fine here: the sampler decides what is found there.
+// A Gaussian blur is one pass across and one down.
+// Reading past the edge is fine here: the sampler decides
+// what is found there.
 kernel void blur(read_only image2d_t in, write_only image2d_t out,
                  sampler_t sampler, int radius, float2 along) {
     int2 pixel = (int2)(get_global_id(0), get_global_id(1));

@@ -1,5 +1,6 @@
-// Many work-items may add to one bin at the same moment. With a plain += some
-// of those additions would be lost; an atomic one never is.
+// Many work-items may add to one bin at the same moment.
+// With a plain += some of those additions would be lost; an
+// atomic one never is.
 kernel void count(global const float *samples, global int *bins, int n) {
     local int group_bins[BINS];
     int me = get_local_id(0), team = get_local_size(0);

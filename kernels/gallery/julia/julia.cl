@@ -1,11 +1,13 @@
-// The Mandelbrot's loop, with the roles changed: c is the same everywhere, and
-// the pixel is where z starts. The job works out c from `time` and the mouse.
+// The Mandelbrot's loop, with the roles changed: c is the same
+// everywhere, and the pixel is where z starts. The job works
+// out c from `time` and the mouse.
 kernel void julia(global uchar4 *image, int width, int height, float2 c, int limit) {
     int x = get_global_id(0), y = get_global_id(1);
     float zx = (x - 0.5f * width) * 3.2f / width;
     float zy = (0.5f * height - y) * 3.2f / width;
 
-    // Each step adds a little light, and less the further out z is.
+    // Each step adds a little light, and less the
+    // further out z is.
     float glow = 0;
     for (int n = 0; n < limit && zx * zx + zy * zy < 400; n++) {
         float next = zx * zx - zy * zy + c.x;

@@ -1,5 +1,6 @@
-// A cell is born with three living neighbours, and survives with two or three.
-// 255 is alive; lower values are the fading glow of a dead cell.
+// A cell is born with three living neighbours, and survives
+// with two or three. 255 is alive; lower values are the fading
+// glow of a dead cell.
 kernel void live(global const uchar *cells, global uchar *next,
                  int width, int height, float3 brush) {
     int x = get_global_id(0), y = get_global_id(1);

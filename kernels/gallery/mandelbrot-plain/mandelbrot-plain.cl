@@ -1,4 +1,5 @@
-// The Mandelbrot set: how many steps of z = z^2 + c until |z| > 2?
+// The Mandelbrot set: how many steps of z = z^2 +
+// c until |z| > 2?
 #if DOUBLE
 #define real double
 #else

@@ -18,7 +18,8 @@ uints colour(floats steps) {
            to_uints(20 + 225 * blue) << 16 | 0xff000000;
 }
 
-// The exponent's bits, and a parabola for the rest: good to 0.005.
+// The exponent's bits, and a parabola for the
+// rest: good to 0.005.
 floats quick_log2(floats value) {
     uints bits = WIDE(as_uint)(value);
     floats m = WIDE(as_float)((bits & 0x7fffff) | 0x3f800000) - 1;

@@ -1,4 +1,5 @@
-// Types and helpers that work alike for one pixel and for a vector of LANES.
+// Types and helpers that work alike for one pixel and for a
+// vector of LANES.
 #pragma once
 
 #if DOUBLE
@@ -29,7 +30,8 @@ typedef WIDE(uint) uints;
 // Unrolled, the arrays of chains become registers.
 #define EACH_CHAIN(k) _Pragma("unroll") for (int k = 0; k < CHAINS; k++)
 
-// Given all steps at once, a compiler puts one chain after the other again.
+// Given all steps at once, a compiler puts one chain after
+// the other again.
 #if CHAINS > 1
 #define EACH_STEP(i) _Pragma("unroll 2") for (int i = 0; i < STRIDE; i++)
 #else
@@ -41,14 +43,16 @@ typedef WIDE(uint) uints;
 constant real counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define lane_numbers() WIDE(vload)(0, counting)
 
-// As any(), which some drivers compile to a test and a jump for each lane.
+// As any(), which some drivers compile to a test and a
+// jump for each lane.
 #define FOLD_2(v) ((v).lo | (v).hi)
 #define FOLD_4(v) FOLD_2((v).lo | (v).hi)
 #define FOLD_8(v) FOLD_4((v).lo | (v).hi)
 #define FOLD_16(v) FOLD_8((v).lo | (v).hi)
 #define any_lane(v) JOIN(FOLD_, LANES)(v)
 
-// At the right edge there may be room for only some of the lanes.
+// At the right edge there may be room for only
+// some of the lanes.
 void store_lanes(uints values, global uint *to, int room) {
     if (room >= LANES) {
         WIDE(vstore)(values, 0, to);

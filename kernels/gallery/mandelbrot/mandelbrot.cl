@@ -1,6 +1,6 @@
-// The Mandelbrot set: how many steps of z = z^2 + c until |z| > 2?
-// Wheel zooms, drag pans. Change a line, and the picture follows.
-// Each trick in capitals is a parameter of the job. None changes a count.
+// How many steps of z = z^2 + c until |z| > 2?
+// Wheel zooms, drag pans. Edit, and the picture follows.
+// The tricks in capitals are parameters. None changes a count.
 #include "lanes.h"
 #include "colour.h"
 
@@ -13,20 +13,23 @@ Complex next(Complex z, Complex c) {
     return (Complex){z.x * z.x + rest, (z.x + z.x) * z.y + c.y};
 }
 
-// False for infinity and NaN too, which an escaped z soon becomes.
+// False for infinity and NaN too, which an escaped
+// z soon becomes.
 ints inside(Complex z) {
     return z.x * z.x + z.y * z.y <= 4;
 }
 
-// SKIP_BODY: the cardioid and the large bulb have formulas, and never escape.
+// SKIP_BODY: the cardioid and the large bulb have formulas,
+// and never escape.
 ints in_body(Complex c) {
     reals u = c.x - 0.25f, q = u * u + c.y * c.y;
     return q * (q + u) < 0.24999f * c.y * c.y - 1e-6f ||
            (c.x + 1) * (c.x + 1) + c.y * c.y < 0.06249f;
 }
 
-// LANES pixels share one vector, and CHAINS vectors take turns, so that a CPU
-// has work while it waits for a result. A GPU does both by itself.
+// LANES pixels share one vector, and CHAINS vectors take turns,
+// so that a CPU has work while it waits for a result. A GPU
+// does both by itself.
 kernel void mandelbrot(global int *counts, global uint *image, int width,
                        int height, real cx, real cy, real step, int limit) {
     int left = get_global_id(0) * LANES * CHAINS, row = get_global_id(1);
@@ -43,8 +46,8 @@ kernel void mandelbrot(global int *counts, global uint *image, int width,
         going[k] = count[k] < limit;
     }
 
-    // STRIDE: take many steps between two tests. A pixel that escaped on the
-    // way keeps its z from before them.
+    // STRIDE: take many steps between two tests. A pixel that
+    // escaped on the way keeps its z from before them.
     for (int stride = 1; stride <= limit / STRIDE; stride++) {
         ints any_going = 0;
         EACH_CHAIN(k) any_going |= going[k];
@@ -62,7 +65,8 @@ kernel void mandelbrot(global int *counts, global uint *image, int width,
             z[k].y = going[k] ? ahead[k].y : z[k].y;
             count[k] = going[k] ? (ints)(stride * STRIDE) : count[k];
 #if FIND_CYCLES
-            // A z that is exactly an earlier one goes round for ever.
+            // A z that is exactly an earlier one goes
+            // round for ever.
             ints cycles = going[k] & (z[k].x == earlier[k].x) & (z[k].y == earlier[k].y);
             count[k] = cycles ? (ints)limit : count[k];
             going[k] ^= cycles;
@@ -73,7 +77,8 @@ kernel void mandelbrot(global int *counts, global uint *image, int width,
     }
 
     EACH_CHAIN(k) {
-        // The last stride again, step by step, for the exact count.
+        // The last stride again, step by step, for
+        // the exact count.
         ints more = count[k] < limit;
         while (any_lane(more)) {
             Complex ahead = next(z[k], c[k]);
@@ -83,7 +88,8 @@ kernel void mandelbrot(global int *counts, global uint *image, int width,
             more &= inside(ahead) & (count[k] < limit);
         }
 
-        // Further out, |z| tells the fraction of a step, which hides the bands.
+        // Further out, |z| tells the fraction of a step, which
+        // hides the bands.
         Complex far = next(next(next(z[k], c[k]), c[k]), c[k]);
         floats steps = to_floats(count[k]);
         floats smooth = steps + 4 - quick_log2(quick_log2(to_floats(far.x * far.x + far.y * far.y)));

@@ -1,5 +1,6 @@
-// c = a * b. Each work-item reads a whole row of a and a whole column of b,
-// so every number is fetched from global memory n times.
+// c = a * b. Each work-item reads a whole row of a and a
+// whole column of b, so every number is fetched from global
+// memory n times.
 kernel void multiply(global const float *a, global const float *b,
                      global float *c, int n) {
     int column = get_global_id(0), row = get_global_id(1);

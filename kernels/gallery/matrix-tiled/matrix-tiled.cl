@@ -1,5 +1,6 @@
-// c = a * b. A work-group fetches a tile of a and one of b together, and all
-// its work-items use them: TILE times fewer reads of global memory.
+// c = a * b. A work-group fetches a tile of a and one of b
+// together, and all its work-items use them: TILE times fewer
+// reads of global memory.
 kernel void multiply(global const float *a, global const float *b,
                      global float *c, int n) {
     local float a_tile[TILE][TILE], b_tile[TILE][TILE];
@@ -8,7 +9,8 @@ kernel void multiply(global const float *a, global const float *b,
 
     float sum = 0;
     for (int start = 0; start < n; start += TILE) {
-        // Past the edge there are zeros. No early return: all must reach the barriers.
+        // Past the edge there are zeros. No early return: all
+        // must reach the barriers.
         a_tile[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0;
         b_tile[y][x] = column < n && start + y < n ? b[(start + y) * n + column] : 0;
         barrier(CLK_LOCAL_MEM_FENCE); // The tiles are complete.

@@ -1,5 +1,6 @@
-// Follows one random path of light backwards from each pixel. `gathered` stays
-// on the device from frame to frame, and the picture is its mean.
+// Follows one random path of light backwards from each pixel.
+// `gathered` stays on the device from frame to frame, and the
+// picture is its mean.
 typedef struct {
     float4 place;  // Centre and radius
     float4 colour; // The fourth number: 0 matt, 1 metal, 2 a lamp

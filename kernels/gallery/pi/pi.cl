@@ -1,5 +1,5 @@
-// Pi is the area under 4 / (1 + x^2) from 0 to 1. Each work-group leaves one
-// partial sum, and the job adds those up.
+// Pi is the area under 4 / (1 + x^2) from 0 to 1. Each work-
+// group leaves one partial sum, and the job adds those up.
 kernel void integrate(global float *partial, local float *sums, int strips) {
     int me = get_local_id(0);
     float width = 1.0f / (get_global_size(0) * strips);
@@ -11,7 +11,8 @@ kernel void integrate(global float *partial, local float *sums, int strips) {
     }
     sums[me] = area;
 
-    // In each round, half of the remaining work-items add a partner's sum.
+    // In each round, half of the remaining work-items add
+    // a partner's sum.
     for (int active = get_local_size(0) / 2; active > 0; active /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (me < active)

@@ -1,5 +1,5 @@
-// A ray may safely advance by the distance to the nearest surface.
-// Repeat that, and it ends on one.
+// A ray may safely advance by the distance to the nearest
+// surface. Repeat that, and it ends on one.
 float span(float3 v) {
     return sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
 }
@@ -34,7 +34,8 @@ kernel void march(global uchar4 *image, int width, int height, float time, float
         paint = mix((float3)(0.9f, 0.25f, 0.05f), (float3)(0.05f, 0.45f, 0.9f), smoothstep(0.6f, 1.3f, p.y));
     }
 
-    // A ray to the sun that passes close to something is in half shadow.
+    // A ray to the sun that passes close to something is
+    // in half shadow.
     float lit = 1;
     for (float along = 0.05f; along < 3 && lit > 0.01f; along += max(gap, 0.06f))
         lit = min(lit, 8 * (gap = shapes(p + along * sun, ball, melt)) / along);

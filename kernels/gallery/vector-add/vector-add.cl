@@ -1,5 +1,5 @@
-// A kernel is the body of a loop. It runs once for each work-item, and
-// get_global_id(0) is the loop's index.
+// A kernel is the body of a loop. It runs once for each work-
+// item, and get_global_id(0) is the loop's index.
 kernel void add(global const float *a, global const float *b, global float *sum) {
     size_t i = get_global_id(0);
     sum[i] = a[i] + b[i];
