@@ -14,7 +14,7 @@ namespace {
 
 /// Of this process and its workers, with shared pages counted once.
 double bytesInUse() {
-    return bytesOf(test::livingWorkers() + QList{QCoreApplication::applicationPid()});
+    return bytesOf(test::livingWorkers() + QList{QCoreApplication::applicationPid()}, "Pss:");
 }
 
 RunRequest inlineRequest(const DeviceInfo& device, const QString& source, const QString& keys) {

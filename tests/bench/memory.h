@@ -5,14 +5,15 @@
 
 namespace kernelscope::bench {
 
-/// The memory of some processes, with shared pages divided among those that share them.
-inline double bytesOf(const QList<qint64>& processes) {
+/// The memory of some processes: by "Pss:" with shared pages divided among their users, or by "Anonymous:"
+/// without files, whose share changes as other programs come and go.
+inline double bytesOf(const QList<qint64>& processes, const char* measure) {
     double total = 0;
     for (const qint64 process : processes) {
         QFile file(QString("/proc/%1/smaps").arg(process));
         if (file.open(QIODevice::ReadOnly))
             for (const QByteArray& line : file.readAll().split('\n'))
-                if (line.startsWith("Pss:"))
+                if (line.startsWith(measure))
                     total += 1024 * line.simplified().split(' ').value(1).toDouble();
     }
     return total;

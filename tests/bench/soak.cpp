@@ -40,8 +40,8 @@ int main(int argc, char** argv) {
         if (round % (rounds / 6) == 0)
             print(QString("After %1 minutes' worth").arg(60 * round / rounds),
                   QString("window %1, workers %2, %3 descriptors")
-                      .arg(bytesText(bytesOf({QCoreApplication::applicationPid()})),
-                           bytesText(bytesOf(livingWorkers())))
+                      .arg(bytesText(bytesOf({QCoreApplication::applicationPid()}, "Anonymous:")),
+                           bytesText(bytesOf(livingWorkers(), "Anonymous:")))
                       .arg(QDir("/proc/self/fd").count()));
     }
 }

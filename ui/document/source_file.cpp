@@ -32,8 +32,10 @@ QByteArray SourceFile::bytes() const {
 
 void SourceFile::saveTo(const QString& path) {
     if (m_misread && path == m_path && m_text.contains(QChar::ReplacementCharacter))
-        refuse(QString("%1 is not UTF-8, so saving would lose the characters that show as %2. Type them again, "
-                       "or save under another name.").arg(name(), QChar(QChar::ReplacementCharacter)));
+        refuse(
+            QString("%1 is not UTF-8, so saving would lose the characters that show as %2. Type them again, "
+                    "or save under another name.")
+                .arg(name(), QChar(QChar::ReplacementCharacter)));
     writeFile(path, bytes());
     markSavedAs(path);
 }
