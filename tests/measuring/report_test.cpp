@@ -76,6 +76,11 @@ private slots:
         VERIFY_CONTAINS(rooflineRemarks(records)[0],
                         "250 GFLOP/s at 5 operations a byte, 50% of the memory roof");
         VERIFY_CONTAINS(rooflineRemarks(records)[1], "50% of the FP32 roof");
+
+        DeviceRecords unlike = records;
+        unlike[1].timing->fingerprint = "another";
+        QVERIFY(timingRemarks(unlike)[0].startsWith("Measured with other sources"));
+        QVERIFY(!timingRemarks(unlike).join(' ').contains("quickest"));
     }
 
     void keepsNamesAsText() {

@@ -49,7 +49,9 @@ QStringList changeRemarks(const DeviceRecords& records) {
 
 QString quickestRemark(DeviceRecords records) {
     const auto kernel = [](const DeviceRecord& record) { return (*record.timing)[Phase::Kernel].median(); };
-    records.removeIf([&](const DeviceRecord& record) { return kernel(record) == 0; });
+    const QString job = records[0].timing->fingerprint;
+    records.removeIf(
+        [&](const DeviceRecord& record) { return kernel(record) == 0 || record.timing->fingerprint != job; });
     if (records.size() < 2)
         return {};
     std::ranges::stable_sort(records, {}, kernel);
@@ -217,8 +219,8 @@ QStringList timingRemarks(const DeviceRecords& all) {
     }
     changed.removeDuplicates();
     if (!changed.isEmpty())
-        remarks << QString("Measured with other sources or parameters than the first: %1.")
-                       .arg(changed.join("; "));
+        remarks.prepend(
+            QString("Measured with other sources or parameters than the first: %1.").arg(changed.join("; ")));
     remarks.removeAll(QString());
     return remarks << clockRemark(onWallClock);
 }
