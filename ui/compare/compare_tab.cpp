@@ -65,7 +65,7 @@ void CompareTab::addMeasuringActions() {
     m_bench.menu(Menu::Run).addSeparator();
     m_measurer.guard(m_bench.addAction({Menu::Run, "Co&mpare", "bars",
                                         "Time the job on each ticked device, and compare their outputs",
-                                        QKeySequence("Ctrl+Shift+C"), true},
+                                        Qt::Key_F12, true},
                                        [this] { compare(); }));
     m_measurer.guard(m_bench.addAction(
         {Menu::Run, "R&ace", "race", "Start the job on all ticked devices at once, and watch"},

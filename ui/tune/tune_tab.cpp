@@ -73,7 +73,7 @@ TuneTab::TuneTab(Workbench& bench, Measurer& measurer)
 void TuneTab::addActions() {
     m_measurer.guard(
         m_bench.addAction({Menu::Run, "&Tune", "gauge", "Find the quickest local size and parameters",
-                           QKeySequence("Ctrl+Shift+T"), true},
+                           QKeySequence("Shift+F12"), true},
                           [this] { start(); }));
     m_apply = m_bench.addAction(
         {Menu::Run, "Appl&y best", "apply", "Give the job the values of the quickest variant"},
