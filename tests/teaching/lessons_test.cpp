@@ -72,8 +72,9 @@ private slots:
     void aConstantDoesNotPass() {
         const Marking marking = markVariant("01-first-work-item", "i * factor", "i * 3");
         QVERIFY(marking.trials[0].passed());
-        QCOMPARE(marking.verdict(), "With N = 40, factor = 7: 'out' is wrong in 39 elements. The first is "
-                                    "[1]: it is 3, and should be 7.");
+        VERIFY_CONTAINS(marking.verdict(),
+                        "not with N = 40, factor = 7. 'out' is wrong in 39 elements. The first is "
+                        "[1]: it is 3, and should be 7.");
         const WrongBuffer::Row row = marking.failedTrial()->wrong[0].rows[1];
         QVERIFY(row.isFirstWrong && row.expected == "7" && row.actual == "3");
     }

@@ -171,9 +171,14 @@ const Trial* Marking::failedTrial() const {
 }
 
 QString Marking::verdict() const {
-    if (const Trial* failed = failedTrial())
-        return QString("With %1: %2")
-            .arg(failed->inputs, failed->wrong.isEmpty() ? failed->error : failed->wrong[0].text);
+    if (const Trial* failed = failedTrial()) {
+        const QString what = !failed->wrong.isEmpty()   ? failed->wrong[0].text
+                             : check.findings.isEmpty() ? failed->error
+                                                        : check.findings[0].at.message;
+        return QString(trials[0].passed() ? "It is right with the lesson's own values, but not with %1. %2"
+                                          : "With %1: %2")
+            .arg(failed->inputs, what);
+    }
     if (!check.findings.isEmpty())
         return "The numbers came out right, but only by luck. " + check.findings[0].at.message;
     if (!overLimit.isEmpty())
