@@ -18,5 +18,5 @@ set_target_properties(kernelscope_ui PROPERTIES AUTOMOC ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB files CONFIGURE_DEPENDS
-    ${resources}/kernelscope.svg ${resources}/icons/* ${resources}/style/* ${resources}/templates/*)
+    ${resources}/kernelscope.svg ${resources}/help/* ${resources}/icons/* ${resources}/style/* ${resources}/templates/*)
 qt_add_resources(kernelscope_ui window PREFIX / BASE ${resources} FILES ${files})

@@ -1,12 +1,17 @@
 #include "ui/main_window.h"
 
+#include "ui/code/code_page.h"
 #include "ui/compare/compare_tab.h"
+#include "ui/cost/cost_page.h"
 #include "ui/devices/devices_pane.h"
 #include "ui/editor/editor_pane.h"
+#include "ui/export/export_actions.h"
 #include "ui/form/form_pane.h"
 #include "ui/gallery/gallery_pane.h"
+#include "ui/lessons/lessons_pane.h"
 #include "ui/measuring/measurer.h"
 #include "ui/output/output_pane.h"
+#include "ui/problems/check_action.h"
 #include "ui/problems/problems_pane.h"
 #include "ui/results/result_pane.h"
 #include "ui/run/run_controls.h"
@@ -14,12 +19,16 @@
 #include "ui/timeline/timeline_tab.h"
 #include "ui/tune/tune_tab.h"
 #include "ui/widgets/tab_stack.h"
+#include "ui/work_items/work_items_page.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
+#include <QLayout>
+#include <QMenu>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QToolBar>
 
 namespace kernelscope {
 
@@ -63,20 +72,58 @@ void MainWindow::addPanes() {
     QDockWidget* devices = m_bench.addDock(new DevicesPane(m_bench), "Devices", "chip", left);
     QDockWidget* code = m_bench.addDock(editor, "Editor", "code", left);
     splitDockWidget(devices, code, Qt::Horizontal);
-    splitDockWidget(devices, m_bench.addDock(new GalleryPane(m_bench, "gallery"), "Gallery", "picture", left),
-                    Qt::Vertical);
+    splitDockWidget(devices, addGallery(), Qt::Vertical);
     QDockWidget* messages = m_bench.addDock(&m_bench.bottomTabs(), "Messages", "warning", left);
     splitDockWidget(code, messages, Qt::Vertical);
     m_bench.addDock(new FormPane(m_bench), "Parameters", "sliders", Qt::BottomDockWidgetArea);
     code->setTitleBarWidget(editor->header());
     messages->setTitleBarWidget(m_bench.bottomTabs().header());
 
+    addCheckAction(m_bench);
     addTimelineTab(m_bench);
     auto* measurer = new Measurer(m_bench);
     new CompareTab(m_bench, *measurer);
     new TuneTab(m_bench, *measurer);
 
+    m_bench.toolBar().addSeparator();
+    addWorkItemsAction(m_bench);
+    addCostAction(m_bench);
+    addCodeAction(m_bench);
+    m_bench.menu(Menu::View).addSeparator();
+    addExportActions(m_bench);
+
     addWindowCommands(m_bench);
+}
+
+QDockWidget* MainWindow::addGallery() {
+    auto* tabs = new TabStack("Gallery and lessons");
+    auto* lessons = new LessonsPane(m_bench);
+    tabs->add(new GalleryPane(m_bench), "Gallery");
+    tabs->add(lessons, "Lessons");
+    QDockWidget* gallery = m_bench.addDock(tabs, "Gallery", "picture", Qt::LeftDockWidgetArea);
+    gallery->setTitleBarWidget(tabs->header());
+    connect(lessons, &LessonsPane::attentionWanted, tabs, [=] {
+        gallery->show();
+        tabs->setCurrent(lessons);
+    });
+    connect(lessons, &LessonsPane::lessonOpen, this, &MainWindow::makeRoomForLesson);
+    return gallery;
+}
+
+void MainWindow::makeRoomForLesson(bool wanted) {
+    if (wanted == m_devicesBeforeLesson.isValid())
+        return;
+    const int line = fontMetrics().height();
+    const QSize now = dock("Devices")->size();
+    const QSize size = wanted ? QSize(std::max(now.width(), 23 * line), 0) : m_devicesBeforeLesson;
+    m_devicesBeforeLesson = wanted ? now : QSize();
+    resizeDocks({dock("Devices"), dock("Editor")},
+                {size.width(), dock("Editor")->width() - (size.width() - now.width()) / 4}, Qt::Horizontal);
+    resizeDocks({dock("Devices"), dock("Gallery")},
+                {std::max(size.height(), 5 * line),
+                 dock("Gallery")->height() + now.height() - std::max(size.height(), 5 * line)},
+                Qt::Vertical);
+    layout()->activate();
 }
 
 QDockWidget* MainWindow::dock(const QString& title) const {
@@ -85,6 +132,7 @@ QDockWidget* MainWindow::dock(const QString& title) const {
 
 void MainWindow::resetLayout() {
     restoreState(m_firstLayout);
+    m_devicesBeforeLesson = {};
     const int line = fontMetrics().height();
     const int sidebar = 15 * line;
     resizeDocks({dock("Devices"), dock("Editor")}, {sidebar, (width() - sidebar) / 2}, Qt::Horizontal);
@@ -103,6 +151,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (!m_files.mayClose())
         return event->ignore();
     m_bench.runs().stop();
+    makeRoomForLesson(false);
     QSettings().setValue("window/geometry", saveGeometry());
     QSettings().setValue("window/layout", saveState());
 }

@@ -24,6 +24,9 @@ protected:
 
 private:
     void addPanes();
+    QDockWidget* addGallery();
+    /// Widens the side bar, at the cost of the list of devices; or puts it back.
+    void makeRoomForLesson(bool wanted);
     void resetLayout();
     void showTitle();
     QDockWidget* dock(const QString& title) const;
@@ -31,6 +34,7 @@ private:
     Workbench m_bench;
     FileCommands m_files;
     QByteArray m_firstLayout;
+    QSize m_devicesBeforeLesson;
 };
 
 } // namespace kernelscope

@@ -154,7 +154,7 @@ private slots:
 
     void runsEveryGalleryJob() {
         DrivenWindow window;
-        auto* gallery = window.control<QListWidget>("Bundled jobs: gallery");
+        auto* gallery = window.control<QListWidget>("Gallery");
         QCOMPARE(gallery->count(), std::ranges::count(bundledJobs(), "gallery", &BundledJob::kind));
         for (int i = 0; i < gallery->count(); ++i) {
             gallery->setCurrentRow(i);

@@ -2,11 +2,14 @@
 
 #include "core/model/catalog.h"
 #include "ui/document/source_file.h"
+#include "ui/editor/completion.h"
 #include "ui/editor/lexers.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/controls.h"
 
 #include <QKeyEvent>
 #include <QScopedValueRollback>
+#include <QToolTip>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexer.h>
 
@@ -24,6 +27,19 @@ QColor washed(const QColor& colour) {
     const auto mix = [](int a, int b) { return (a + 7 * b) / 8; };
     return {mix(colour.red(), base.red()), mix(colour.green(), base.green()),
             mix(colour.blue(), base.blue())};
+}
+
+/// The editor wraps its text, but not its annotations.
+QString wrapped(const QString& text, int indent, int columns) {
+    const QString margin(std::clamp(indent, 0, std::max(0, columns / 3)), ' ');
+    QStringList lines;
+    for (const QString& word : text.split(' ')) {
+        if (lines.isEmpty() || lines.last().size() + word.size() >= std::max(columns, 30))
+            lines << margin + word;
+        else
+            lines.last() += ' ' + word;
+    }
+    return lines.join('\n');
 }
 
 } // namespace
@@ -49,6 +65,12 @@ CodeEditor::CodeEditor(SourceFile& file, Theme& theme) : m_file(file) {
     setWrapIndentMode(WrapIndentIndented);
     setMarginLineNumbers(0, true);
     setAnnotationDisplay(AnnotationStandard);
+    setAutoCompletionSource(AcsAPIs);
+    setAutoCompletionThreshold(3);
+    setCallTipsStyle(CallTipsNoContext);
+    m_typing.setSingleShot(true);
+    m_typing.setInterval(600);
+    connect(&m_typing, &QTimer::timeout, this, &CodeEditor::annotateLines);
     // These keys belong to the window's menus.
     for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::WordPartLeft,
                                QsciCommand::LineCut, QsciCommand::LineTranspose, QsciCommand::Cancel})
@@ -61,6 +83,7 @@ CodeEditor::CodeEditor(SourceFile& file, Theme& theme) : m_file(file) {
         if (m_syncing)
             return;
         const QScopedValueRollback syncing(m_syncing, true);
+        m_typing.start();
         m_file.setText(text());
     });
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
@@ -83,6 +106,9 @@ void CodeEditor::applyTheme() {
     setMatchedBraceForegroundColor(c.text);
     setUnmatchedBraceBackgroundColor(c.base);
     setUnmatchedBraceForegroundColor(c.error);
+    setCallTipsBackgroundColor(c.window);
+    setCallTipsForegroundColor(c.muted);
+    setCallTipsHighlightColor(c.function);
     for (const Severity severity : severities) {
         const int number = int(severity);
         const QColor colour = severityColour(severity);
@@ -146,10 +172,26 @@ void CodeEditor::mark(const QList<Diagnostic>& diagnostics) {
         SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
     }
     // A line has room for one message, which should be its gravest.
-    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
-        for (const Diagnostic& diagnostic : own)
-            if (diagnostic.severity == severity)
-                markLine(diagnostic);
+    std::ranges::stable_sort(m_diagnostics, std::greater(), &Diagnostic::severity);
+    for (const Diagnostic& diagnostic : std::as_const(m_diagnostics))
+        markLine(diagnostic);
+    // Between two keys, messages would make the lines jump.
+    m_annotationsDue = true;
+    if (!m_typing.isActive())
+        annotateLines();
+}
+
+void CodeEditor::annotateLines() {
+    if (!std::exchange(m_annotationsDue, false))
+        return;
+    const int columns = (viewport()->width() - marginWidth(0) - marginWidth(1)) /
+                        (QFontMetrics(codeFont()).horizontalAdvance('0') + 1);
+    for (const Diagnostic& diagnostic : std::as_const(m_diagnostics)) {
+        const int line = std::min(diagnostic.line, lines()) - 1;
+        if (diagnostic.severity != Severity::Note && annotation(line).isEmpty())
+            annotate(line, wrapped(diagnostic.message.left(300), indentation(line), columns),
+                     firstAnnotationStyle + int(diagnostic.severity));
+    }
 }
 
 void CodeEditor::markLine(const Diagnostic& diagnostic) {
@@ -166,9 +208,6 @@ void CodeEditor::markLine(const Diagnostic& diagnostic) {
     SendScintilla(SCI_SETINDICATORCURRENT, firstIndicator + number);
     SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
     markerAdd(line, number);
-    if (diagnostic.severity != Severity::Note && annotation(line).isEmpty())
-        annotate(line, QString(indentation(line), ' ') + diagnostic.message.left(200),
-                 firstAnnotationStyle + number);
 }
 
 void CodeEditor::goTo(int line, int column) {
@@ -198,11 +237,50 @@ void CodeEditor::toggleComment() {
     endUndoAction();
 }
 
+QString CodeEditor::helpAt(long position) {
+    const int line = int(SendScintilla(SCI_LINEFROMPOSITION, position));
+    QStringList parts{isJobFile(m_file.path())
+                          ? QString()
+                          : builtInHelp(text(int(SendScintilla(SCI_WORDSTARTPOSITION, position, 1L)),
+                                             int(SendScintilla(SCI_WORDENDPOSITION, position, 1L))))};
+    for (const Diagnostic& diagnostic : std::as_const(m_diagnostics))
+        if (diagnostic.line == line + 1 && parts.size() < 4)
+            parts << (diagnostic.message.left(300) + '\n' + diagnostic.hint).trimmed();
+    parts.removeAll(QString());
+    return parts.join("\n\n");
+}
+
+void CodeEditor::explain() {
+    const long caret = SendScintilla(SCI_GETCURRENTPOS);
+    const QString help = helpAt(caret);
+    const QPoint at(int(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, caret)),
+                    int(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, caret)));
+    QToolTip::showText(
+        viewport()->mapToGlobal(at),
+        plainTip(help.isEmpty() ? "Put the caret on a built-in function or a marked line." : help), this);
+}
+
+bool CodeEditor::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QsciScintilla::viewportEvent(event);
+    const auto* asked = static_cast<QHelpEvent*>(event);
+    const long position =
+        SendScintilla(SCI_POSITIONFROMPOINTCLOSE, static_cast<unsigned long>(asked->x()), long(asked->y()));
+    QToolTip::showText(asked->globalPos(), plainTip(position < 0 ? QString() : helpAt(position)), this);
+    return true;
+}
+
 bool CodeEditor::event(QEvent* event) {
+    const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+        return QsciScintilla::event(event);
     // Scintilla claims every key without a modifier, which would keep Esc from stopping a run.
-    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+    if (!isListActive() && !isCallTipActive())
         return false;
-    return QsciScintilla::event(event);
+    if (event->type() == QEvent::KeyPress)
+        SendScintilla(SCI_CANCEL);
+    event->accept();
+    return true;
 }
 
 } // namespace kernelscope

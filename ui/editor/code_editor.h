@@ -2,6 +2,7 @@
 
 #include "core/stream/diagnostic.h"
 
+#include <QTimer>
 #include <Qsci/qsciscintilla.h>
 
 namespace kernelscope {
@@ -20,9 +21,12 @@ public:
     /// Lines and columns count from 1.
     void goTo(int line, int column);
     void toggleComment();
+    /// Shows what pointing at the caret would.
+    void explain();
 
 protected:
     bool event(QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
 
 private:
     void applyTheme();
@@ -30,9 +34,14 @@ private:
     void takeFileText();
     long positionOf(int line, int column);
     void markLine(const Diagnostic& diagnostic);
+    void annotateLines();
+    /// About the built-in there, and the messages of its line.
+    QString helpAt(long position);
 
     SourceFile& m_file;
     QList<Diagnostic> m_diagnostics;
+    QTimer m_typing;
+    bool m_annotationsDue = false;
     bool m_syncing = false;
 };
 

@@ -84,6 +84,8 @@ void EditorPane::showFiles() {
         m_editors.insert(file, editor);
         m_tabs->add(editor, file->name(), int(files.indexOf(file)));
         connect(file, &SourceFile::textChanged, this, &EditorPane::showTitles);
+        connect(editor, &CodeEditor::cursorPositionChanged, file,
+                [this, file](int line) { emit m_bench.caretMoved(file->path(), line + 1); });
     }
     showTitles();
 }
@@ -136,6 +138,17 @@ void EditorPane::addTextActions() {
         {Menu::Edit, "R&eplace…", "replace", "Replace text in this file", QKeySequence("Ctrl+H")},
         [this] { m_find->begin(true); });
     m_bench.menu(Menu::Edit).addSeparator();
+    m_bench.addAction({Menu::Edit, "Complete &word", "text", "List the names that start with what is typed",
+                       QKeySequence("Ctrl+Space")},
+                      [this] {
+                          if (current())
+                              current()->autoCompleteFromAPIs();
+                      });
+    m_bench.addAction({Menu::Edit, "E&xplain", "info", "Say what the built-in at the caret does", Qt::Key_F2},
+                      [this] {
+                          if (current())
+                              current()->explain();
+                      });
     m_bench.addAction({Menu::Edit, "Toggle co&mment", "comment", "Comment the selected lines out, or back in",
                        QKeySequence("Ctrl+/")},
                       [this] {

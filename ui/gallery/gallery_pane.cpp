@@ -39,8 +39,8 @@ QIcon thumbnailIcon(const QString& path) {
 
 } // namespace
 
-GalleryPane::GalleryPane(Workbench& bench, const QString& kind) : m_bench(bench) {
-    setAccessibleName("Bundled jobs: " + kind);
+GalleryPane::GalleryPane(Workbench& bench) : m_bench(bench) {
+    setAccessibleName("Gallery");
     setProperty("sidebar", true);
     setIconSize(thumbnailSize);
     setSpacing(3);
@@ -48,9 +48,7 @@ GalleryPane::GalleryPane(Workbench& bench, const QString& kind) : m_bench(bench)
     setViewportMargins(4, 0, 0, 0);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
-    for (const BundledJob& job : bundledJobs()) {
-        if (job.kind != kind)
-            continue;
+    for (const BundledJob& job : galleryJobs()) {
         auto* entry = new QListWidgetItem(thumbnailIcon(job.thumbnail), job.title, this);
         entry->setToolTip(plainTip(job.description));
         entry->setData(Qt::UserRole, job.path);

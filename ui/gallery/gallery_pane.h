@@ -6,10 +6,10 @@ namespace kernelscope {
 
 class Workbench;
 
-/// The bundled jobs of one kind, with their thumbnails. A click opens one. UI thread.
+/// The gallery's jobs, with their thumbnails. A click opens one. UI thread.
 class GalleryPane : public QListWidget {
 public:
-    GalleryPane(Workbench& bench, const QString& kind);
+    explicit GalleryPane(Workbench& bench);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

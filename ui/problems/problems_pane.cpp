@@ -24,28 +24,35 @@ QString problemText(const Diagnostic& diagnostic) {
 
 } // namespace
 
-ProblemsPane::ProblemsPane(Workbench& bench) : m_bench(bench), m_list(new QListWidget) {
+ProblemsPane::ProblemsPane(Workbench& bench) : m_bench(bench), m_list(new QListWidget), m_syntax(bench) {
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
     m_list->setSpacing(2);
     m_list->setIconSize({16, 16});
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    addWidget(placeholderLabel("The compiler's errors and warnings appear here."));
+    addWidget(placeholderLabel("The compiler's messages appear here, and what Check finds."));
     addWidget(m_list);
     bench.bottomTabs().add(this, "Problems");
 
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
         connect(m_list, signal, this, [this](QListWidgetItem* item) { visit(m_list->row(item)); });
     connect(&bench, &Workbench::showDiagnostics, this, &ProblemsPane::list);
-    connect(&bench.document(), &Document::opened, this, [&bench] { emit bench.showDiagnostics({}); });
+    connect(&bench.document(), &Document::opened, this, [this] { announce({}, {}, false); });
     connect(&bench.runs(), &RunController::built, this, [this](const Built& built) {
-        if (built.diagnostics != m_diagnostics)
-            emit m_bench.showDiagnostics(built.diagnostics);
+        if (!m_syntax.isAhead())
+            announce(built.diagnostics, m_findings, false);
     });
-    connect(&bench.runs(), &RunController::ended, this, [&bench](const Outcome& outcome) {
-        if (outcome.error && !outcome.error->diagnostics().isEmpty())
-            emit bench.showDiagnostics(outcome.error->diagnostics());
+    connect(&bench.runs(), &RunController::ended, this, [this](const Outcome& outcome) {
+        if (outcome.error && !outcome.error->diagnostics().isEmpty() && !m_syntax.isAhead())
+            announce(outcome.error->diagnostics(), m_findings, true);
+    });
+    connect(&m_syntax, &SyntaxWatch::checked, this,
+            [this](const QList<Diagnostic>& errors) { announce(errors, m_findings, false); });
+    connect(&bench, &Workbench::showFindings, this, [this](const QList<Diagnostic>& findings) {
+        announce(m_compiled, findings, !findings.isEmpty());
+        if (!findings.isEmpty())
+            m_bench.bottomTabs().parentWidget()->show();
     });
     bench.addAction({Menu::Edit, "Next pro&blem", "error", "Go to the next error or warning", Qt::Key_F8},
                     [this] {
@@ -63,7 +70,14 @@ void ProblemsPane::list(const QList<Diagnostic>& diagnostics) {
     const auto count =
         diagnostics.size() - std::ranges::count(diagnostics, Severity::Note, &Diagnostic::severity);
     m_bench.bottomTabs().setTitle(this, count == 0 ? "Problems" : QString("Problems (%1)").arg(count));
-    if (std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0)
+}
+
+void ProblemsPane::announce(QList<Diagnostic> compiled, QList<Diagnostic> findings, bool urgent) {
+    m_compiled = std::move(compiled);
+    m_findings = std::move(findings);
+    if (m_findings + m_compiled != m_diagnostics)
+        emit m_bench.showDiagnostics(m_findings + m_compiled);
+    if (urgent)
         m_bench.bottomTabs().setCurrent(this);
 }
 

@@ -69,6 +69,7 @@ signals:
     /// Replaces the marks in the editor and the list of problems.
     void showDiagnostics(const QList<kernelscope::Diagnostic>& diagnostics);
     void showLocation(const QString& file, int line, int column);
+    void caretMoved(const QString& file, int line);
     /// What is under the pointer, for the status bar.
     void showReadout(const QString& text);
     /// An element of a result is under the pointer. Follows its showReadout(), and has the same text.

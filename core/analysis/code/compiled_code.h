@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/code/listing.h"
+#include "core/engine/engine.h"
+
+#include <stop_token>
+
+namespace kernelscope {
+
+enum class CodeForm { Driver, LlvmIr, X86, Ptx, Amd };
+
+QString codeFormName(CodeForm form);
+
+struct CompiledCode {
+    /// Which compiler made it, and how far it is what really runs.
+    QString origin;
+    QList<ListingLine> lines;
+};
+
+/// Whether its driver hands out code that people can read.
+bool showsDriverCode(const DeviceInfo& device);
+
+/// For the request's first device. Blocks, and throws where the source does not compile.
+CompiledCode compiledCode(const RunRequest& request, CodeForm form, Engine& engine,
+                          const std::stop_token& stop = {});
+
+} // namespace kernelscope

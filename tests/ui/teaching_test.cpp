@@ -1,0 +1,251 @@
+#include "core/analysis/code/clang.h"
+#include "tests/ui/driven_window.h"
+#include "ui/work_items/index_grid.h"
+
+#include <QSignalSpy>
+#include <QtWidgets>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class TeachingTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int patience = 120'000;
+
+    static QString problems(const DrivenWindow& window) {
+        QStringList texts;
+        if (const auto* list = window.control<QListWidget>("Problems"))
+            for (int i = 0; i < list->count(); ++i)
+                texts << list->item(i)->text();
+        return texts.join('\n');
+    }
+    static QString lessonText(const DrivenWindow& window) {
+        const auto* text = window.control<QTextBrowser>("Lesson");
+        return text ? text->toPlainText() : QString();
+    }
+    static QString source(DrivenWindow& window) { return window.document().files().first()->text(); }
+    static void openLesson(DrivenWindow& window, const QString& title) {
+        window.trigger("Lessons");
+        auto* list = window.control<QListWidget>("Lessons");
+        const QListWidgetItem* item = list->findItems(title, Qt::MatchContains).value(0);
+        QVERIFY(item);
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(item).center());
+        QTRY_VERIFY(window.text("Title of the lesson").contains(title));
+    }
+    static void hover(QWidget* widget, const QPoint& at) {
+        QMouseEvent move(QEvent::MouseMove, at, widget->mapToGlobal(at), Qt::NoButton, {}, {});
+        QApplication::sendEvent(widget, &move);
+    }
+
+private slots:
+    void init() {
+        forgetEverything();
+        QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/lessons")
+            .removeRecursively();
+    }
+
+    void aCrashOffersCheckWhichMarksTheLine() {
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "wild_write.cl"));
+        window.settle();
+        QCOMPARE(window.runToEnd().status, Status::Crashed);
+        window.control<QPushButton>("Check")->click();
+        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("wild_write.cl:3:18  Out of bounds"), patience);
+
+        // The findings are about the old text, and Check takes the new kernel without a build.
+        window.pasteOver("wild_write.cl",
+                         "kernel void other(global float *data) { data[get_global_id(0)] = 1; }");
+        QCOMPARE(problems(window), "");
+        window.trigger("Check");
+        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("Check found no bad access"), patience);
+
+        window.pasteOver("wild_write.cl", readFile(casePath("endless.cl"), 1000));
+        window.trigger("Check");
+        VERIFY_CONTAINS(problems(window), "Checking");
+        window.trigger("Check");
+        VERIFY_CONTAINS(problems(window), "stopped before it had a result");
+    }
+
+    void aLessonIsMarkedAndKept() {
+        QString answer;
+        {
+            DrivenWindow window("integer-loop");
+            openLesson(window, "Your first work-item");
+            QVERIFY(!window.settle().checks.value(0).passed());
+            window.pasteOver("times_table.cl", source(window).replace("= 0;", "= 3 * i;"));
+            window.trigger("Hint");
+            window.trigger("Mark");
+            QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Not yet."), patience);
+            VERIFY_CONTAINS(lessonText(window).simplified(), "out expected yours [0] 0 0 [1] 7 3");
+            VERIFY_CONTAINS(lessonText(window), "Hint 1.");
+
+            window.pasteOver("times_table.cl", answer = source(window).replace("3 * i", "factor * i"));
+            window.trigger("Mark");
+            QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Passed."), patience);
+            window.trigger("Next lesson");
+            QTRY_COMPARE(window.text("Title of the lesson"), "2. Buffers in and out");
+            window.trigger("Show a solution");
+            VERIFY_CONTAINS(lessonText(window), "a[i] + weight * b[i]");
+            QVERIFY(window.close());
+        }
+        DrivenWindow window("01-first-work-item");
+        QTRY_COMPARE(source(window), answer);
+        QTRY_VERIFY(window.control("Lesson"));
+        window.trigger("Start over");
+        VERIFY_CONTAINS(source(window), "out[i] = 0;");
+        window.trigger("Lessons");
+        const auto* list = window.control<QListWidget>("Lessons");
+        QCOMPARE(list->item(0)->data(Qt::AccessibleDescriptionRole), "passed");
+        QCOMPARE(list->item(1)->data(Qt::AccessibleDescriptionRole), "not yet passed");
+    }
+
+    void aLecturersFolderIsOpenedAndLeftAlone() {
+        const Scratch lab;
+        const QByteArray starter = "#include \"four.h\"\nkernel void k(global int *out) { out[0] = 0; }\n";
+        lab.write("my course/one/lesson.md", "# Four\nWrite <b>FOUR</b>.\n");
+        lab.write("my course/one/k.cl", starter);
+        lab.write("my course/four.h", "#define FOUR 4\n");
+        lab.write("my course/one/k.job.json",
+                  "{\"version\": 1, \"sources\": [\"k.cl\"], \"buffers\": [{\"name\": \"out\", \"size\": "
+                  "[1]}], \"steps\": [{\"kernel\": \"k\", \"global\": [1]}], \"checks\": [{\"buffer\": "
+                  "\"out\", \"equals\": 4}]}");
+        lab.write("my course/two/lesson.md", "");
+        DrivenWindow window("integer-loop");
+        answerWithPath(lab.path("my course"));
+        window.trigger("Open a folder of lessons");
+        VERIFY_CONTAINS(window.control<QListWidget>("Lessons")->item(2)->toolTip(), "one .job.json");
+        openLesson(window, "Four");
+        QVERIFY(!window.runs().isLive());
+        window.pasteOver("k.cl", source(window).replace("= 0", "= FOUR"));
+        QVERIFY(window.runToEnd().checks.value(0, {.mismatches = 1}).passed());
+        window.trigger("Mark");
+        QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Passed."), patience);
+        answerWithPath(lab.path("mine.cl"));
+        window.trigger("Save my answer");
+        VERIFY_CONTAINS(lab.read("mine.cl"), "= FOUR");
+        QVERIFY(window.close());
+        QCOMPARE(lab.read("my course/one/k.cl"), starter);
+    }
+
+    void workItemsAreShownAndNamed() {
+        DrivenWindow window("06-work-groups-solution");
+        window.settle();
+        window.choose("Show as", "Table");
+        auto* table = window.control<QTableView>("Table");
+        table->setCurrentIndex(table->model()->index(37, 0));
+        QTRY_VERIFY(window.text("Value under the pointer").endsWith("global 37   local 5   group 2"));
+
+        emit window.bench().openJob("matrix-tiled");
+        window.settle();
+        window.trigger("Work-items");
+        QTRY_COMPARE(window.text("Sizes of the launch"),
+                     QString("256 × 256 work-items, in 256 work-groups of 16 × 16."));
+        auto* grid = window.control<IndexGrid>("Index space");
+        hover(grid->viewport(), grid->centreOf({18, 3}));
+        QTest::keyClick(grid, Qt::Key_Down);
+        QCOMPARE(window.text("Ids of the work-item"), "global (18, 4)   local (2, 4)   group (1, 0)");
+        QVERIFY(window.coloursIn("Index space") > 4);
+        window.enter("TILE", "8");
+        QTRY_VERIFY(window.text("Sizes of the launch").contains("1,024 work-groups"));
+    }
+
+    void costShowsWhatAnEditSaves() {
+        DrivenWindow window("07-local-memory-solution");
+        const QSignalSpy counted(&window.bench(), &Workbench::workCounted);
+        window.trigger("Cost");
+        QTRY_COMPARE_WITH_TIMEOUT(counted.size(), 1, patience);
+        QCOMPARE(counted[0][1], 2 * 64 * 4);
+        window.pasteOver("solution.cl", source(window).replace("shared[k]", "in[i - l + k]"));
+        QTRY_COMPARE_WITH_TIMEOUT(counted.size(), 2, patience);
+        const QAbstractItemModel* model = window.control<QTableView>("Cost")->model();
+        QCOMPARE(model->headerData(2, Qt::Vertical), "Global loads");
+        QStringList loads;
+        for (int column = 0; column < 4; ++column)
+            loads << model->index(2, column).data().toString();
+        QCOMPARE(loads, QStringList({"1,088", "17", "64", "× 17"}));
+    }
+
+    void compiledCodeIsLinkedToItsSource_data() {
+        QTest::addColumn<QString>("form");
+        QTest::addColumn<QString>("origin");
+        QTest::addColumn<QString>("barrier");
+        QTest::newRow("ir") << "LLVM IR, from clang" << "no device" << "barrier";
+        QTest::newRow("x86") << "x86, from clang" << "x86" << "barrier";
+        QTest::newRow("ptx") << "PTX, from clang" << "sm_70" << "bar.sync";
+        QTest::newRow("amd") << "AMD, from clang" << "gfx" << "s_barrier";
+        QTest::newRow("driver") << "PTX, from NVIDIA's driver" << "From the driver of" << "bar.sync";
+    }
+    void compiledCodeIsLinkedToItsSource() {
+        QFETCH(QString, form);
+        QFETCH(QString, origin);
+        QFETCH(QString, barrier);
+        DrivenWindow window("08-barriers-solution");
+        window.settle();
+        window.trigger("Code");
+        if (form.contains("driver") && window.control<QComboBox>("Compiled form")->currentText() != form)
+            QSKIP("There is no NVIDIA device.");
+        emit window.bench().showLocation(window.document().files().first()->path(), 5, 1);
+        window.choose("Compiled form", form);
+        QTRY_VERIFY2_WITH_TIMEOUT(window.text("Where the code came from").contains(origin),
+                                  qPrintable(window.text("Where the code came from")), 30'000);
+        auto* view = window.control<QPlainTextEdit>("Compiled code");
+        QString highlighted;
+        for (const QTextEdit::ExtraSelection& selection : view->extraSelections())
+            highlighted += selection.cursor.block().text();
+        QVERIFY2(highlighted.contains(barrier), qPrintable(view->toPlainText()));
+
+        const QSignalSpy visited(&window.bench(), &Workbench::showLocation);
+        view->moveCursor(QTextCursor::Start);
+        QVERIFY(view->find(QRegularExpression("^ +6 ")));
+        view->moveCursor(QTextCursor::EndOfLine);
+        QTest::keyClick(view, Qt::Key_Return);
+        QCOMPARE(visited.value(0).value(1), 6);
+    }
+
+    void theEditorCompletesAndExplains() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", ""));
+        QWidget* editor = window.control("k.cl");
+        QTest::keyClicks(editor, "get_gr");
+        QTest::keyClick(editor, Qt::Key_Tab);
+        QCOMPARE(source(window), "get_group_id");
+        window.trigger("Explain");
+        VERIFY_CONTAINS(QToolTip::text(), "size_t get_group_id(uint dim)<br>The index");
+        QTest::keyClicks(editor, " else");
+        QTest::keyClick(editor, Qt::Key_Return);
+        QTest::keyClicks(editor, "// get_gr");
+        QTest::keyClick(editor, Qt::Key_Return);
+        QCOMPARE(source(window), "get_group_id else\n// get_gr\n");
+    }
+
+    void clangMarksErrorsButYieldsToTheDriver() {
+        QVERIFY(!clangPath().isEmpty());
+        const Scratch lab;
+        const QString text = "#ifdef __SPIR64__\n#error only clang minds\n#endif\nkernel void k(global int "
+                             "*out) { out[0] = 1; }\n";
+        DrivenWindow window(lab.write("k.cl", text.toUtf8()));
+        QCOMPARE(window.settle().status, Status::Finished);
+        const QSignalSpy builds(&window.runs(), &RunController::started);
+        window.pasteOver("k.cl", QString(text).replace("= 1", "= nope"));
+        QTRY_COMPARE_WITH_TIMEOUT(problems(window), "k.cl:4:43  use of undeclared identifier 'nope'",
+                                  patience);
+        window.pasteOver("k.cl", text + "\n");
+        QTRY_COMPARE_WITH_TIMEOUT(problems(window), "", patience);
+        QCOMPARE(builds.size(), 0);
+    }
+
+    void exportIsInTheFileMenu() {
+        const Scratch lab;
+        DrivenWindow window("integer-loop");
+        window.settle();
+        window.enter("limit", "5");
+        answerWithPath(lab.folder());
+        window.trigger("Python program");
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("Document message").contains("Exported to"), patience);
+        VERIFY_CONTAINS(lab.read("integer-loop-python/main.py"), "limit = 5");
+    }
+};
+
+KERNELSCOPE_TEST(TeachingTest)
+#include "teaching_test.moc"

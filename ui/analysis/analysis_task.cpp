@@ -1,0 +1,45 @@
+#include "ui/analysis/analysis_task.h"
+
+#include "core/analysis/check/simulator.h"
+#include "core/model/inference.h"
+#include "core/model/wording.h"
+#include "ui/shell/workbench.h"
+
+namespace kernelscope {
+
+JobSnapshot::JobSnapshot(Workbench& bench)
+    : m_request(bench.runs().request()),
+      m_inferred(bench.document().isInferred()),
+      m_error(bench.document().jobError()) {
+    for (const SourceFile* file : bench.document().files())
+        m_request.unsaved.insert(file->path(), file->text());
+}
+
+RunRequest JobSnapshot::forDevice(Engine& engine, const std::stop_token& stop) const {
+    if (m_error)
+        throw Error(*m_error);
+    RunRequest request = m_request;
+    if (!m_inferred)
+        return request;
+    const Built built = buildOf(engine, request, stop);
+    if (built.kernels.isEmpty())
+        refuse("There is no kernel. Begin a function with 'kernel void'.");
+    const auto kernel =
+        std::ranges::find(built.kernels, request.job.steps.value(0).kernel, &KernelSignature::name);
+    request.job = inferJob(request.job, kernel == built.kernels.end() ? built.kernels.first() : *kernel,
+                           built.source, Inputs::Samples);
+    return request;
+}
+
+RunRequest JobSnapshot::forSimulator(const std::stop_token& stop) const {
+    JobSnapshot simulated = *this;
+    simulated.m_request.devices = {simulatorDevice()};
+    Engine engine;
+    return simulated.forDevice(engine, stop);
+}
+
+bool JobSnapshot::isLike(const JobSnapshot& other) const {
+    return m_request.job == other.m_request.job && m_request.unsaved == other.m_request.unsaved;
+}
+
+} // namespace kernelscope

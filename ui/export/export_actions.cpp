@@ -1,0 +1,50 @@
+#include "ui/export/export_actions.h"
+
+#include "core/analysis/export/export.h"
+#include "ui/analysis/analysis_task.h"
+#include "ui/shell/workbench.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/file_dialogs.h"
+
+#include <QDir>
+#include <QMainWindow>
+#include <QMenu>
+
+namespace kernelscope {
+
+void addExportActions(Workbench& bench) {
+    QMenu* menu = bench.menu(Menu::File).addMenu(icon("export"), "E&xport");
+    menu->setToolTipsVisible(true);
+    const auto task = std::make_shared<AnalysisTask>();
+    const auto add = [&](ExportKind kind, const QString& text, const QString& tip) {
+        QAction* action = bench.addAction({Menu::File, text, "export", tip}, [kind, task, &bench] {
+            const QString parent = askFolder(&bench.window(), "Choose where the exported folder goes");
+            if (parent.isEmpty())
+                return;
+            const QString stem = QDir(parent).filePath(QFileInfo(bench.document().path()).baseName() + '-' +
+                                                       exportKindNames()[int(kind)]);
+            QString folder = stem;
+            for (int number = 2; QFileInfo::exists(folder); ++number)
+                folder = stem + '-' + QString::number(number);
+            emit bench.showMessage(Severity::Note, "Exporting…");
+            task->start(
+                [kind, folder, job = JobSnapshot(bench)](const std::stop_token& stop) {
+                    Engine engine;
+                    return exportJob(job.forDevice(engine, stop), kind, folder, engine, stop);
+                },
+                [folder, &bench](const QStringList&) {
+                    emit bench.showMessage(Severity::Note, "Exported to " + folder);
+                },
+                [&bench](const Error& error) {
+                    emit bench.showMessage(Severity::Error, "Nothing was exported. " + error.message());
+                });
+        });
+        bench.menu(Menu::File).removeAction(action);
+        menu->addAction(action);
+    };
+    add(ExportKind::Cpp, "&C++ program…", "Write the job as a stand-alone C++ program, with a CMake file");
+    add(ExportKind::Python, "&Python program…", "Write the job as a stand-alone PyOpenCL program");
+    add(ExportKind::JobFolder, "&Job folder…", "Write the job and all its files into a folder");
+}
+
+} // namespace kernelscope

@@ -1,0 +1,136 @@
+#include "ui/lessons/lesson_text.h"
+
+#include "ui/theme/theme.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QDesktopServices>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QTextDocumentFragment>
+
+namespace kernelscope {
+namespace {
+
+QString colouredHtml(const QString& text, const QColor& colour) {
+    return QString("<b style='color:%1'>%2</b>").arg(colour.name(), text.toHtmlEscaped());
+}
+
+QString comparisonHtml(const WrongBuffer& wrong) {
+    const auto cell = [](const QString& html) { return "<td align='right'>" + html + "</td>"; };
+    QString html = cell(colouredHtml(wrong.result.buffer, colours().muted)) +
+                   cell(colouredHtml("expected", colours().muted)) +
+                   cell(colouredHtml("yours", colours().muted));
+    for (const WrongBuffer::Row& row : wrong.rows)
+        html += "</tr><tr>" + cell(row.place) + cell(row.expected.left(200).toHtmlEscaped()) +
+                cell(row.isFirstWrong ? colouredHtml(row.actual.left(200), colours().error)
+                                      : row.actual.left(200).toHtmlEscaped());
+    return wrong.rows.isEmpty()
+               ? QString()
+               : "<table width='100%' cellpadding='2' cellspacing='0'><tr>" + html + "</tr></table>";
+}
+
+QString markingHtml(const Marking& marking) {
+    const QString heading = marking.passed()    ? colouredHtml("✓ Passed.", colours().good)
+                            : marking.isWrong() ? colouredHtml("Not yet.", colours().error)
+                                                : colouredHtml("Not marked.", colours().warning);
+    QString html = "<p>" + heading + ' ' + marking.verdict().toHtmlEscaped() + "</p>";
+    const Trial* failed = marking.failedTrial();
+    if (failed && !failed->wrong.isEmpty())
+        html += comparisonHtml(failed->wrong[0]);
+    if (!marking.check.findings.isEmpty()) {
+        const Diagnostic& first = marking.check.findings[0].at;
+        html += QString("<p><b>Line %1.</b> %2</p>")
+                    .arg(QString::number(first.line),
+                         ((failed && !failed->wrong.isEmpty() ? first.message + ' ' : QString()) + first.hint)
+                             .toHtmlEscaped());
+    }
+    return html;
+}
+
+} // namespace
+
+LessonText::LessonText() {
+    setAccessibleName("Lesson");
+    setFrameShape(QFrame::NoFrame);
+    setOpenLinks(false);
+    document()->setDocumentMargin(10);
+    document()->setIndentWidth(18);
+    connect(this, &QTextBrowser::anchorClicked, [](const QUrl& url) {
+        if (url.scheme() == "https" || url.scheme() == "http")
+            QDesktopServices::openUrl(url);
+    });
+}
+
+void LessonText::present(const Lesson& lesson, const LessonState& state, Part part) {
+    const int scrolled = verticalScrollBar()->value();
+    const auto features =
+        QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML;
+    setSearchPaths({lesson.job.folder});
+    document()->setMarkdown(lesson.text, features);
+    QTextCursor cursor(document());
+    // Gives the place at which the new part starts.
+    const auto append = [&](const QString& text, bool isHtml) {
+        cursor.movePosition(QTextCursor::End);
+        if (!cursor.block().text().isEmpty())
+            cursor.insertBlock({}, {});
+        const int start = cursor.position();
+        isHtml ? cursor.insertHtml(text) : cursor.insertMarkdown(text, features);
+        return start;
+    };
+    int help = 0;
+    for (qsizetype i = 0; i < state.hints; ++i)
+        help = append(QString("**Hint %1.** ").arg(i + 1) + lesson.hints[i].trimmed(), false);
+    if (!state.solution.isEmpty())
+        help = append("**A solution:**\n\n~~~~~~\n" + state.solution.trimmed() + "\n~~~~~~", false);
+    int marking = 0;
+    if (!state.remark.isEmpty()) {
+        marking =
+            append(colouredHtml(state.remark, state.remarkIsError ? colours().error : colours().muted), true);
+    } else if (state.marking) {
+        marking = append(markingHtml(*state.marking), true);
+        if (state.marking->passed())
+            append(lesson.afterwards.trimmed(), false);
+    }
+    styleMarkdown();
+
+    const QTextBlock target = document()->findBlock(part == Part::Help      ? help
+                                                    : part == Part::Marking ? marking
+                                                                            : 0);
+    document()->documentLayout()->blockBoundingRect(document()->lastBlock());
+    const int top = int(document()->documentLayout()->blockBoundingRect(target).top()) -
+                    int(document()->documentMargin());
+    verticalScrollBar()->setValue(part == Part::Unchanged ? scrolled : top);
+}
+
+void LessonText::styleMarkdown() {
+    QTextCharFormat code;
+    code.setFontFamilies(codeFont().families());
+    code.setFontPointSize(font().pointSizeF() * 0.93);
+    const int gap = fontMetrics().height() / 2;
+    const auto isCode = [](const QTextBlock& block) {
+        return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
+    };
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        if (cursor.currentTable())
+            continue;
+        QTextBlockFormat format = block.blockFormat();
+        format.setTopMargin(isCode(block) && isCode(block.previous()) ? 0 : block.textList() ? gap / 3 : gap);
+        format.setBottomMargin(0);
+        format.setLineHeight(isCode(block) ? 100 : 112, QTextBlockFormat::ProportionalHeight);
+        format.setNonBreakableLines(false);
+        if (isCode(block))
+            format.setBackground(colours().window);
+        cursor.setBlockFormat(format);
+        for (const QTextLayout::FormatRange& range : block.textFormats()) {
+            if (!isCode(block) && !range.format.fontFixedPitch())
+                continue;
+            cursor.setPosition(block.position() + range.start);
+            cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
+            code.setForeground(isCode(block) ? colours().text : colours().function);
+            cursor.mergeCharFormat(code);
+        }
+    }
+}
+
+} // namespace kernelscope
