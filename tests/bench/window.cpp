@@ -122,6 +122,25 @@ void dragging() {
     forgetEverything();
 }
 
+void syntaxMarks() {
+    DrivenWindow window;
+    window.settle();
+    QWidget* editor = window.control("mandelbrot.cl");
+    QList<double> delays;
+    for (int round = 0; round < 20; ++round) {
+        const double start = os::now();
+        QTest::keyClick(editor, '@');
+        spinUntil([&] { return window.control("Problems") != nullptr; });
+        editor->repaint();
+        delays << os::now() - start;
+        QTest::keyClick(editor, Qt::Key_Backspace);
+        window.settle();
+    }
+    print("Last key to a syntax error marked",
+          secondsText(median(delays)) + ", at worst " + secondsText(std::ranges::max(delays)));
+    forgetEverything();
+}
+
 /// The longest time between two ticks of a 1 ms timer, from Run until a second after the run's end.
 void longestStall(const QString& label, DrivenWindow& window) {
     QList<double> stalls;
@@ -191,5 +210,6 @@ int main(int argc, char** argv) {
     starting();
     firstPixels();
     dragging();
+    syntaxMarks();
     stalls();
 }
