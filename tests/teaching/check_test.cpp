@@ -89,6 +89,12 @@ private slots:
         VERIFY_CONTAINS(run.err, words);
     }
 
+    void paddingIsNoUninitialisedValue() {
+        const QByteArray copy = "struct { char a; float3 b; int c; } s, t;\ns.a = 1; s.b = 2;\nt = s;\n";
+        VERIFY_STATUS(checkBody(copy + "out[i] = t.a;"), 0);
+        QCOMPARE(kindsAndLines(checkBody(copy + "out[i] = t.c;")), {"uninitialised 6"});
+    }
+
     void aFloodOfOneKindHidesNoOther() {
         const CommandRun run =
             checkBody("int unset;\nfor (int k = 0; k < 100; k++) out[i] = unset;\nif (i == 63) out[0] = 1;");

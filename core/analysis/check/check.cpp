@@ -89,7 +89,8 @@ private:
         // The search for uninitialised values gives up on some built-ins, and its reports can crowd out the
         // rest.
         const bool spoilt =
-            !result.obstacle.isEmpty() || (result.cutShort && result.has(Finding::Kind::Uninitialised));
+            !result.obstacle.isEmpty() ||
+            (result.cutShort && (result.findings.isEmpty() || result.has(Finding::Kind::Uninitialised)));
         if (readsImages || (spoilt && !result.timedOut)) {
             Inspection rest = simulate(sample, {.races = races, .part = part}, share);
             for (const Finding& finding : std::as_const(result.findings))

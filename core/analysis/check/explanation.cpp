@@ -94,7 +94,9 @@ private:
 
     Finding outOfBounds() {
         const QString start = QString("Out of bounds: %1 %2 ").arg(who(m_first), verb(m_first));
-        const QString array = m_finding.buffer.isEmpty() ? "an array" : '\'' + m_finding.buffer + '\'';
+        const QString array = m_finding.buffer.isEmpty()
+                                  ? (m_message.space == "global" ? "an image or array" : "an array")
+                                  : '\'' + m_finding.buffer + '\'';
         const QString hint = "Test the index against the size before you use it, or correct the index.";
         if (m_message.kind == SimulatorMessage::Kind::BadIndex)
             return say(

@@ -115,7 +115,9 @@ QList<Finding> findingsIn(const SimulatorLog& log, const PlannedJob& planned, co
             continue;
         }
         const std::optional<Finding::Kind> kind = findingKindOf(message.kind);
-        if (!kind)
+        // Oclgrind blames the copy of a struct for its padding. A field that is unset stays so, and shows
+        // when used.
+        if (!kind || (message.kind == SimulatorMessage::Kind::UnsetValue && message.accesses.first().copies))
             continue;
         Fault fault{message,
                     message.space == "global" || message.space == "constant" ? buffers.value(number)

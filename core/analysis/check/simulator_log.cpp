@@ -68,6 +68,7 @@ bool readDetail(const QString& line, SimulatorMessage& message, SimulatedAccess&
         access.group = idsAfter(line, "(");
     } else if (line.startsWith("  ")) {
         access.writes = line.trimmed().contains(writing);
+        access.copies = line.contains("@llvm.memcpy");
     } else if (line.contains("Group(")) {
         access.item = idsAfter(line, "Global(");
         access.group = idsAfter(line, "Group(");

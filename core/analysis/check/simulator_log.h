@@ -12,6 +12,8 @@ struct SimulatedAccess {
     /// 0 where unknown.
     int line = 0, column = 0;
     bool writes = false;
+    /// It copies a whole struct or array.
+    bool copies = false;
 };
 
 struct SimulatorMessage {
