@@ -1,6 +1,6 @@
 #include "core/analysis/export/export.h"
 
-#include "core/analysis/export/host_program.h"
+#include "core/analysis/export/program_writer.h"
 #include "core/analysis/lessons/lesson.h"
 #include "core/analysis/planning/recorded_run.h"
 #include "core/model/files/whole_file.h"
@@ -76,8 +76,9 @@ QStringList exportJob(const RunRequest& request, ExportKind kind, const QString&
     } else {
         const Built built = buildOf(engine, request, stop);
         BufferPlanner planner;
-        files = hostProgram({request.job, built.kernels, limitsOf(request.devices[0]), planner}, program,
-                            kind == ExportKind::Cpp ? cppDialect() : pythonDialect());
+        const Dialect& dialect = kind == ExportKind::Cpp ? cppDialect() : pythonDialect();
+        files = ProgramWriter({request.job, built.kernels, limitsOf(request.devices[0]), planner}, dialect)
+                    .write(program);
     }
 
     const QDir target(folder);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/analysis/export/host_names.h"
+#include "core/model/source/program_text.h"
+
+namespace kernelscope {
+
+/// By path within the exported folder.
+using ExportedFiles = QMap<QString, QByteArray>;
+
+/// Writes, once, a stand-alone program that runs the job whole on one device and saves the buffers that it
+/// shows or checks. Belongs to one thread.
+class ProgramWriter {
+public:
+    ProgramWriter(PlannedJob planned, const Dialect& dialect)
+        : m_planned(std::move(planned)),
+          m_job(m_planned.job),
+          m_dialect(dialect),
+          m_names(m_planned, dialect) {}
+
+    ExportedFiles write(const ProgramText& source);
+
+private:
+    struct Memory {
+        QString device, host;
+        QStringList sizes;
+    };
+
+    Number valueOf(const Expression& text) { return m_planned.scope.evaluate(text, "The export"); }
+    QString phrase(const QString& key, const QStringList& parts = {}) const;
+    void say(const QString& key, const QStringList& parts = {});
+    void loop(const QString& counter, const QString& count, const std::function<void()>& body);
+    QString buildOptionsCode(const QString& options);
+    QStringList wholeSizes(const QList<Expression>& sizes, const Shape& now, bool once);
+    void writeBuffer(const BufferPlan& buffer);
+    /// False, with nothing written, where a file of bytes serves better.
+    bool writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory);
+    void writeSteps(const QList<Step>& steps);
+    void writeLaunch(const Step& step, const PlannedLaunch& launch);
+    QString argumentCode(const ArgumentInfo& argument, const PlannedLaunch& launch,
+                         const BoundArgument& bound, const Value& value);
+    void writeResults();
+
+    PlannedJob m_planned;
+    const Job& m_job;
+    const Dialect& m_dialect;
+    HostNames m_names;
+    QMap<QString, Memory> m_memories;
+    QMap<QString, QString> m_kernels, m_indices;
+    ExportedFiles m_files;
+    QString m_body;
+    qsizetype m_depth = 1;
+};
+
+} // namespace kernelscope
