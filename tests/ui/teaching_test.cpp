@@ -117,6 +117,7 @@ private slots:
         VERIFY_CONTAINS(window.control<QListWidget>("Lessons")->item(2)->toolTip(), "one .job.json");
         openLesson(window, "Four");
         QVERIFY(!window.runs().isLive());
+        VERIFY_CONTAINS(lessonText(window), "Write <b>FOUR</b>.");
         window.pasteOver("k.cl", source(window).replace("= 0", "= FOUR"));
         QVERIFY(window.runToEnd().checks.value(0, {.mismatches = 1}).passed());
         window.trigger("Mark");

@@ -7,7 +7,7 @@ namespace kernelscope {
 namespace {
 
 /// With clang's 50 ms, a mark still follows the last key within 150 ms.
-constexpr int syntaxPauseMs = 40;
+constexpr int syntaxPauseMs = 30;
 
 } // namespace
 

@@ -39,7 +39,7 @@ QList<ListingLine> listingOfIr(const QString& text) {
 QList<ListingLine> listingOfAssembly(const QString& text) {
     static const QRegularExpression location(R"(^\s*\.loc\s+(\d+)\s+(\d+))");
     static const QRegularExpression inlinedAt(R"(inlined_at\s+(\d+)\s+(\d+))");
-    static const QRegularExpression end(R"(^\s*(\.section\s+\.debug|\.amdgpu_metadata))");
+    static const QRegularExpression end(R"(^\s*(\.section\s+\.debug|\.amdgpu_metadata|\.metadata_section))");
     static const QRegularExpression bookkeeping(
         R"(^\s*(\.(file|cfi_\w+|text|section|p2align\w*|type|size|globl|hidden|protected|weak|ident|addrsig\w*|amd\w+|end_amd\w+|fill|intel_syntax)\b|[.$]?L_*(tmp|func_)\w*:|[#;]|// (demoted|\.globl|%bb|--)))");
     static const QRegularExpression figure(R"(^; (NumSgprs|NumVgprs|ScratchSize|LDSByteSize|Occupancy))");
