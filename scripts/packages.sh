@@ -9,7 +9,7 @@ program_packages=(
 )
 package_packages=(dpkg-dev file)
 test_packages=("${package_packages[@]}" appstream desktop-file-utils clinfo locales python3-numpy python3-pyopencl)
-fuzz_packages=(clang-19 libclang-rt-19-dev)
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19)
 
 install_missing() {

@@ -15,10 +15,10 @@ void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double larges
         drawing.box({room.left(), y - reach, std::max(1.5, x(bar.value) - room.left()), 2 * reach},
                     bar.colour);
     if (x(bar.most) > x(bar.least) + 1) {
-        drawing.line(QPolygonF({{x(bar.least), y}, {x(bar.most), y}}), sheet.text);
+        drawing.line(QList<QPointF>{{x(bar.least), y}, {x(bar.most), y}}, sheet.text);
         for (const double end : {bar.least, bar.most})
             if (end <= largest)
-                drawing.line(QPolygonF({{x(end), y - reach / 2}, {x(end), y + reach / 2}}), sheet.text);
+                drawing.line(QList<QPointF>{{x(end), y - reach / 2}, {x(end), y + reach / 2}}, sheet.text);
     }
     drawing.text({x(std::max(bar.value, bar.most)) + (bar.value > 0 ? 7 : 0), y}, bar.text,
                  bar.failed      ? sheet.error
@@ -132,11 +132,11 @@ Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const 
     drawing.text({plot.center().x(), plot.bottom() + 1.8 * sheet.line}, x.title, sheet.muted,
                  Qt::AlignHCenter);
     for (const double level : levels) {
-        drawing.line(QPolygonF({{plot.left(), yOf(level)}, {plot.right(), yOf(level)}}), sheet.grid);
+        drawing.line(QList<QPointF>{{plot.left(), yOf(level)}, {plot.right(), yOf(level)}}, sheet.grid);
         drawing.text({plot.left() - 6, yOf(level)}, y.text(level), sheet.muted, Qt::AlignRight);
     }
     for (const double tick : across.ticks(plot.width() / sheet.line / 4)) {
-        drawing.line(QPolygonF({{xOf(tick), plot.top()}, {xOf(tick), plot.bottom()}}), sheet.grid);
+        drawing.line(QList<QPointF>{{xOf(tick), plot.top()}, {xOf(tick), plot.bottom()}}, sheet.grid);
         drawing.text({xOf(tick), plot.bottom() + 0.8 * sheet.line}, x.text(tick), sheet.muted,
                      Qt::AlignHCenter);
     }

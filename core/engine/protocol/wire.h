@@ -2,8 +2,8 @@
 
 #include "core/stream/error.h"
 
-#include <QCborValue>
-#include <QJsonValue>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QMap>
 
 #include <cstring>
@@ -87,9 +87,10 @@ private:
     }
 
     void pass(QJsonValue& value) {
-        QByteArray bytes = QCborValue::fromJsonValue(value).toCbor();
+        // Not as CBOR: Qt's conversion crashes on some damaged values.
+        QByteArray bytes = QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact);
         pass(bytes);
-        value = QCborValue::fromCbor(bytes).toJsonValue();
+        value = QJsonDocument::fromJson(bytes).array().at(0);
     }
 
     template <class T>

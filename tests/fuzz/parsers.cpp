@@ -1,0 +1,110 @@
+#include "tests/fuzz/parsers.h"
+
+#include "core/analysis/check/simulator_log.h"
+#include "core/analysis/cost/instruction_counts.h"
+#include "core/analysis/report/html_report.h"
+#include "core/analysis/report/results_file.h"
+#include "core/compute/build_log.h"
+#include "core/engine/protocol/messages.h"
+#include "core/model/files/csv.h"
+#include "core/model/files/npy.h"
+#include "core/model/files/whole_file.h"
+#include "core/model/job_file.h"
+#include "core/model/source/declarations.h"
+#include "core/model/source/tokens.h"
+
+#include <QBuffer>
+
+#include <stdexcept>
+
+namespace kernelscope::test {
+namespace {
+
+void promise(bool kept, const char* what) {
+    if (!kept)
+        throw std::logic_error(what);
+}
+
+/// The file's own, a scalar, a vector or a struct, by the length of the input.
+Type typeFor(const QByteArray& bytes) {
+    const Type corner = Type::numeric(Scalar::Half, 3);
+    const Type point{.kind = Type::Kind::Struct,
+                     .name = "Point",
+                     .bytes = 16,
+                     .fields = {{"id", 0, Type::numeric(Scalar::Long)}, {"at", 8, corner}}};
+    return QList{Type(), Type::numeric(Scalar::UChar), Type::numeric(Scalar::Float, 2), point}.at(
+        bytes.size() % 4);
+}
+
+void requireWhole(const Array& array) {
+    QBuffer file;
+    file.open(QIODevice::WriteOnly);
+    writeNpy(file, array);
+    promise(array.count() > 0 && file.size() >= array.count(), "An array has elements.");
+    array.elementText(array.count() - 1);
+}
+
+void job(const QByteArray& bytes) {
+    const Job read = parseJob(bytes, "/k.job.json");
+    QByteArray again;
+    try {
+        again = jobText(parseJob(jobText(read), "/k.job.json"));
+    } catch (const Error&) {
+        promise(false, "A saved job opens.");
+    }
+    promise(again == jobText(read), "A saved job is the same.");
+}
+
+void expression(const QByteArray& bytes) {
+    Scope(Job(), {{"n", 7}, {"device.is_gpu", 0}}).whole(decodeText(bytes), "A size");
+}
+
+void npy(const QByteArray& bytes) {
+    requireWhole(readNpy(bytes, typeFor(bytes)));
+}
+
+void csv(const QByteArray& bytes) {
+    requireWhole(readCsv(decodeText(bytes), typeFor(bytes)));
+}
+
+void buildLog(const QByteArray& bytes) {
+    for (const Diagnostic& diagnostic : parseBuildLog(QString::fromUtf8(bytes)))
+        promise(diagnostic.line >= 0 && diagnostic.column >= 0, "A place is not negative.");
+}
+
+void oclgrind(const QByteArray& bytes) {
+    for (const SimulatorMessage& message : parseSimulatorLog(QString::fromUtf8(bytes)).messages)
+        promise(!message.accesses.isEmpty(), "A message has an access.");
+    parseInstructionCounts(QString::fromUtf8(bytes));
+}
+
+void source(const QByteArray& bytes) {
+    const QString text = decodeText(bytes);
+    promise(withoutComments(text).size() == text.size(), "Columns stay where they are.");
+    Declarations(text).outlineOf("Body");
+    functionBody(tokensOf(text), "k");
+}
+
+void message(const QByteArray& bytes) {
+    const protocol::Reply reply = protocol::decodeReply(bytes);
+    if (const auto* prepared = std::get_if<protocol::Prepared>(&reply))
+        for (const protocol::BufferLayout& layout : prepared->buffers)
+            if (elementCount(layout.shape) * layout.type.bytes < 1 << 20)
+                requireWhole(Array::zeros(layout.type, layout.shape));
+}
+
+void results(const QByteArray& bytes) {
+    promise(!htmlReport(parseResults(bytes, "a.json")).contains("<script"), "Text stays text.");
+}
+
+} // namespace
+
+const QMap<QString, Parser>& parsers() {
+    static const QMap<QString, Parser> all{
+        {"job", job},       {"expression", expression}, {"npy", npy},
+        {"csv", csv},       {"build-log", buildLog},    {"oclgrind", oclgrind},
+        {"source", source}, {"message", message},       {"results", results}};
+    return all;
+}
+
+} // namespace kernelscope::test
