@@ -4,6 +4,8 @@
 
 #include <QtWidgets>
 
+#include <malloc.h>
+
 using namespace kernelscope;
 using namespace kernelscope::bench;
 using namespace kernelscope::test;
@@ -39,9 +41,10 @@ int main(int argc, char** argv) {
             qFatal("%s", qPrintable(window.text("Run message")));
         if (round % (rounds / 6) == 0)
             print(QString("After %1 minutes' worth").arg(60 * round / rounds),
-                  QString("window %1, workers %2, %3 descriptors")
+                  QString("window %1 (%4 allocated), workers %2, %3 descriptors")
                       .arg(bytesText(bytesOf({QCoreApplication::applicationPid()}, "Anonymous:")),
                            bytesText(bytesOf(livingWorkers(), "Anonymous:")))
-                      .arg(QDir("/proc/self/fd").count()));
+                      .arg(QDir("/proc/self/fd").count())
+                      .arg(bytesText(double(mallinfo2().uordblks + mallinfo2().hblkhd))));
     }
 }
