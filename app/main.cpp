@@ -4,7 +4,8 @@
 #include <QCoreApplication>
 
 static bool hasDisplay() {
-    return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty);
+    return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                qEnvironmentVariableIsEmpty);
 }
 
 int main(int argc, char** argv) {
@@ -14,7 +15,9 @@ int main(int argc, char** argv) {
         return *invocation.exitStatus;
     // Qt would abort, and advise reinstalling.
     if (!invocation.command && !hasDisplay())
-        return Output(false).fail(Error(Error::Kind::Input, "There is no display to open the window on. The commands need none: see kernelscope --help."));
+        return Output(false).fail(Error(
+            Error::Kind::Input,
+            "There is no display to open the window on. The commands need none: see kernelscope --help."));
     if (!invocation.command)
         return runWindow(argc, argv, invocation.options.job);
     const QCoreApplication application(argc, argv);

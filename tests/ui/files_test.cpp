@@ -136,12 +136,15 @@ private slots:
         QVERIFY(QFile::remove(lab.path("a.cl")));
         DrivenWindow window;
         QTRY_VERIFY(window.text("Document message").contains("is gone"));
-        QCOMPARE(readFile(window.text("Document message").section(' ', -1).chopped(1) + "/a.cl", 999), writing("2"));
+        QCOMPARE(readFile(window.text("Document message").section(' ', -1).chopped(1) + "/a.cl", 999),
+                 writing("2"));
     }
 
     void doesNotSaveOverCharactersThatItCouldNotRead() {
         const Scratch lab;
-        const QByteArray latin = "// Gr\xF6\xDF" "e\n" + writing("1");
+        const QByteArray latin = "// Gr\xF6\xDF"
+                                 "e\n" +
+                                 writing("1");
         DrivenWindow window(lab.write("k.cl", latin));
         QCOMPARE(window.runToEnd().status, Status::Finished);
         window.pasteOver("k.cl", firstText(window) + "// more");
@@ -193,7 +196,8 @@ private slots:
     void readsADraftOfVersion1() {
         const QDir drafts(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/drafts");
         QVERIFY(drafts.mkpath("."));
-        QVERIFY(QFile::copy(KERNELSCOPE_SOURCE_DIR "/tests/ui/stored/draft-1.json", drafts.filePath("kept.json")));
+        QVERIFY(QFile::copy(KERNELSCOPE_SOURCE_DIR "/tests/ui/stored/draft-1.json",
+                            drafts.filePath("kept.json")));
         DrivenWindow window;
         QCOMPARE(window.runToEnd().buffers["out"].elementText(3), "15");
     }

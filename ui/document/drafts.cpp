@@ -132,7 +132,8 @@ bool Drafts::restore(const QJsonObject& draft, const QFileInfo& entry) {
         const QString folder = QDir::cleanPath(entry.path() + "/../recovered/" + entry.baseName());
         unpackDraft(draft, folder);
         QFile::remove(entry.filePath());
-        emit failed(QString("%1 is gone, so your unsaved changes from last time are now in %2.").arg(path, folder));
+        emit failed(
+            QString("%1 is gone, so your unsaved changes from last time are now in %2.").arg(path, folder));
         return false;
     }
     m_document.open(draft["path"].toString());

@@ -81,7 +81,7 @@ Capture::Capture() : m_descriptor(memfd_create("kernelscope-output", MFD_CLOEXEC
 
 QByteArray Capture::takeLines(bool all) {
     constexpr qint64 batch = 1 << 18;
-    struct stat status {};
+    struct stat status{};
     if (fstat(descriptor(), &status) != 0 || status.st_size <= m_taken)
         return {};
     QByteArray lines(std::min(batch, status.st_size - m_taken), Qt::Uninitialized);
