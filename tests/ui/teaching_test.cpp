@@ -86,7 +86,8 @@ private slots:
             window.trigger("Next lesson");
             QTRY_COMPARE(window.text("Title of the lesson"), "2. Buffers in and out");
             window.trigger("Show a solution");
-            VERIFY_CONTAINS(lessonText(window), "a[i] + weight * b[i]");
+            VERIFY_CONTAINS(window.control<QPlainTextEdit>("Solution")->toPlainText(),
+                            "a[i] + weight * b[i]");
             QVERIFY(window.close());
         }
         DrivenWindow window("01-first-work-item");

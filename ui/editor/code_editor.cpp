@@ -42,6 +42,14 @@ QString wrapped(const QString& text, int indent, int columns) {
     return lines.join('\n');
 }
 
+/// Left to itself, a tooltip would break a signature in the middle.
+QString helpTip(const QString& help) {
+    QStringList lines;
+    for (const QString& line : help.split('\n'))
+        lines << wrapped(line, 0, 80);
+    return help.isEmpty() ? help : "<p style='white-space:pre'>" + plainTip(lines.join('\n')) + "</p>";
+}
+
 } // namespace
 
 CodeEditor::CodeEditor(SourceFile& file, Theme& theme) : m_file(file) {
@@ -257,7 +265,7 @@ void CodeEditor::explain() {
                     int(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, caret)));
     QToolTip::showText(
         viewport()->mapToGlobal(at),
-        plainTip(help.isEmpty() ? "Put the caret on a built-in function or a marked line." : help), this);
+        helpTip(help.isEmpty() ? "Put the caret on a built-in function or a marked line." : help), this);
 }
 
 bool CodeEditor::viewportEvent(QEvent* event) {
@@ -266,7 +274,7 @@ bool CodeEditor::viewportEvent(QEvent* event) {
     const auto* asked = static_cast<QHelpEvent*>(event);
     const long position =
         SendScintilla(SCI_POSITIONFROMPOINTCLOSE, static_cast<unsigned long>(asked->x()), long(asked->y()));
-    QToolTip::showText(asked->globalPos(), plainTip(position < 0 ? QString() : helpAt(position)), this);
+    QToolTip::showText(asked->globalPos(), helpTip(position < 0 ? QString() : helpAt(position)), this);
     return true;
 }
 

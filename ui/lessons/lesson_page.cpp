@@ -7,8 +7,10 @@
 #include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/tab_stack.h"
 
 #include <QMenu>
+#include <QPlainTextEdit>
 
 namespace kernelscope {
 
@@ -57,15 +59,11 @@ void LessonPage::addActions() {
     m_hint = m_bench.addAction(
         {Menu::Help, "&Hint", "hint", "Show the lesson's next hint", QKeySequence("Shift+F4")}, [this] {
             ++m_state.hints;
-            m_state.solution.clear();
             present(LessonPart::Help);
         });
-    m_solution = m_bench.addAction(
-        {Menu::Help, "Show a &solution", "code", "Show a solution below the lesson's text"}, [this] {
-            m_bench.attempt(
-                [this] { m_state.solution = decodeText(readFile(m_lesson->solution, limits::sourceBytes)); });
-            present(LessonPart::Help);
-        });
+    m_solution =
+        m_bench.addAction({Menu::Help, "Show a &solution", "code", "Show a solution beside your code"},
+                          [this] { m_bench.attempt([this] { showSolution(); }); });
     m_startOver = m_bench.addAction({Menu::Help, "Start &over", "rewind",
                                      "Put the starter back in the editor; Undo there brings your code back"},
                                     [this] { startOver(); });
@@ -80,6 +78,7 @@ void LessonPage::addActions() {
 void LessonPage::setLesson(const std::optional<Lesson>& lesson, const QString& title, const QString& answer,
                            bool hasNext) {
     m_task.stop();
+    delete m_solutionTab;
     m_lesson = lesson;
     m_answer = answer;
     m_hasNext = hasNext;
@@ -132,6 +131,22 @@ void LessonPage::mark() {
             show({}, false);
         },
         [show](const Error& error) { show(error.message(), true); });
+}
+
+void LessonPage::showSolution() {
+    auto* view = new QPlainTextEdit(decodeText(readFile(m_lesson->solution, limits::sourceBytes)));
+    view->setAccessibleName("Solution");
+    view->setReadOnly(true);
+    view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    view->setLineWrapMode(QPlainTextEdit::NoWrap);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setFont(codeFont());
+    connect(&m_bench.theme(), &Theme::changed, view, [view] { view->setFont(codeFont()); });
+    delete m_solutionTab;
+    m_solutionTab = view;
+    m_bench.resultTabs().add(view, "Solution");
+    m_bench.resultTabs().makeClosable(view);
+    m_bench.resultTabs().setCurrent(view);
 }
 
 void LessonPage::startOver() {

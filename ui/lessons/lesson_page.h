@@ -3,6 +3,8 @@
 #include "ui/analysis/analysis_task.h"
 #include "ui/lessons/lesson_text.h"
 
+#include <QPointer>
+
 class QLabel;
 
 namespace kernelscope {
@@ -26,6 +28,7 @@ signals:
 private:
     void addActions();
     void mark();
+    void showSolution();
     void startOver();
     void saveAnswer();
     void present(LessonText::Part part);
@@ -37,6 +40,7 @@ private:
     bool m_hasNext = false;
     QLabel* m_title;
     LessonText* m_text;
+    QPointer<QWidget> m_solutionTab;
     QAction *m_mark, *m_hint, *m_solution, *m_startOver, *m_save, *m_next;
     AnalysisTask m_task;
     std::shared_ptr<Engine> m_engine;

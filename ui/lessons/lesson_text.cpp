@@ -80,8 +80,6 @@ void LessonText::present(const Lesson& lesson, const LessonState& state, Part pa
     int help = 0;
     for (qsizetype i = 0; i < state.hints; ++i)
         help = append(QString("**Hint %1.** ").arg(i + 1) + lesson.hints[i].trimmed(), false);
-    if (!state.solution.isEmpty())
-        help = append("**A solution:**\n\n~~~~~~\n" + state.solution.trimmed() + "\n~~~~~~", false);
     int marking = 0;
     if (!state.remark.isEmpty()) {
         marking =

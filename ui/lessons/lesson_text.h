@@ -9,14 +9,13 @@ namespace kernelscope {
 /// What a learner has asked to see of a lesson, and what marking last said.
 struct LessonState {
     qsizetype hints = 0;
-    QString solution;
     std::optional<Marking> marking;
     /// In place of a marking: that one is under way, or why there is none.
     QString remark;
     bool remarkIsError = false;
 };
 
-/// A lesson's text, with the hints, the solution and the marking below it. UI thread.
+/// A lesson's text, with the hints and the marking below it. UI thread.
 class LessonText : public QTextBrowser {
 public:
     enum class Part { Text, Help, Marking, Unchanged };

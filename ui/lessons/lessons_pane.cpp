@@ -91,6 +91,7 @@ void LessonsPane::showEvent(QShowEvent*) {
 void LessonsPane::showList() {
     readCourses();
     m_list->clear();
+    QListWidgetItem* current = nullptr;
     for (qsizetype i = 0; i < m_entries.size(); ++i) {
         const Entry& entry = m_entries[i];
         if (!isBundled(m_entries[0].folder) && entry.title.startsWith("1. ")) {
@@ -109,9 +110,11 @@ void LessonsPane::showList() {
         item->setData(Qt::UserRole, i);
         item->setData(Qt::AccessibleDescriptionRole, passed ? "passed" : "not yet passed");
         if (i == m_current)
-            m_list->setCurrentItem(item);
+            current = item;
     }
     setCurrentIndex(0);
+    currentWidget()->layout()->activate();
+    m_list->setCurrentItem(current);
 }
 
 void LessonsPane::open(qsizetype index) {

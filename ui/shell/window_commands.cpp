@@ -23,7 +23,7 @@ QString shortcutsPage(Workbench& bench) {
     addRow("Wheel, + and -", "Zoom a picture or plot");
     addRow("Drag, arrow keys", "Pan it. In an animation, drag with the right button.");
     addRow("Home", "Show all of it");
-    for (const Menu menu : {Menu::Run, Menu::File, Menu::Edit, Menu::View})
+    for (const Menu menu : {Menu::Run, Menu::File, Menu::Edit, Menu::View, Menu::Help})
         for (const QAction* action : bench.menu(menu).actions())
             if (!action->shortcut().isEmpty())
                 addRow(action->shortcut().toString(QKeySequence::NativeText),

@@ -29,7 +29,11 @@ public:
     }
 
 private:
-    bool accept(const QString& token) { return m_tokens.value(m_next) == token && ++m_next > 0; }
+    bool accept(const QString& token) {
+        const bool found = m_tokens.value(m_next) == token;
+        m_next += found ? 1 : 0;
+        return found;
+    }
 
     Host choice() {
         const Host condition = binary(Host::Or);

@@ -1,4 +1,5 @@
-kernel void histogram(global const int *values, global int *bins) {
+kernel void histogram(global const int *values,
+                      global int *bins) {
     local int counts[16];
     int l = get_local_id(0);
     if (l < 16)

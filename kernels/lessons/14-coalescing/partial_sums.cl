@@ -1,5 +1,5 @@
-kernel void partial_sums(global const int *in, global int *out,
-                         int each) {
+kernel void partial_sums(global const int *in,
+                         global int *out, int each) {
     int i = get_global_id(0), items = get_global_size(0);
     int sum = 0;
     for (int k = 0; k < each; k++)

@@ -1,4 +1,5 @@
-kernel void multiply(global const float *a, global const float *b,
+kernel void multiply(global const float *a,
+                     global const float *b,
                      global float *c, int n) {
     local float a_tile[TILE][TILE], b_tile[TILE][TILE];
     int column = get_global_id(0), row = get_global_id(1);
