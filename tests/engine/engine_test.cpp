@@ -5,6 +5,8 @@
 #include "tests/support/command_run.h"
 #include "tests/support/test_registry.h"
 
+#include <QRandomGenerator>
+
 #include <csignal>
 
 using namespace kernelscope;

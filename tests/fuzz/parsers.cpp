@@ -1,6 +1,7 @@
 #include "tests/fuzz/parsers.h"
 
 #include "core/analysis/check/simulator_log.h"
+#include "core/analysis/code/listing.h"
 #include "core/analysis/cost/instruction_counts.h"
 #include "core/analysis/report/html_report.h"
 #include "core/analysis/report/results_file.h"
@@ -78,6 +79,12 @@ void oclgrind(const QByteArray& bytes) {
     parseInstructionCounts(QString::fromUtf8(bytes));
 }
 
+void compiledCode(const QByteArray& bytes) {
+    const QString text = QString::fromUtf8(bytes);
+    for (const ListingLine& line : listingOfIr(text) + listingOfAssembly(text))
+        promise(line.line >= 0, "A line is not negative.");
+}
+
 void source(const QByteArray& bytes) {
     const QString text = decodeText(bytes);
     promise(withoutComments(text).size() == text.size(), "Columns stay where they are.");
@@ -100,10 +107,16 @@ void results(const QByteArray& bytes) {
 } // namespace
 
 const QMap<QString, Parser>& parsers() {
-    static const QMap<QString, Parser> all{
-        {"job", job},       {"expression", expression}, {"npy", npy},
-        {"csv", csv},       {"build-log", buildLog},    {"oclgrind", oclgrind},
-        {"source", source}, {"message", message},       {"results", results}};
+    static const QMap<QString, Parser> all{{"job", job},
+                                           {"expression", expression},
+                                           {"npy", npy},
+                                           {"csv", csv},
+                                           {"build-log", buildLog},
+                                           {"oclgrind", oclgrind},
+                                           {"compiled-code", compiledCode},
+                                           {"source", source},
+                                           {"message", message},
+                                           {"results", results}};
     return all;
 }
 

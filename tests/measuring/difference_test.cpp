@@ -1,6 +1,8 @@
 #include "core/analysis/compare/difference.h"
 #include "tests/support/test_registry.h"
 
+#include <QRandomGenerator>
+
 #include <cfloat>
 #include <cmath>
 

@@ -3,6 +3,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test_registry.h"
 
+#include <QStringEncoder>
+
 using namespace kernelscope;
 using namespace kernelscope::test;
 

@@ -57,6 +57,6 @@ QString errorOf(Action action) {
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString wholeText = (text);                                                                    \
+        const QString& wholeText = (text);                                                                   \
         QVERIFY2(wholeText.contains(part), qPrintable(wholeText.left(2000)));                                \
     } while (false)

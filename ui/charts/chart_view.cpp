@@ -57,7 +57,7 @@ void ChartView::refresh() {
 void ChartView::layOut() {
     const QFontMetricsF metrics(font());
     const Colours& c = colours();
-    m_drawing = m_layout({double(width() - 2 * chartMargin.x() - verticalScrollBar()->sizeHint().width() / 2),
+    m_drawing = m_layout({width() - 2 * chartMargin.x() - verticalScrollBar()->sizeHint().width() / 2.0,
                           double(height() - 2 * chartMargin.y()), metrics.height(),
                           [&metrics](const QString& text) { return metrics.horizontalAdvance(text); },
                           c.text.rgb(), c.muted.rgb(), c.border.rgb(), c.error.rgb()});

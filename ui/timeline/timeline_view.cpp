@@ -88,7 +88,7 @@ void TimelineView::drawAxis(Drawing& drawing, const Sheet& sheet) const {
     const bool relative = origin > 100 * step;
     for (int tick = 0; origin + tick * step <= m_from + m_span; ++tick) {
         const double x = xOf(origin + tick * step);
-        drawing.line(QPolygonF({{x, 1.1 * sheet.line}, {x, drawing.height}}), sheet.grid);
+        drawing.line(QList<QPointF>{{x, 1.1 * sheet.line}, {x, drawing.height}}, sheet.grid);
         const double seconds = origin + tick * step;
         const QString text = relative && tick > 0 ? '+' + secondsText(tick * step)
                              : seconds > 0        ? secondsText(seconds)

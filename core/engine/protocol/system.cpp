@@ -163,7 +163,7 @@ std::optional<QByteArray> Socket::receive() {
             std::memcpy(&length, m_received.constData(), sizeof length);
             if (length > longestMessage)
                 throw Error(Error::Kind::Device, "A worker sent a damaged message.");
-            if (m_received.size() >= qsizetype(sizeof length + length)) {
+            if (m_received.size() >= qsizetype(sizeof length) + length) {
                 QByteArray message = m_received.mid(sizeof length, length);
                 m_received.remove(0, sizeof length + length);
                 return message;
