@@ -129,7 +129,8 @@ bool suits(const Value& value, const ArgumentInfo& argument, const Job& job) {
 
 void startLaunch(Job& job, const KernelSignature& kernel, const QStringList& body, Inputs inputs) {
     const int dimensions = dimensionsUsed(kernel, body);
-    job.steps = {Step{}};
+    // Buffers that had the size of another kernel's launch take that of this one.
+    job.steps = {Step{.global = job.steps.value(0).global}};
     setGlobalSize(job, QList<Expression>(dimensions, QStringList{"1024", "256", "32"}[dimensions - 1]));
     // The driver's own choice can be any size, which kernels that work in groups rarely expect.
     if (inputs == Inputs::Samples && kernel.requiredLocal.isEmpty() && body.contains("get_local_id"))
