@@ -15,6 +15,7 @@
 #include "ui/problems/problems_pane.h"
 #include "ui/results/result_pane.h"
 #include "ui/run/run_controls.h"
+#include "ui/shell/focus_order.h"
 #include "ui/shell/window_commands.h"
 #include "ui/timeline/timeline_tab.h"
 #include "ui/tune/tune_tab.h"
@@ -43,6 +44,11 @@ MainWindow::MainWindow(const QString& job) : m_bench(*this), m_files(m_bench) {
                       [this] { resetLayout(); });
     for (const auto signal : {&Document::filesChanged, &Document::textEdited, &Document::jobChanged})
         connect(&m_bench.document(), signal, this, &MainWindow::showTitle);
+    connect(&m_bench.document(), &Document::opened, this, [this] {
+        // Whoever is going through the gallery keeps their place in it.
+        if (!dock("Gallery")->isAncestorOf(focusWidget()))
+            dock("Editor")->widget()->setFocus();
+    });
 
     m_firstLayout = saveState();
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()))
@@ -50,7 +56,6 @@ MainWindow::MainWindow(const QString& job) : m_bench(*this), m_files(m_bench) {
     if (!restoreState(QSettings().value("window/layout").toByteArray()))
         resetLayout();
     m_files.start(job);
-    dock("Editor")->widget()->setFocus();
 }
 
 MainWindow::~MainWindow() {
@@ -79,6 +84,7 @@ void MainWindow::addPanes() {
     code->setTitleBarWidget(editor->header());
     messages->setTitleBarWidget(m_bench.bottomTabs().header());
 
+    m_bench.menu(Menu::Run).addSeparator();
     addCheckAction(m_bench);
     addTimelineTab(m_bench);
     auto* measurer = new Measurer(m_bench);
@@ -166,6 +172,10 @@ void MainWindow::resizeEvent(QResizeEvent* event) {
                 Qt::Horizontal);
     const int taller = event->size().height() - event->oldSize().height();
     resizeDocks({dock("Parameters")}, {dock("Parameters")->height() + taller / 4}, Qt::Vertical);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    return focusNextControl(*this, next) || QMainWindow::focusNextPrevChild(next);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -124,7 +124,7 @@ void CodePage::highlight(bool scroll) {
     QList<QTextEdit::ExtraSelection> marked;
     bool inSight = false;
     for (int i = 0; i < m_lines.size(); ++i) {
-        if (m_lines[i].line != m_line || m_lines[i].file != m_file)
+        if (m_lines[i].line == 0 || m_lines[i].line != m_line || m_lines[i].file != m_file)
             continue;
         QTextEdit::ExtraSelection& selection = marked.emplace_back();
         selection.cursor = QTextCursor(m_text->document()->findBlockByNumber(i));

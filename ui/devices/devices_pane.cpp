@@ -14,7 +14,10 @@
 namespace kernelscope {
 
 DevicesPane::DevicesPane(Workbench& bench)
-    : m_bench(bench), m_tree(new QTreeWidget), m_notice(mutedLabel("Asking the drivers…")) {
+    : m_bench(bench),
+      m_tree(new QTreeWidget),
+      m_notice(mutedLabel("Asking the drivers…")),
+      m_failed(toolButton("warning", "Show why drivers failed", [this] { showFailures(); })) {
     m_tree->setAccessibleName("Devices");
     m_tree->setProperty("sidebar", true);
     m_tree->setHeaderHidden(true);
@@ -24,6 +27,9 @@ DevicesPane::DevicesPane(Workbench& bench)
 
     m_notice->setWordWrap(true);
     m_notice->setContentsMargins(4, 0, 4, 4);
+    m_failed->setIcon(severityIcon(Severity::Warning));
+    m_failed->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_failed->hide();
 
     bench.menu(Menu::Run).addSeparator();
     m_divide = bench.menu(Menu::Run).addMenu(icon("divide"), "&Divide");
@@ -34,10 +40,9 @@ DevicesPane::DevicesPane(Workbench& bench)
                         [this] { showProperties(); });
     QAction* refresh = bench.addAction({Menu::Run, "Loo&k for devices", "refresh", "Ask the drivers again"},
                                        [&bench] { bench.devices().refresh(); });
-    QToolButton* divide = toolButton(m_divide->menuAction());
+    QToolButton* divide = labelledButton(m_divide->menuAction());
     divide->setPopupMode(QToolButton::InstantPopup);
-    divide->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    QVBoxLayout* layout = column({m_tree, m_notice}, this);
+    QVBoxLayout* layout = column({m_notice, m_tree, m_failed}, this);
     layout->setContentsMargins(6, 0, 4, 2);
     layout->addLayout(row({divide, nullptr, toolButton(properties), toolButton(refresh)}));
     m_tree->addActions({properties, m_divide->menuAction(), refresh});
@@ -62,8 +67,10 @@ void DevicesPane::rebuild() {
     m_tree->clear();
     m_entries.clear();
     const DeviceSelection& selection = m_bench.devices();
-    QStringList notices;
-    for (const PlatformInfo& platform : selection.platforms()) {
+    m_failures.clear();
+    QList<PlatformInfo> platforms = selection.platforms();
+    std::ranges::stable_sort(platforms, {}, [](const PlatformInfo& each) { return each.devices.isEmpty(); });
+    for (const PlatformInfo& platform : std::as_const(platforms)) {
         const QString name = platform.name.isEmpty() ? platform.driver.section('/', -1) : platform.name;
         auto* item = new QTreeWidgetItem(m_tree, {name});
         item->setToolTip(
@@ -71,7 +78,7 @@ void DevicesPane::rebuild() {
         m_entries.insert(item, {{.name = name}, platform.properties});
         if (!platform.error.isEmpty() || platform.devices.isEmpty()) {
             item->setIcon(0, severityIcon(Severity::Warning));
-            notices << name + ": " + (platform.error.isEmpty() ? "no devices." : platform.error);
+            m_failures << name + '\n' + (platform.error.isEmpty() ? "It has no devices." : platform.error);
         }
         for (const DeviceInfo& device : platform.devices)
             addDevice(item, platform, device);
@@ -83,10 +90,12 @@ void DevicesPane::rebuild() {
             m_tree->setCurrentItem(item);
 
     const QList<DeviceInfo> devices = devicesOf(selection.platforms());
-    if (devices.isEmpty())
-        notices << (selection.isListing() ? "Asking the drivers…" : "No OpenCL device was found.");
-    m_notice->setText(notices.join('\n'));
-    m_notice->setVisible(!notices.isEmpty());
+    m_notice->setText(selection.isListing() ? "Asking the drivers…" : "No OpenCL device was found.");
+    m_notice->setVisible(devices.isEmpty());
+    m_failed->setText(countText(m_failures.size(), "driver") + " failed…");
+    m_failed->setVisible(!m_failures.isEmpty());
+    if (m_properties && m_properties->isExplaining())
+        showFailures();
     m_divide->menuAction()->setEnabled(
         std::ranges::any_of(devices, [](const DeviceInfo& device) { return device.maxParts > 1; }));
 }
@@ -132,15 +141,24 @@ void DevicesPane::showProperties() {
     QTreeWidgetItem* item = m_tree->currentItem();
     if (!item && m_tree->topLevelItemCount() > 0)
         item = m_tree->topLevelItem(0)->child(0);
-    if (!item)
-        return;
+    if (item && (item->parent() || item->childCount() > 0))
+        raisePage().describe(m_entries[item].device.name, m_entries[item].properties);
+    else if (!m_failures.isEmpty())
+        showFailures();
+}
+
+void DevicesPane::showFailures() {
+    raisePage().explain("Drivers that failed", m_failures.isEmpty() ? "None." : m_failures.join("\n\n"));
+}
+
+PropertiesPage& DevicesPane::raisePage() {
     if (!m_properties) {
         m_properties = new PropertiesPage;
         m_bench.resultTabs().add(m_properties, "Device");
         m_bench.resultTabs().makeClosable(m_properties);
     }
-    m_properties->describe(m_entries[item].device.name, m_entries[item].properties);
     m_bench.resultTabs().setCurrent(m_properties);
+    return *m_properties;
 }
 
 } // namespace kernelscope

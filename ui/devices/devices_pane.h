@@ -7,6 +7,7 @@
 
 class QLabel;
 class QMenu;
+class QToolButton;
 class QTreeWidget;
 class QTreeWidgetItem;
 
@@ -31,10 +32,15 @@ private:
     void addDevice(QTreeWidgetItem* parent, const PlatformInfo& platform, const DeviceInfo& device);
     void fillDivideMenu();
     void showProperties();
+    void showFailures();
+    PropertiesPage& raisePage();
 
     Workbench& m_bench;
     QTreeWidget* m_tree;
     QLabel* m_notice;
+    QToolButton* m_failed;
+    /// A paragraph for each driver that gave no device.
+    QStringList m_failures;
     QMenu* m_divide;
     QMap<QTreeWidgetItem*, Entry> m_entries;
     QPointer<PropertiesPage> m_properties;

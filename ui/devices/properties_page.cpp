@@ -36,7 +36,13 @@ bool filterItem(QTreeWidgetItem* item, const QString& needle) {
 
 } // namespace
 
-PropertiesPage::PropertiesPage() : m_name(new ElidedLabel), m_search(new QLineEdit), m_tree(new QTreeWidget) {
+PropertiesPage::PropertiesPage()
+    : m_name(new ElidedLabel),
+      m_search(new QLineEdit),
+      m_tree(new QTreeWidget),
+      m_explanation(placeholderLabel({})) {
+    m_explanation->setAccessibleName("Explanation");
+    m_explanation->setAlignment(Qt::AlignLeft | Qt::AlignTop);
     m_search->setAccessibleName("Search properties");
     m_search->setPlaceholderText("Search properties");
     m_search->setClearButtonEnabled(true);
@@ -48,13 +54,27 @@ PropertiesPage::PropertiesPage() : m_name(new ElidedLabel), m_search(new QLineEd
     top->setContentsMargins(10, 4, 6, 4);
     top->addWidget(m_name, 3);
     top->addWidget(m_search, 2);
-    column({m_tree}, this)->insertLayout(0, top);
+    QVBoxLayout* layout = column({m_tree}, this);
+    layout->insertLayout(0, top);
+    layout->addWidget(m_explanation, 1);
     setFocusProxy(m_search);
     connect(m_search, &QLineEdit::textChanged, this, &PropertiesPage::filter);
 }
 
-void PropertiesPage::describe(const QString& name, const QList<Property>& properties) {
+void PropertiesPage::explain(const QString& name, const QString& text) {
     m_name->setText(name);
+    m_explanation->setText(text);
+    m_explanation->setVisible(!text.isEmpty());
+    m_search->setVisible(text.isEmpty());
+    m_tree->setVisible(text.isEmpty());
+}
+
+bool PropertiesPage::isExplaining() const {
+    return m_explanation->isVisible();
+}
+
+void PropertiesPage::describe(const QString& name, const QList<Property>& properties) {
+    explain(name, {});
     m_tree->clear();
     QMap<QString, QTreeWidgetItem*> groups;
     for (const Property& property : properties) {

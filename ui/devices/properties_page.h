@@ -16,6 +16,9 @@ public:
     PropertiesPage();
 
     void describe(const QString& name, const QList<Property>& properties);
+    /// Shows `text` in the place of properties.
+    void explain(const QString& name, const QString& text);
+    bool isExplaining() const;
 
 private:
     void filter();
@@ -23,6 +26,7 @@ private:
     QLabel* m_name;
     QLineEdit* m_search;
     QTreeWidget* m_tree;
+    QLabel* m_explanation;
 };
 
 } // namespace kernelscope

@@ -56,7 +56,8 @@ void FormGrid::addSection(const QString& title) {
 void FormGrid::addRow(const QString& label, const QString& detail, const QString& tip,
                       const QList<QWidget*>& controls, const QList<int>& stretches) {
     auto* left = new QWidget;
-    row({plainLabel(label.left(40)), mutedLabel(detail.left(24)), nullptr}, left);
+    row({plainLabel(label.left(40)), mutedLabel(detail == label ? QString() : detail.left(24)), nullptr},
+        left);
     left->setToolTip(plainTip(tip));
     auto* right = new QWidget;
     right->setToolTip(plainTip(tip));

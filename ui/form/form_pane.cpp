@@ -103,9 +103,7 @@ void FormPane::fill(FormGrid& grid) {
     if (job.steps.isEmpty()) {
         grid.addRow("kernel", {}, {}, {mutedLabel("Its arguments appear here once it builds.")});
     } else if (document.isInferred()) {
-        QToolButton* save = toolButton(m_bench.action("Save as job"));
-        save->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        addLaunchRows(grid, save);
+        addLaunchRows(grid, labelledButton(m_bench.action("Save as job")));
     }
     addParams(false);
     if (!job.buffers.isEmpty())

@@ -11,7 +11,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr QSize thumbnailSize(54, 36);
+/// With a clear margin. The list's own spacing would make it wrap titles for a width that they do not get.
+constexpr QSize thumbnailSize(58, 44);
 
 QIcon thumbnailIcon(const QString& path) {
     QPixmap card(thumbnailSize * 3);
@@ -28,7 +29,7 @@ QIcon thumbnailIcon(const QString& path) {
         painter.setBrush(filling);
         painter.setBrushOrigin(card.rect().center() - filling.rect().center());
     }
-    painter.drawRoundedRect(card.rect(), 14, 14);
+    painter.drawRoundedRect(card.rect().adjusted(6, 12, -6, -12), 14, 14);
     if (picture.isNull())
         icon("code", nullptr).paint(&painter, QRect(card.rect().center() - QPoint(30, 30), QSize(60, 60)));
     painter.end();
@@ -43,7 +44,6 @@ GalleryPane::GalleryPane(Workbench& bench) : m_bench(bench) {
     setAccessibleName("Gallery");
     setProperty("sidebar", true);
     setIconSize(thumbnailSize);
-    setSpacing(3);
     setWordWrap(true);
     setViewportMargins(4, 0, 0, 0);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

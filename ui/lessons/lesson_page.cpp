@@ -24,12 +24,7 @@ LessonPage::LessonPage(Workbench& bench) : m_bench(bench), m_title(new ElidedLab
     row({toolButton("left", "All lessons", [this] { emit listWanted(); }), m_title}, header)
         ->setContentsMargins(4, 2, 4, 2);
 
-    const auto labelled = [](QAction* action) {
-        QToolButton* button = toolButton(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        return button;
-    };
-    QToolButton* mark = labelled(m_mark);
+    QToolButton* mark = toolButton(m_mark);
     setStyleFlag(mark, "primary", true);
     mark->setToolButtonStyle(Qt::ToolButtonTextOnly);
     QToolButton* more = toolButton("more", "More for this lesson", [] {});
@@ -39,7 +34,8 @@ LessonPage::LessonPage(Workbench& bench) : m_bench(bench), m_title(new ElidedLab
     more->setPopupMode(QToolButton::InstantPopup);
     auto* footer = new QWidget;
     footer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    row({mark, labelled(m_hint), more, nullptr, labelled(m_next)}, footer)->setContentsMargins(8, 4, 4, 4);
+    row({mark, labelledButton(m_hint), more, nullptr, labelledButton(m_next)}, footer)
+        ->setContentsMargins(8, 4, 4, 4);
     column({header, m_text, footer}, this)->setStretch(1, 1);
     connect(
         &bench.theme(), &Theme::changed, this, [this] { present(LessonPart::Unchanged); },

@@ -36,8 +36,7 @@ LessonsPane::LessonsPane(Workbench& bench) : m_bench(bench), m_list(new QListWid
     m_list->setSpacing(3);
     m_list->setIconSize({16, 16});
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QToolButton* opener = toolButton(course);
-    opener->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QToolButton* opener = labelledButton(course);
     opener->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* listPage = new QWidget;
     column({m_list, opener}, listPage);

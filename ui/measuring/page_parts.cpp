@@ -16,12 +16,6 @@ QWidget* footerOf(const QList<QWidget*>& widgets) {
     return footer;
 }
 
-QToolButton* labelledButton(QAction* action) {
-    QToolButton* button = toolButton(action);
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    return button;
-}
-
 void askAndSave(Workbench& bench, const QString& title, const QString& suggestion, const QString& format,
                 const std::function<QByteArray()>& contents) {
     const QString path = askSavePath(&bench.window(), title, suggestion, {format});

@@ -4,8 +4,6 @@
 
 #include <functional>
 
-class QToolButton;
-
 // What the Timeline, Compare and Tune tabs are put together from.
 namespace kernelscope {
 
@@ -13,8 +11,6 @@ class Workbench;
 
 /// The row of controls under a page, which never widens its pane. A null widget is a stretch.
 QWidget* footerOf(const QList<QWidget*>& widgets);
-/// With its text beside its icon.
-QToolButton* labelledButton(QAction* action);
 
 /// Asks where to save `contents()`, and says how it went. `format` is such as "Web page (*.html)".
 void askAndSave(Workbench& bench, const QString& title, const QString& suggestion, const QString& format,

@@ -41,7 +41,7 @@ BufferPage::BufferPage(Workbench& bench, View view, bool leads)
       m_view(std::move(view)),
       m_leads(leads),
       m_stage(new QWidget),
-      m_placeholder(placeholderLabel(QString("Run (F5) to see %1 here.").arg(m_view.buffer))),
+      m_placeholder(placeholderLabel({})),
       m_kinds(comboBox("Show as", {"Table"})),
       m_field(comboBox("Field")),
       m_against(comboBox("Horizontal axis")),
@@ -71,6 +71,8 @@ BufferPage::BufferPage(Workbench& bench, View view, bool leads)
     controls->addWidget(toolButton(bench.action("Save result")));
     column({m_stage, footer, m_statistics}, this)->setStretchFactor(m_stage, 1);
 
+    connect(&bench.runs(), &RunController::stateChanged, this, &BufferPage::explainEmptiness);
+    explainEmptiness();
     m_soon.setSingleShot(true);
     m_soon.setInterval(12);
     connect(&m_soon, &QTimer::timeout, this, &BufferPage::present);
@@ -83,6 +85,12 @@ BufferPage::BufferPage(Workbench& bench, View view, bool leads)
             makeViewer();
             present();
         });
+}
+
+void BufferPage::explainEmptiness() {
+    m_placeholder->setText(m_bench.runs().isBusy()
+                               ? "Working… Esc stops."
+                               : QString("Run (F5) to see '%1' here.").arg(m_view.buffer));
 }
 
 void BufferPage::beginFrame(BufferFrame frame) {
@@ -104,7 +112,6 @@ void BufferPage::present() {
     const Array& array = m_frame.array;
     if (array.isNull() || !isVisible())
         return;
-    m_description->setText(shapeText(array.shape) + "  " + array.type.name);
     if (!m_viewer || !array.type.sameLayout(m_layout.type) || array.shape.size() != m_layout.shape.size() ||
         array.shape.value(2) != m_layout.shape.value(2)) {
         m_layout = {array.type, array.shape, {}};
@@ -112,7 +119,11 @@ void BufferPage::present() {
         makeViewer();
     }
     m_viewer->present(m_frame);
-    showStatistics();
+    // A heat map's controls fill their row.
+    const QString description = shapeText(array.shape) + "  " + array.type.name;
+    const bool crowded = ViewKind(m_kinds->currentData().toInt()) == ViewKind::HeatMap;
+    m_description->setText(crowded ? QString() : description);
+    showStatistics(crowded ? description + "    " : QString());
 }
 
 void BufferPage::offerChoices() {
@@ -159,13 +170,13 @@ void BufferPage::makeViewer() {
         m_tools->addWidget(tool);
 }
 
-void BufferPage::showStatistics() {
+void BufferPage::showStatistics(const QString& lead) {
     if (m_statistics->isHidden() || m_frame.coarse ||
         (!m_frame.isWhole() && m_frame.array.count() > mostSummedLive))
         return;
     m_summing.start([frame = m_frame, leaf = m_layout.type.leaves().value(
                                           m_field->currentIndex())] { return statisticsText(frame, leaf); },
-                    [this](const QString& text) { m_statistics->setText(text); });
+                    [this, lead](const QString& text) { m_statistics->setText(lead + text); });
 }
 
 void BufferPage::save() {

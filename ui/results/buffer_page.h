@@ -29,10 +29,11 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void explainEmptiness();
     void present();
     void offerChoices();
     void makeViewer();
-    void showStatistics();
+    void showStatistics(const QString& lead);
     void fitPicture();
 
     Workbench& m_bench;
@@ -43,7 +44,7 @@ private:
     /// The type and shape that the choices and the viewer were made for.
     Array m_layout;
     QWidget* m_stage;
-    QWidget* m_placeholder;
+    QLabel* m_placeholder;
     Viewer* m_viewer = nullptr;
     QComboBox* m_kinds;
     QComboBox* m_field;

@@ -1,7 +1,9 @@
 #include "ui/results/result_pane.h"
 
+#include "core/engine/device_listing.h"
 #include "core/model/wording.h"
 #include "ui/results/buffer_page.h"
+#include "ui/shell/focus_order.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
@@ -32,6 +34,24 @@ QString checkText(const CheckResult& check) {
         .arg(check.buffer, place.isEmpty() ? ": it" : place, check.actual, check.expected);
 }
 
+/// What a button beside the message of `error` can do about it.
+QList<Banner::Choice> remediesFor(const Error& error, Workbench& bench) {
+    const auto offer = [&bench](const QString& name) {
+        return Banner::Choice{name, [action = bench.action(name)] { action->trigger(); }};
+    };
+    if (error.kind() == Error::Kind::Kernel)
+        return {offer("Check")};
+    if (error.kind() != Error::Kind::Device)
+        return {};
+    DeviceSelection& devices = bench.devices();
+    if (devicesOf(devices.platforms()).isEmpty())
+        return {offer("Look for devices")};
+    for (const DeviceInfo& device : devices.ticked())
+        if (devices.ticked().size() > 1 && error.message().startsWith(device.name))
+            return {{"Untick it", [&devices, device] { devices.setTicked(device, false); }}};
+    return {};
+}
+
 } // namespace
 
 ResultPane::ResultPane(Workbench& bench)
@@ -56,10 +76,15 @@ ResultPane::ResultPane(Workbench& bench)
         m_verdicts->clear();
         makePages();
     });
-    connect(runs, &RunController::started, this, [this] { m_notes.clear(); });
+    connect(runs, &RunController::started, this, [this] {
+        m_notes.clear();
+        m_runHasDrawn = false;
+    });
+    connect(&bench.resultTabs(), &TabStack::currentChanged, this, &ResultPane::followTab);
     connect(runs, &RunController::built, m_error, &QWidget::hide);
     connect(runs, &RunController::frameBegan, this, &ResultPane::onFrame);
     connect(runs, &RunController::pieceArrived, this, [this](const Piece& piece) {
+        m_runHasDrawn = true;
         if (BufferPage* page = m_pages.value(piece.buffer))
             page->addPiece(piece);
     });
@@ -94,21 +119,32 @@ void ResultPane::addActions() {
     fit->setCheckable(true);
     connect(&document, &Document::jobChanged, fit, [&document, fit] {
         fit->setEnabled(document.job().navigation.has_value());
-        fit->setChecked(document.fitsPane());
+        fit->setChecked(fit->isEnabled() && document.fitsPane());
     });
-    m_bench.addAction({Menu::View, "&Next result", "picture", "Go to the next result tab", Qt::Key_F6},
-                      [this] {
-                          m_bench.resultTabs().step(1);
-                          m_bench.resultTabs().current()->setFocus();
-                      });
+    const auto step = [this](int by) {
+        m_bench.resultTabs().step(by);
+        focusInside(m_bench.resultTabs().current());
+    };
+    m_bench.addAction(
+        {Menu::View, "&Next result", "right", "Go to the next result tab", QKeySequence("Ctrl+PgDown")},
+        [step] { step(1); });
+    m_bench.addAction(
+        {Menu::View, "Prev&ious result", "left", "Go to the previous result tab", QKeySequence("Ctrl+PgUp")},
+        [step] { step(-1); });
     m_bench.menu(Menu::View).addSeparator();
 }
 
 void ResultPane::followJob() {
-    const Job& job = m_bench.document().job();
-    m_verdicts->setVisible((!job.checks.isEmpty() && !job.animation) || !job.reductions.isEmpty());
-    if (viewsOf(job) != m_views)
+    if (viewsOf(m_bench.document().job()) != m_views)
         makePages();
+    followTab();
+}
+
+void ResultPane::followTab() {
+    const Job& job = m_bench.document().job();
+    const QWidget* tab = m_bench.resultTabs().current();
+    m_verdicts->setVisible((tab == m_empty || dynamic_cast<const BufferPage*>(tab)) &&
+                           ((!job.checks.isEmpty() && !job.animation) || !job.reductions.isEmpty()));
 }
 
 void ResultPane::makePages() {
@@ -155,15 +191,14 @@ void ResultPane::onEnded(const Outcome& outcome, bool launched) {
         showVerdicts(outcome);
     if (!outcome.error)
         return;
-    const bool stale =
+    const bool showsResult =
         std::ranges::any_of(m_pages, [](const BufferPage* page) { return !page->frame().array.isNull(); });
     QString text = outcome.error->message();
     if (outcome.error->kind() == Error::Kind::Build && !outcome.error->diagnostics().isEmpty())
         text = "The build failed: see Problems.";
-    QList<Banner::Choice> choices;
-    if (QAction* check = m_bench.action("Check"); check && outcome.error->kind() == Error::Kind::Kernel)
-        choices.append({"Check", [check] { check->trigger(); }});
-    m_error->tell(Severity::Error, stale ? text + " This result is stale." : text, choices);
+    if (showsResult)
+        text += m_runHasDrawn ? " This result may be wrong." : " This result is stale.";
+    m_error->tell(Severity::Error, text, remediesFor(*outcome.error, m_bench));
     placeBanners();
 }
 

@@ -24,6 +24,7 @@ protected:
 private:
     void addActions();
     void followJob();
+    void followTab();
     void makePages();
     void onFrame(const Frame& frame);
     void onEnded(const Outcome& outcome, bool launched);
@@ -40,6 +41,7 @@ private:
     QLabel* m_verdicts;
     QStringList m_notes;
     qint64 m_frames = 0;
+    bool m_runHasDrawn = false;
 };
 
 } // namespace kernelscope

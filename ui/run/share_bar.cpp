@@ -10,8 +10,14 @@
 namespace kernelscope {
 namespace {
 
-QString shareText(const DeviceShare& device, bool withRate) {
-    const QString percent = QString::number(qRound(device.share * 100)) + '%';
+QString shareText(const QList<DeviceShare>& devices, qsizetype index, bool withRate) {
+    const DeviceShare& device = devices[index];
+    // Rounded where they meet, the shares add up to 100.
+    double before = 0;
+    for (qsizetype i = 0; i < index; ++i)
+        before += devices[i].share;
+    const QString percent =
+        QString::number(qRound((before + device.share) * 100) - qRound(before * 100)) + '%';
     return withRate && device.itemsPerSecond > 0
                ? percent + "  " + rateText(device.itemsPerSecond, " items/s")
                : percent;
@@ -27,8 +33,8 @@ void ShareBar::present(const Progress& progress, const QList<QColor>& deviceColo
     m_progress = progress;
     m_colours = deviceColours;
     QStringList lines;
-    for (const DeviceShare& device : progress.devices)
-        lines << device.name + ": " + shareText(device, true);
+    for (qsizetype i = 0; i < progress.devices.size(); ++i)
+        lines << progress.devices[i].name + ": " + shareText(progress.devices, i, true);
     setAccessibleDescription(lines.join('\n'));
     setToolTip(plainTip(accessibleDescription()));
     update();
@@ -55,7 +61,7 @@ void ShareBar::paintEvent(QPaintEvent*) {
         filled += segment.boundingRect().width();
         painter.fillPath(outline & segment, m_colours.value(i));
 
-        const QString text = shareText(device, withRates);
+        const QString text = shareText(m_progress.devices, i, withRates);
         const int textWidth = fontMetrics().horizontalAdvance(text);
         if (x + line + textWidth > width())
             continue;

@@ -93,7 +93,7 @@ void FileCommands::announceRecovery() {
 bool FileCommands::mayClose() {
     emit m_bench.aboutToClose();
     if (m_document.hasUnsavedWork()) {
-        QMessageBox question(QMessageBox::Question, "Unsaved changes",
+        QMessageBox question(QMessageBox::NoIcon, "Unsaved changes",
                              QString("Save the changes to %1?").arg(m_document.title()),
                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
                              &m_bench.window());

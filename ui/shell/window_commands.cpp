@@ -1,5 +1,6 @@
 #include "ui/shell/window_commands.h"
 
+#include "ui/shell/focus_order.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tab_stack.h"
@@ -23,6 +24,8 @@ QString shortcutsPage(Workbench& bench) {
     addRow("Wheel, + and -", "Zoom a picture or plot");
     addRow("Drag, arrow keys", "Pan it. In an animation, drag with the right button.");
     addRow("Home", "Show all of it");
+    addRow("Tab, Shift+Tab",
+           "Go to the next or previous control. In the editor they indent, and F6 leaves it.");
     for (const Menu menu : {Menu::Run, Menu::File, Menu::Edit, Menu::View, Menu::Help})
         for (const QAction* action : bench.menu(menu).actions())
             if (!action->shortcut().isEmpty())
@@ -59,8 +62,14 @@ void addHelpCommands(Workbench& bench) {
 void addWindowCommands(Workbench& bench) {
     Theme* theme = &bench.theme();
     QMainWindow* window = &bench.window();
+    bench.addAction({Menu::View, "N&ext pane", "right", "Move the keyboard to the next pane", Qt::Key_F6},
+                    [window] { focusNextPane(*window, true); });
+    bench.addAction({Menu::View, "Pre&vious pane", "left", "Move the keyboard to the previous pane",
+                     QKeySequence("Shift+F6")},
+                    [window] { focusNextPane(*window, false); });
+    bench.menu(Menu::View).addSeparator();
     QAction* dark = bench.addAction(
-        {Menu::View, "&Dark theme", "theme", "Switch between light and dark", QKeySequence("Ctrl+T")},
+        {Menu::View, "Dar&k theme", "theme", "Switch between light and dark", QKeySequence("Ctrl+T")},
         [theme](bool on) { theme->setDark(on); });
     dark->setCheckable(true);
     dark->setChecked(theme->isDark());
@@ -68,7 +77,7 @@ void addWindowCommands(Workbench& bench) {
         bench.addAction({Menu::View, "&Larger text", "zoom-in", "Enlarge all text", QKeySequence::ZoomIn},
                         [theme] { theme->setZoom(theme->zoom() + 1); });
     larger->setShortcuts({larger->shortcut(), QKeySequence("Ctrl+=")});
-    bench.addAction({Menu::View, "&Smaller text", "zoom-out", "Shrink all text", QKeySequence::ZoomOut},
+    bench.addAction({Menu::View, "S&maller text", "zoom-out", "Shrink all text", QKeySequence::ZoomOut},
                     [theme] { theme->setZoom(theme->zoom() - 1); });
     bench.addAction(
         {Menu::View, "Normal &text", "text", "Use the desktop's text size", QKeySequence("Ctrl+0")},

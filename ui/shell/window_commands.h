@@ -4,7 +4,7 @@ namespace kernelscope {
 
 class Workbench;
 
-/// Theme, text size, full screen, Quit and the Help menu.
+/// Moving between panes, theme, text size, full screen, Quit and the Help menu.
 void addWindowCommands(Workbench& bench);
 
 } // namespace kernelscope

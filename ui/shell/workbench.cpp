@@ -22,9 +22,13 @@ Workbench::Workbench(QMainWindow& window)
         m_menus.last()->setToolTipsVisible(true);
     }
     m_panes = menu(Menu::View).addMenu(icon("layout"), "&Panes");
+    m_panes->setToolTipsVisible(true);
     m_toolBar->setObjectName("Tool bar");
     m_toolBar->setMovable(false);
     m_toolBar->toggleViewAction()->setVisible(false);
+    // Qt's own mark for the buttons that do not fit is black in either theme.
+    m_toolBar->findChild<QToolButton*>()->setIcon(icon("down"));
+    m_toolBar->findChild<QToolButton*>()->setAccessibleName("More tools");
     const auto sizeIcons = [this] { m_toolBar->setIconSize(QSize(18, 18) * (1 + m_theme.zoom() / 10.0)); };
     connect(&m_theme, &Theme::changed, this, sizeIcons);
     sizeIcons();
@@ -38,6 +42,7 @@ QDockWidget* Workbench::addDock(QWidget* pane, const QString& title, const QStri
     dock->setWidget(pane);
     m_window.addDockWidget(area, dock);
     dock->toggleViewAction()->setIcon(icon(iconName));
+    dock->toggleViewAction()->setToolTip(QString("Show or hide the %1 pane").arg(title));
     m_panes->addAction(dock->toggleViewAction());
     return dock;
 }

@@ -72,7 +72,7 @@ QPalette paletteOf(const Colours& c) {
     return palette;
 }
 
-QString styleSheetOf(const Colours& c) {
+QString styleSheetOf(const Colours& c, double scale) {
     const QMap<QString, QColor> named{{"window", c.window},      {"base", c.base},       {"hover", c.hover},
                                       {"border", c.border},      {"outline", c.outline}, {"text", c.text},
                                       {"muted", c.muted},        {"accent", c.accent},   {"error", c.error},
@@ -80,7 +80,7 @@ QString styleSheetOf(const Colours& c) {
     QString sheet = decodeText(readFile(":/style/window.qss", limits::sourceBytes));
     for (const auto& [name, colour] : named.asKeyValueRange())
         sheet.replace('@' + name, colour.name());
-    return sheet;
+    return sheet.replace("@icon", QString("%1px").arg(qRound(16 * scale)));
 }
 
 } // namespace
@@ -100,6 +100,9 @@ QColor translucent(QColor colour, double opacity) {
 
 QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    // "monospace" is only an alias, which a bare system lacks; and Scintilla takes no list of families.
+    if (!QFontInfo(font).fixedPitch())
+        font.setFamily("DejaVu Sans Mono");
     font.setStyleHint(QFont::Monospace);
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
@@ -126,13 +129,14 @@ void Theme::setZoom(int zoom) {
 void Theme::apply() {
     static const QFont desktopFont = QApplication::font();
     QFont font = desktopFont;
-    font.setPointSizeF(QFontInfo(font).pointSizeF() * (1 + m_zoom / 10.0));
+    const double scale = 1 + m_zoom / 10.0;
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * scale);
     const Colours& chosen = m_dark ? darkColours : lightColours;
     // Widgets under a style sheet do not follow the application's font and palette.
     qApp->setStyleSheet({});
     QApplication::setFont(font);
     QApplication::setPalette(paletteOf(chosen));
-    qApp->setStyleSheet(styleSheetOf(chosen));
+    qApp->setStyleSheet(styleSheetOf(chosen, scale));
     emit changed();
 }
 

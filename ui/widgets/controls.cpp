@@ -63,6 +63,12 @@ QToolButton* toolButton(QAction* action) {
     return button;
 }
 
+QToolButton* labelledButton(QAction* action) {
+    QToolButton* button = toolButton(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return button;
+}
+
 QComboBox* comboBox(const QString& name, const QStringList& items) {
     auto* box = new SteadyComboBox;
     box->setFocusPolicy(Qt::StrongFocus);

@@ -19,6 +19,8 @@ QString plainTip(const QString& text);
 
 QToolButton* toolButton(const QString& iconName, const QString& name, const std::function<void()>& onClick);
 QToolButton* toolButton(QAction* action);
+/// With its text beside its icon.
+QToolButton* labelledButton(QAction* action);
 QComboBox* comboBox(const QString& name, const QStringList& items = {});
 
 /// Layouts without margins. A null widget in a row is a stretch.

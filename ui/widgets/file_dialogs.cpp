@@ -13,8 +13,9 @@ QString lastFolder() {
 QString askWith(QFileDialog& dialog) {
     if (dialog.exec() != QDialog::Accepted)
         return {};
-    QSettings().setValue("files/folder", dialog.directory().absolutePath());
-    return dialog.selectedFiles().value(0);
+    const QFileInfo chosen(dialog.selectedFiles().value(0));
+    QSettings().setValue("files/folder", chosen.isDir() ? chosen.filePath() : chosen.path());
+    return chosen.filePath();
 }
 
 } // namespace

@@ -11,6 +11,11 @@ TabStack::TabStack(const QString& name)
     : m_header(new QWidget), m_tabs(new QTabBar), m_pages(new QStackedWidget) {
     m_tabs->setAccessibleName(name);
     m_tabs->setExpanding(false);
+    // The arrow keys do the work of the buttons that scroll the tabs.
+    for (QToolButton* scroller : m_tabs->findChildren<QToolButton*>()) {
+        scroller->setFocusPolicy(Qt::NoFocus);
+        scroller->setToolTip("Show more tabs");
+    }
     row({m_tabs, nullptr}, m_header)->setContentsMargins(0, 0, 4, 0);
     column({m_header}, this)->addWidget(m_pages, 1);
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
