@@ -57,6 +57,33 @@ private slots:
         QCOMPARE(lab.read("window.bin"), lab.read("command.bin"));
     }
 
+    void buffersFollowTheLaunchOfAnotherKernel() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("scale.cl", m_scale));
+        window.settle();
+        window.pasteOver("scale.cl", R"(kernel void plane(global float *out) {
+            out[get_global_id(1) * get_global_size(0) + get_global_id(0)] = 1; })");
+        QCOMPARE(window.runToEnd().buffers.value("out").shape, (Shape{256, 256}));
+    }
+
+    void takesAFileAndAType() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("add.cl", R"(
+            kernel void add(global const float *in, global const void *raw, global float *out) {
+                int i = get_global_id(0);
+                out[i] = in[i] + ((global const short *)raw)[i];
+            })"));
+        window.settle();
+        QCOMPARE(window.runToEnd().status, Status::Failed);
+        VERIFY_CONTAINS(window.text("Run message"), "type of buffer 'raw'");
+        window.enter("raw type", "short");
+        window.enter("raw fill", "10");
+        window.enter("Global size", "3");
+        answerWithPath(lab.write("in.csv", "0.5\r\n1.5\r\n2.5\r\n"));
+        window.choose("in fill kind", "File…");
+        QCOMPARE(window.runToEnd().buffers["out"].elementText(2), "12.5");
+    }
+
     void keepsValuesThroughAnEdit() {
         const Scratch lab;
         DrivenWindow window(lab.write("scale.cl", m_scale));

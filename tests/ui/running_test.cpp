@@ -1,4 +1,3 @@
-#include "core/engine/device_listing.h"
 #include "core/model/catalog.h"
 #include "tests/ui/driven_window.h"
 
@@ -106,15 +105,6 @@ private slots:
 
         window.pasteOver("wild_write.cl", m_good);
         QCOMPARE(window.runToEnd().buffers["out"].elementText(5), "7");
-    }
-
-    void saysWhatToInstallWithoutADriver() {
-        const Scratch empty;
-        qputenv("OCL_ICD_VENDORS", empty.folder().toLocal8Bit());
-        const auto restore = qScopeGuard([] { qunsetenv("OCL_ICD_VENDORS"); });
-        DrivenWindow window;
-        QCOMPARE(window.settle().status, Status::Failed);
-        QCOMPARE(window.text("Run message"), noDeviceAdvice());
     }
 
     void keepsEveryLineOfAFlood() {

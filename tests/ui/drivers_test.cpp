@@ -1,0 +1,55 @@
+#include "core/engine/device_listing.h"
+#include "tests/ui/driven_window.h"
+
+#include <QtWidgets>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class DriversTest : public QObject {
+    Q_OBJECT
+
+    static void installPocl(const Scratch& vendors) {
+        vendors.write("pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd", 1000));
+    }
+
+private slots:
+    void init() { forgetEverything(); }
+    void cleanup() { qunsetenv("OCL_ICD_VENDORS"); }
+
+    void saysWhatToInstallAndFindsIt() {
+        const Scratch vendors;
+        qputenv("OCL_ICD_VENDORS", vendors.folder().toUtf8());
+        DrivenWindow window("integer-loop");
+        QCOMPARE(window.settle().status, Status::Failed);
+        QCOMPARE(window.text("Run message"), noDeviceAdvice());
+        installPocl(vendors);
+        window.control<QPushButton>("Look for devices")->click();
+        QCOMPARE(window.settle().status, Status::Finished);
+    }
+
+    void explainsBrokenOnesAndRunsOnTheRest() {
+        const Scratch vendors;
+        installPocl(vendors);
+        for (const QString mode : {"crash", "empty", "badquery"})
+            vendors.write(mode + ".icd", QString("%1/../lib/libfake_icd_%2.so\n")
+                                             .arg(QCoreApplication::applicationDirPath(), mode)
+                                             .toUtf8());
+        qputenv("OCL_ICD_VENDORS", vendors.folder().toUtf8());
+        DrivenWindow window("integer-loop");
+        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), 60'000);
+        QCOMPARE(window.settle().status, Status::Failed);
+        VERIFY_CONTAINS(window.text("Run message"), "Fake device cannot be used");
+        window.control<QPushButton>("Untick it")->click();
+        QCOMPARE(window.settle().status, Status::Finished);
+
+        auto* failed = window.control<QToolButton>("Show why drivers failed");
+        VERIFY_CONTAINS(failed->text(), "2 drivers failed");
+        failed->click();
+        VERIFY_CONTAINS(window.text("Explanation"), "crashed");
+        VERIFY_CONTAINS(window.text("Explanation"), "no devices");
+    }
+};
+
+KERNELSCOPE_TEST(DriversTest)
+#include "drivers_test.moc"
