@@ -95,9 +95,22 @@ void Crew::forwardLines(int device, QByteArray lines, bool fromDriver) {
     if (overflows)
         lines.truncate(lines.lastIndexOf('\n', room) + 1);
     m_events.send(Printed{device, QString::fromUtf8(lines), fromDriver});
+    if (!fromDriver && m_devices[device].kind == DeviceKind::Gpu)
+        warnOfDroppedLines(device, lines.size());
     if (overflows)
         m_events.send(Note{QString("Only the first %1 of printed output are kept; the rest was dropped.")
                                .arg(bytesText(limits::printfBytes))});
+}
+
+/// A GPU's driver does not say when its buffer overflows, and a call takes far more room there than its text.
+void Crew::warnOfDroppedLines(int device, qint64 printed) {
+    const double buffer = m_devices[device].property("CL_DEVICE_PRINTF_BUFFER_SIZE").toDouble();
+    const qint64 before = std::exchange(m_printed[device], m_printed[device] + printed);
+    if (const double suspicious = buffer / 16;
+        double(before) < suspicious && double(before + printed) >= suspicious)
+        m_events.send(
+            Note{QString("Some printed lines may have been dropped: %1 has room for %2 in a launch.")
+                     .arg(m_devices[device].name, bytesText(buffer))});
 }
 
 void Crew::reportLoss(int device) {

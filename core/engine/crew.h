@@ -58,6 +58,7 @@ private:
     void wait(double until);
     void forwardOutput(int device, bool all);
     void forwardLines(int device, QByteArray lines, bool fromDriver);
+    void warnOfDroppedLines(int device, qint64 printed);
     [[noreturn]] void reportLoss(int device);
 
     QList<Worker*> m_workers;
@@ -70,6 +71,8 @@ private:
     int m_turn = 0;
     /// Bytes of printf, and of the drivers' messages.
     std::array<qint64, 2> m_forwarded{};
+    /// Bytes of printf from each GPU.
+    QMap<int, qint64> m_printed;
     QByteArray m_lastWords;
 };
 

@@ -167,7 +167,7 @@ bool Pass::runShared(const Step& step, Interval progress, bool last) {
 
     QList<int> depths;
     for (const DeviceLimits& limits : m_setup.limits)
-        depths << protocol::piecesAtOnce(limits);
+        depths << (m_setup.resting.contains(int(depths.size())) ? 0 : protocol::piecesAtOnce(limits));
     Scheduler scheduler(layout->units(), depths, leastItemsInPiece / (layout->itemsPerIndex * layout->unit));
     protocol::Execute request = requestFor(step);
     const auto readsOf = [&](Lease indices) {

@@ -15,6 +15,8 @@ struct PassSetup {
     QStringList read;
     Frame frame;
     bool whole = false;
+    /// Devices that get no pieces.
+    QSet<int> resting;
     bool live = false;
     /// The part of the run's progress that this pass is.
     double from = 0;

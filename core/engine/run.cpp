@@ -113,8 +113,10 @@ void Run::build() {
                    m_request.devices, m_interruption, m_events);
     if (fresh)
         m_state.whereabouts.clear();
-    if (std::exchange(m_state.passSource, program.text()) != program.text())
+    if (std::exchange(m_state.passSource, program.text()) != program.text()) {
         m_state.passSeconds = 0;
+        m_state.reserve = {};
+    }
     QSet<QString> launched;
     for (const Step* step : job.allSteps())
         if (step->kind == Step::Kind::Launch && !m_request.buildOnly)
@@ -170,6 +172,7 @@ PassSetup Run::setupFor(const Job& job, QStringList read) {
             .scopes = m_scopes,
             .read = std::move(read),
             .whole = m_request.whole,
+            .resting = m_state.reserve.among(m_request.devices),
             .live = m_request.live};
 }
 
@@ -254,6 +257,8 @@ void Run::runPass(const Job& job, PassSetup setup, const Variables& inputs, bool
             m_state.passSeconds = pass.seconds() / pass.fraction();
     });
     m_outcome.buffers = pass.run();
+    if (!coarse)
+        m_state.reserve.learn(m_request.devices, m_ledger.shares(), pass.seconds());
     for (int device = 0; device < m_crew->size(); ++device)
         m_crew->send(device, protocol::Verify{});
     exchange.awaitAll();

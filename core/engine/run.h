@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/pass.h"
+#include "core/engine/reserve.h"
 #include "core/engine/worker_pool.h"
 
 namespace kernelscope {
@@ -15,6 +16,7 @@ struct EngineState {
     double passSeconds = 0;
     /// What that pass ran: another program may be far slower.
     QString passSource;
+    Reserve reserve;
 };
 
 /// One request, from its sources to its Outcome. Belongs to the engine's thread.

@@ -52,7 +52,7 @@ std::optional<Lease> Scheduler::lease(qsizetype device, double now) {
     // A device of unknown speed gets one small lease, so that a slow one cannot hold up the end. The first is
     // the one that would work alone, and starts as it would then.
     const bool trusted = rate > 0 ? !minor : device == 0;
-    if (left == 0 || std::ssize(self.leases) >= (trusted ? self.depth : 1))
+    if (left == 0 || std::ssize(self.leases) >= (trusted ? self.depth : std::min(self.depth, 1)))
         return std::nullopt;
     if (minor && rate > 0 && othersWork / othersRate < backlogSeconds)
         return std::nullopt;

@@ -18,7 +18,7 @@ struct Lease {
 class Scheduler {
 public:
     /// No lease has fewer than `least` units, but the last. `depths` says for each device how many leases it
-    /// holds at once.
+    /// holds at once, which may be 0 for any but the first.
     Scheduler(qint64 units, const QList<int>& depths, qint64 least);
 
     /// More work for `device`, unless it has enough, none is left, or the others would finish it sooner.

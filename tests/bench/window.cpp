@@ -192,6 +192,9 @@ void stalls() {
                  R"json("buffers": [{"name": "a", "size": 1e7, "fill": "random()"}],
                         "steps": [{"kernel": "k", "global": 1e7}], "views": [{"buffer": "a", "as": ")json" +
                      view + "\"}]");
+    // NVIDIA's driver takes over 20 s for that many.
+    if (defaultDevices(devicesOf(allPlatforms()), false).at(0).kind == DeviceKind::Gpu)
+        return;
     stallsOf("a million lines of printf",
              R"(kernel void k(void) { printf("item %d\n", (int)get_global_id(0)); })",
              R"("steps": [{"kernel": "k", "global": 1e6}])");

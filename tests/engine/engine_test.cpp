@@ -219,6 +219,24 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
         }
     }
 
+    void aFloodOfPrintfOnAGpuComesWithAWarning() {
+        Engine engine;
+        RunRequest request = kernelWith("printf(\"a line of some length\\n\");");
+        request.devices = request.devices.mid(0, 1);
+        request.devices[0].kind = DeviceKind::Gpu;
+        const auto notesWithRoomFor = [&](int bytes) {
+            QList<Property>& properties = request.devices[0].properties;
+            std::ranges::find(properties, "CL_DEVICE_PRINTF_BUFFER_SIZE", &Property::name)->value = bytes;
+            QStringList notes;
+            for (const RunEvent& event : engine.run(request))
+                if (const auto* note = std::get_if<Note>(&event))
+                    notes << note->text;
+            return notes;
+        };
+        QCOMPARE(notesWithRoomFor(1 << 30), QStringList());
+        QCOMPARE(notesWithRoomFor(100).filter("dropped").size(), 1);
+    }
+
     void anEmptyKernelHasFiniteRates() {
         Engine engine;
         const Outcome outcome = outcomeOf(engine.run(kernelWith("")));

@@ -1,3 +1,4 @@
+#include "core/engine/reserve.h"
 #include "core/engine/scheduler.h"
 #include "tests/support/test_registry.h"
 
@@ -80,6 +81,33 @@ private slots:
             const double slower = 15 + random.bounded(85.0); // As a CPU is beside a GPU.
             QVERIFY(simulate(costs, {2e-5, 2e-5 * slower}).seconds < 1.05 * simulate(costs, {2e-5}).seconds);
         }
+    }
+
+    void aDeviceWithoutDepthGetsNothing() {
+        Scheduler scheduler(100, {4, 0}, 1);
+        for (double now = 0; !scheduler.isDone(); now += 0.001) {
+            QVERIFY(!scheduler.lease(1, now));
+            QVERIFY(scheduler.lease(0, now));
+            scheduler.complete(0, now + 0.001);
+        }
+    }
+
+    void aCpuThatAddsNothingRestsForAWhile() {
+        const QList<DeviceInfo> devices{{.kind = DeviceKind::Gpu},
+                                        {.address = {.device = 1}, .kind = DeviceKind::Cpu}};
+        Reserve reserve;
+        const auto after = [&](double cpuShare, double seconds) {
+            reserve.learn(devices, {{.share = 1 - cpuShare}, {.share = cpuShare}}, seconds);
+            return reserve.among(devices);
+        };
+        QCOMPARE(after(0.2, 0.01), QSet<int>());
+        QCOMPARE(after(0.01, 1), QSet<int>());
+        QCOMPARE(after(0.01, 0.01), QSet<int>{1});
+        QCOMPARE(reserve.among(devices.mid(1)), QSet<int>());
+        int rests = 1;
+        while (rests < 100 && !after(0, 0.01).isEmpty())
+            ++rests;
+        QCOMPARE(rests, 32);
     }
 };
 
