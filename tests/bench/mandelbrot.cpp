@@ -100,11 +100,16 @@ private:
 
     void againstOneDevice(const QString& label, const QList<DeviceInfo>& devices) {
         for (const MandelbrotView& view : {seahorseView, wholeView}) {
+            // An engine remembers its last run's shares, and m_engine's last run is always on one device.
+            Engine repeating;
+            const RunRequest shared = requestFor(view, devices);
             const QList<double> seconds =
-                sideBySide(21, {timed(requestFor(view, {m_device})), timed(requestFor(view, devices))});
-            print(label + ", " + view.name, QString("%1 against %2: %3% of the rate alone")
-                                                .arg(secondsText(seconds[1]), secondsText(seconds[0]))
-                                                .arg(qRound(100 * seconds[0] / seconds[1])));
+                sideBySide(31, {timed(requestFor(view, {m_device})), timed(shared),
+                                [&] { return finished(repeating, shared).seconds; }});
+            print(label + ", " + view.name, QString("%1% of the rate alone (%2), and %3% in later runs")
+                                                .arg(qRound(100 * seconds[0] / seconds[1]))
+                                                .arg(secondsText(seconds[0]))
+                                                .arg(qRound(100 * seconds[0] / seconds[2])));
         }
     }
 
