@@ -46,7 +46,7 @@ MainWindow::MainWindow(const QString& job) : m_bench(*this), m_files(m_bench) {
         connect(&m_bench.document(), signal, this, &MainWindow::showTitle);
     connect(&m_bench.document(), &Document::opened, this, [this] {
         // Whoever is going through the gallery keeps their place in it.
-        if (!dock("Gallery")->isAncestorOf(focusWidget()))
+        if (m_bench.document().isInferred() || !dock("Gallery")->isAncestorOf(focusWidget()))
             dock("Editor")->widget()->setFocus();
     });
 

@@ -71,7 +71,7 @@ private slots:
         DrivenWindow window("integer-loop");
         window.settle();
         QApplication::clipboard()->setText("kernel void k(global int *out) { out[get_global_id(0)] = 7; }");
-        press(window, "Ctrl+N");
+        press(window, "Shift+F6, Ctrl+N");
         window.settle();
         press(window, "Ctrl+A, Ctrl+V, F5");
         QCOMPARE(window.settle().buffers["out"].elementText(5), "7");

@@ -47,6 +47,16 @@ class MeasuringTest : public QObject {
 private slots:
     void init() { forgetEverything(); }
 
+    void theFormStillRunsAfterAComparison() {
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "divide.cl"));
+        useOneDevice(window);
+        window.runToEnd();
+        QVERIFY(measure(window, "Compare"));
+        window.enter("parts", "4");
+        QCOMPARE(window.settle().buffers.value("out").elementText(0), "25");
+    }
+
     void comparesBeforeAndAfterAnEdit() {
         const Scratch lab;
         const QString source = "kernel void k(global float *out) { int i = get_global_id(0); out[i] = %1; }";

@@ -32,7 +32,7 @@ RunRequest Measurer::request(const QList<DeviceInfo>& devices) const {
 }
 
 void Measurer::begin(QWidget* owner, const QString& activity) {
-    m_bench.runs().stop();
+    m_bench.runs().interrupt();
     m_owner = owner;
     m_activity = activity;
     emit progressed(0);

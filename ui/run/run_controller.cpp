@@ -99,8 +99,13 @@ void RunController::build() {
 }
 
 void RunController::stop() {
+    m_allowed = false;
+    interrupt();
+}
+
+void RunController::interrupt() {
     const bool waiting = m_wanted != Want::Nothing && m_stage == Stage::Idle;
-    m_allowed = m_playing = false;
+    m_playing = false;
     m_wanted = Want::Nothing;
     m_typingPause.stop();
     if (m_stage == Stage::Inferring)

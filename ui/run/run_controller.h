@@ -30,6 +30,8 @@ public:
     /// Builds it and launches nothing.
     void build();
     void stop();
+    /// Frees the devices. Unlike after stop(), a change in the form still runs.
+    void interrupt();
     /// A run is in progress or about to start, or an animation is playing.
     bool isBusy() const { return m_stage != Stage::Idle || m_wanted != Want::Nothing || m_playing; }
 

@@ -34,7 +34,8 @@ void TabStack::add(QWidget* page, const QString& title, int index) {
 
 void TabStack::makeClosable(QWidget* page) {
     QToolButton* button = toolButton("close", "Close this tab", [page] { page->deleteLater(); });
-    button->setFixedSize(18, 18);
+    // Any taller, it would shrink the pages, and a picture would be computed anew.
+    button->setFixedSize(fontMetrics().height(), fontMetrics().height());
     m_tabs->setTabButton(m_pages->indexOf(page), QTabBar::RightSide, button);
 }
 
