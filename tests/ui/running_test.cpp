@@ -71,6 +71,22 @@ private slots:
         QCOMPARE(pointAt(0), edge);
     }
 
+    void goesToATypedView() {
+        DrivenWindow window;
+        window.settle();
+        window.enter("cx", "-0.7436");
+        window.enter("cy", "0.1318");
+        window.enter("span", "0.0010");
+        window.settle();
+        QVERIFY(window.control<QSlider>("span"));
+        QTRY_VERIFY(window.coloursIn("Picture") > 50);
+        window.enter("span", "1 / 500");
+        QCOMPARE(window.settle().status, Status::Finished);
+        QVERIFY(!window.control<QSlider>("span"));
+        QTest::keyClick(window.control("Picture"), Qt::Key_Right);
+        QCOMPARE(window.document().viewedJob().param("span")->value.toDouble(), 0.002);
+    }
+
     void runsOnTheTickedDevices() {
         DrivenWindow window;
         const qsizetype all = window.settle().devices.size();

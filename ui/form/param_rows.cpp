@@ -67,9 +67,10 @@ void addValueRow(FormGrid& grid, const QString& label, const QString& detail, co
         return grid.addRow(label, detail, tip, {field});
     auto* slider = new ValueSlider(label, *scale);
     grid.onRefresh([=](const Job& job) {
-        const Value value = access.get(job);
-        slider->setVisible(value.isDouble());
-        slider->present(value.toDouble());
+        // A number stays text where it is not spelt the shortest way, such as 2.0.
+        bool isNumber = false;
+        slider->present(valueText(access.get(job)).toDouble(&isNumber));
+        slider->setVisible(isNumber);
     });
     QObject::connect(slider, &ValueSlider::slid, &grid, [=, &grid](double value, int gesture) {
         grid.edit(slider, [&](Job& job) { access.set(job, value); }, gesture);

@@ -49,9 +49,10 @@ Region PictureViewer::regionOf(const QMap<QString, double>& params) const {
 
 void PictureViewer::present(const BufferFrame& frame) {
     const bool reshade = frame.range != m_frame.range;
-    const bool first = m_frame.array.isNull();
+    // Where the view is typed as an expression, only a frame tells where it lies.
+    const bool moved = m_frame.array.isNull() || regionOf(frame.params) != regionOf(m_frame.params);
     m_frame = frame;
-    if (first)
+    if (moved)
         followDocument();
     if (reshade)
         shade();
