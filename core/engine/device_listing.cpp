@@ -159,7 +159,7 @@ QList<DeviceInfo> devicesOf(const QList<PlatformInfo>& platforms) {
 
 QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split) {
     QList<DeviceInfo> real = devices;
-    real.removeIf([](const DeviceInfo& device) { return device.kind == DeviceKind::Simulator; });
+    real.removeIf([](const DeviceInfo& device) { return !device.runsByDefault(); });
     // The first device runs whatever is not shared.
     std::ranges::stable_partition(real,
                                   [](const DeviceInfo& device) { return device.kind == DeviceKind::Gpu; });

@@ -38,12 +38,15 @@ struct DeviceInfo {
     QString name;
     QString platform;
     DeviceKind kind = DeviceKind::Other;
+    /// Its driver gave a context for it.
+    bool usable = true;
     /// The most sub-devices it can be divided into; 1 where it cannot.
     int maxParts = 1;
     QList<Property> properties;
     /// Such as "CL_RGBA CL_UNORM_INT8", for 2D images.
     QStringList imageFormats;
 
+    bool runsByDefault() const { return usable && kind != DeviceKind::Simulator; }
     /// Null where the device has no such property.
     QJsonValue property(const QString& propertyName) const;
 };

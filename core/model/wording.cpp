@@ -49,7 +49,9 @@ QString countText(qint64 count, const QString& noun) {
 
 QString suggestion(const QString& unknown, const QStringList& valid) {
     const auto nearest = std::ranges::min_element(valid, {}, [&](const QString& name) {
-        return editDistance(unknown.left(64).toLower(), name.left(64).toLower());
+        // Ties are broken, since the names may come in any order.
+        return std::tuple(editDistance(unknown.left(64).toLower(), name.left(64).toLower()),
+                          name.isUpper() != unknown.isUpper(), name);
     });
     return nearest == valid.end() ? QString() : QString(" Did you mean '%1'?").arg(*nearest);
 }

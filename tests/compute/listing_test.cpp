@@ -120,6 +120,7 @@ private slots:
     void failedQuerySpoilsOnlyItself() {
         const DeviceInfo fake = platform("badquery").devices.at(0);
         QCOMPARE(fake.name, "Fake device");
+        QVERIFY(!fake.usable);
         for (const Property& property : fake.properties) {
             QCOMPARE(property.error.contains("CL_INVALID_VALUE"),
                      property.name == "CL_DEVICE_MAX_CLOCK_FREQUENCY");

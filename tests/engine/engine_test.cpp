@@ -310,6 +310,8 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
         QVERIFY(!std::ranges::find(properties, "CL_DEVICE_MAX_CLOCK_FREQUENCY", &Property::name)
                      ->error.isEmpty());
 
+        QCOMPARE(defaultDevices(devicesOf(platforms), true).size(), 1);
+
         Engine engine;
         RunRequest request = kernelWith("a[i] += 2;");
         request.devices = platforms[0].devices;

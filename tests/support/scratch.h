@@ -42,6 +42,11 @@ inline QString casePath(const QString& name) {
     return KERNELSCOPE_SOURCE_DIR "/tests/cases/" + name;
 }
 
+/// A copy, since `text` may lie in a temporary.
+inline QString kept(QString text) {
+    return text;
+}
+
 /// The message of the Error that `action` throws, or "no error".
 template <class Action>
 QString errorOf(Action action) {
@@ -57,6 +62,6 @@ QString errorOf(Action action) {
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString& wholeText = (text);                                                                   \
+        const QString wholeText = kernelscope::test::kept(text);                                             \
         QVERIFY2(wholeText.contains(part), qPrintable(wholeText.left(2000)));                                \
     } while (false)

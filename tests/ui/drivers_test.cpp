@@ -38,9 +38,16 @@ private slots:
         qputenv("OCL_ICD_VENDORS", vendors.folder().toUtf8());
         DrivenWindow window("integer-loop");
         QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), 60'000);
+        QCOMPARE(window.settle().status, Status::Finished);
+        DeviceSelection& devices = window.bench().devices();
+        const QList<DeviceInfo> all = devicesOf(devices.platforms());
+        for (const DeviceInfo& device : all)
+            devices.setTicked(device, !device.usable);
         QCOMPARE(window.settle().status, Status::Failed);
         VERIFY_CONTAINS(window.text("Run message"), "Fake device cannot be used");
         window.control<QPushButton>("Untick it")->click();
+        QVERIFY(devices.ticked().isEmpty());
+        devices.setTicked(all.last(), true);
         QCOMPARE(window.settle().status, Status::Finished);
 
         auto* failed = window.control<QToolButton>("Show why drivers failed");

@@ -37,7 +37,7 @@ void RacePage::lineUp(const RunRequest& request) {
         const int place = int(m_lanes.size());
         auto* swatch = new QLabel;
         swatch->setPixmap(dotIcon(m_bench.devices().colour(device)).pixmap(fontMetrics().height()));
-        auto* name = new ElidedLabel;
+        auto* name = new ElidedLabel(Qt::ElideMiddle);
         name->setText(device.name);
         name->setToolTip(plainTip(device.name));
         m_lanes.append({device.name, plainLabel("building…"),

@@ -13,7 +13,7 @@ QString settingKey(const DeviceInfo& device) {
 }
 
 bool isReal(const DeviceInfo& device) {
-    return device.kind != DeviceKind::Simulator;
+    return device.runsByDefault();
 }
 
 /// Moves those that pass `test` to the front, and otherwise keeps the order.

@@ -36,8 +36,8 @@ ValueAccess leafValue(const QString& name, const Type& type, qsizetype leaf) {
             }};
 }
 
-/// The job's own range; else for a bare kernel's argument, one to start from.
-std::optional<SliderScale> scaleFor(const Param& param, std::optional<Scalar> scalar, bool inferred) {
+/// The job's own range; else, with `guesses`, one to start from.
+std::optional<SliderScale> scaleFor(const Param& param, std::optional<Scalar> scalar, bool guesses) {
     const auto isWhole = [](double number) { return number == std::floor(number); };
     if (param.min && param.max) {
         const bool whole =
@@ -45,7 +45,7 @@ std::optional<SliderScale> scaleFor(const Param& param, std::optional<Scalar> sc
                    : isWhole(*param.min) && isWhole(*param.max) && isWhole(param.value.toDouble());
         return SliderScale{*param.min, *param.max, param.step.value_or(whole ? 1 : 0), param.logarithmic};
     }
-    if (!inferred || !scalar)
+    if (!guesses || !scalar)
         return std::nullopt;
     return isFloating(*scalar) ? SliderScale{.max = 10, .grows = true}
                                : SliderScale{.max = 100, .step = 1, .grows = true};
@@ -129,12 +129,15 @@ void addParamRows(FormGrid& grid, const Param& param, const std::optional<Argume
     if (leaves.isEmpty() || leaves.size() > mostLeafRows)
         return addValueRow(grid, param.name, {}, param.description, type, wholeValue(param.name),
                            scaleFor(param, {}, false));
+    // A bare kernel gives no ranges, and nor does the job that is saved from it.
+    const bool guesses = std::ranges::none_of(grid.document().job().params,
+                                              [](const Param& each) { return each.min.has_value(); });
     for (qsizetype i = 0; i < leaves.size(); ++i) {
         const auto& [path, scalar, offset] = leaves[i];
         const QString label = param.name + (path.isEmpty() || path.startsWith('[') ? "" : ".") + path;
         const QString detail = !inferred ? QString() : path.isEmpty() ? type.name : scalarName(scalar);
         addValueRow(grid, label, detail, param.description, Type::numeric(scalar),
-                    leafValue(param.name, type, i), scaleFor(param, scalar, inferred));
+                    leafValue(param.name, type, i), scaleFor(param, scalar, guesses));
     }
 }
 

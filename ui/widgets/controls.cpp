@@ -109,14 +109,14 @@ void setStyleFlag(QWidget* widget, const char* name, bool on) {
     widget->style()->polish(widget);
 }
 
-ElidedLabel::ElidedLabel() {
+ElidedLabel::ElidedLabel(Qt::TextElideMode where) : m_where(where) {
     setTextFormat(Qt::PlainText);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }
 
 void ElidedLabel::paintEvent(QPaintEvent*) {
     QPainter(this).drawText(contentsRect(), int(alignment()),
-                            fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+                            fontMetrics().elidedText(text(), m_where, contentsRect().width()));
 }
 
 } // namespace kernelscope

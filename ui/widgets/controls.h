@@ -33,10 +33,13 @@ void setStyleFlag(QWidget* widget, const char* name, bool on);
 /// Shows its text cut short where there is no room, and so never widens its pane.
 class ElidedLabel : public QLabel {
 public:
-    ElidedLabel();
+    explicit ElidedLabel(Qt::TextElideMode where = Qt::ElideRight);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode m_where;
 };
 
 } // namespace kernelscope

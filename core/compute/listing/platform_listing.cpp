@@ -59,19 +59,28 @@ QList<Property> propertiesOf(const InfoCall& getInfo, const std::vector<listing:
     return properties;
 }
 
-QStringList imageFormatsOf(cl_device_id device) {
+QStringList imageFormatsOf(const cl::Context& context) {
+    std::vector<cl::ImageFormat> formats;
+    context.getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
+    QStringList names;
+    for (const cl::ImageFormat& format : formats)
+        names << listing::imageFormatName(format);
+    names.removeDuplicates();
+    return names;
+}
+
+/// Adds what only a context can tell, and whether there is one to be had.
+void tryContext(cl_device_id device, DeviceInfo& info) {
+    cl::Context context;
     try {
-        std::vector<cl::ImageFormat> formats;
-        cl::Context(cl::Device(device, true))
-            .getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
-        QStringList names;
-        for (const cl::ImageFormat& format : formats)
-            names << listing::imageFormatName(format);
-        names.removeDuplicates();
-        return names;
-    } catch (const cl::Error&) {
-        // A device that gives no context says so when something is run on it.
-        return {};
+        context = cl::Context(cl::Device(device, true));
+        if (info.property("CL_DEVICE_IMAGE_SUPPORT").toBool())
+            info.imageFormats = imageFormatsOf(context);
+    } catch (const cl::Error& error) {
+        info.usable = context() != nullptr;
+        if (!info.usable)
+            std::ranges::find(info.properties, "CL_DEVICE_AVAILABLE", &Property::name)->error =
+                QString("The driver refuses to use it (%1).").arg(statusName(error.err()));
     }
 }
 
@@ -90,8 +99,7 @@ DeviceInfo describeDevice(cl_device_id device, const QString& platform, const De
     if (info.property("CL_DEVICE_PARTITION_PROPERTIES").toArray().contains("CL_DEVICE_PARTITION_EQUALLY"))
         info.maxParts = std::max(1, std::min(info.property("CL_DEVICE_PARTITION_MAX_SUB_DEVICES").toInt(),
                                              info.property("CL_DEVICE_MAX_COMPUTE_UNITS").toInt()));
-    if (info.property("CL_DEVICE_IMAGE_SUPPORT").toBool())
-        info.imageFormats = imageFormatsOf(device);
+    tryContext(device, info);
     return info;
 }
 

@@ -47,7 +47,7 @@ KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
 KERNELSCOPE_STRUCT(DeviceAddress, driver, platform, device, parts, part)
-KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, maxParts, properties, imageFormats)
+KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats)
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
