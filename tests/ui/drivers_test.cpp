@@ -36,19 +36,14 @@ private slots:
                                              .arg(QCoreApplication::applicationDirPath(), mode)
                                              .toUtf8());
         qputenv("OCL_ICD_VENDORS", vendors.folder().toUtf8());
-        DrivenWindow window("integer-loop");
+        DrivenWindow window("mandelbrot");
         QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), 60'000);
         QCOMPARE(window.settle().status, Status::Finished);
         DeviceSelection& devices = window.bench().devices();
-        const QList<DeviceInfo> working = devices.ticked();
-        for (const DeviceInfo& device : working)
-            devices.setTicked(device, false);
         devices.setTicked(devicesOf(devices.platforms()).first(), true);
         QCOMPARE(window.settle().status, Status::Failed);
         VERIFY_CONTAINS(window.text("Run message"), "Fake device cannot be used");
         window.control<QPushButton>("Untick it")->click();
-        QVERIFY(devices.ticked().isEmpty());
-        devices.setTicked(working.first(), true);
         QCOMPARE(window.settle().status, Status::Finished);
 
         auto* failed = window.control<QToolButton>("Show why drivers failed");
