@@ -1,6 +1,7 @@
 #include "core/engine/run.h"
 
 #include "core/engine/device_listing.h"
+#include "core/engine/run_scope.h"
 #include "core/model/checks.h"
 #include "core/model/job_file.h"
 #include "core/model/source/hints.h"
@@ -22,22 +23,6 @@ RunRequest withUsedDevices(RunRequest request) {
     if (!request.buildOnly && (request.whole || !request.job.isSplit()))
         request.devices = request.devices.mid(0, 1);
     return request;
-}
-
-Variables animationVariables(const Job& job, const AnimationInputs& inputs) {
-    if (!job.animation)
-        return {};
-    return {{"frame", inputs.frame},
-            {"time", inputs.time},
-            {"mouse.x", inputs.mouseX},
-            {"mouse.y", inputs.mouseY},
-            {"mouse.down", inputs.mouseDown}};
-}
-
-Variables variablesFor(const DeviceLimits& limits, const Variables& inputs) {
-    Variables variables = variablesOf(limits);
-    variables.insert(inputs);
-    return variables;
 }
 
 Error explainedError(const Error& error, const ProgramText& program) {
@@ -101,9 +86,7 @@ void Run::build() {
     resetScopes(job, animationVariables(job, m_request.inputs.value_or(AnimationInputs())));
     QStringList options;
     for (Scope& scope : m_scopes) {
-        for (const Expression& constraint : job.constraints)
-            if (scope.evaluate(constraint, "A constraint") == 0)
-                refuse(QString("These parameters break the job's constraint %1.").arg(constraint));
+        requireConstraints(job, scope);
         options << buildOptions(job, program.options(), scope);
     }
 

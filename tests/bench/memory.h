@@ -9,13 +9,10 @@ namespace kernelscope::bench {
 /// without files, whose share changes as other programs come and go.
 inline double bytesOf(const QList<qint64>& processes, const char* measure) {
     double total = 0;
-    for (const qint64 process : processes) {
-        QFile file(QString("/proc/%1/smaps").arg(process));
-        if (file.open(QIODevice::ReadOnly))
-            for (const QByteArray& line : file.readAll().split('\n'))
-                if (line.startsWith(measure))
-                    total += 1024 * line.simplified().split(' ').value(1).toDouble();
-    }
+    for (const qint64 process : processes)
+        for (const QByteArray& line : test::procFile(QString("/proc/%1/smaps").arg(process)).split('\n'))
+            if (line.startsWith(measure))
+                total += 1024 * line.simplified().split(' ').value(1).toDouble();
     return total;
 }
 

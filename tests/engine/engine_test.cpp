@@ -240,15 +240,11 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
     void nobodyElseCanReachAWorker() {
         Engine engine;
         QCOMPARE(resultOf(engine.run(kernelWith("a[i] = 1;"))), "1");
-        const auto contents = [](const QString& path) {
-            QFile file(path);
-            return file.open(QIODevice::ReadOnly) ? QString(file.readAll()) : QString();
-        };
         const QString worker = QString("/proc/%1/").arg(livingWorkers().at(0));
         // A socket with a name would have it after its number.
         const QString socket = QFile::symLinkTarget(worker + "fd/3").section('[', -1).chopped(1);
-        VERIFY_CONTAINS(contents("/proc/net/unix"), ' ' + socket + '\n');
-        const QStringList shared = contents(worker + "maps").split('\n').filter(" rw-s ");
+        VERIFY_CONTAINS(QString(procFile("/proc/net/unix")), ' ' + socket + '\n');
+        const QStringList shared = QString(procFile(worker + "maps")).split('\n').filter(" rw-s ");
         QVERIFY(!shared.isEmpty());
         QCOMPARE(shared.filter("/memfd:kernelscope"), shared);
     }

@@ -40,19 +40,21 @@ inline CommandRun runProgram(const Scratch& scratch, const QString& line,
             QString::fromUtf8(process.readAllStandardError()), QJsonDocument::fromJson(out).object()};
 }
 
+/// A file of /proc, which gives no size for readFile() to go by. Empty where its process is gone.
+inline QByteArray procFile(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
 /// The living processes whose environment has `mark`, as NAME=VALUE, or else the children of this one.
 inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
-    const auto contents = [](const QString& path) {
-        QFile file(path);
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-    };
     QList<qint64> found;
     for (const QString& id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-        if (!contents("/proc/" + id + "/cmdline").contains("kernelscope-worker"))
+        if (!procFile("/proc/" + id + "/cmdline").contains("kernelscope-worker"))
             continue;
         const QByteArray parent = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
-        if (mark.isEmpty() ? contents("/proc/" + id + "/status").contains(parent)
-                           : contents("/proc/" + id + "/environ").contains(mark))
+        if (mark.isEmpty() ? procFile("/proc/" + id + "/status").contains(parent)
+                           : procFile("/proc/" + id + "/environ").contains(mark))
             found << id.toLongLong();
     }
     return found;

@@ -1,5 +1,7 @@
 #include "ui/viewers/buffer_frame.h"
 
+#include "core/analysis/planning/coordinates.h"
+
 #include <QStringList>
 
 #include <cmath>
@@ -50,10 +52,8 @@ QString positionText(const Shape& shape, qint64 index) {
     if (shape.size() == 1)
         return QString("[%1]").arg(index);
     QStringList parts;
-    for (int axis = 0; axis < shape.size(); ++axis) {
-        parts << componentName(axis, 3) + ' ' + QString::number(index % shape[axis]);
-        index /= shape[axis];
-    }
+    for (const qint64 coordinate : coordinatesOf(shape, index))
+        parts << componentName(int(parts.size()), 3) + ' ' + QString::number(coordinate);
     return parts.join("  ");
 }
 

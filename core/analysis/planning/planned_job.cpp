@@ -1,23 +1,17 @@
 #include "core/analysis/planning/planned_job.h"
 
-#include "core/model/wording.h"
+#include "core/engine/run_scope.h"
 
 namespace kernelscope {
 Variables firstFrameVariables(const Job& job, const DeviceLimits& limits) {
-    Variables variables = variablesOf(limits);
-    if (job.animation)
-        for (const char* name : {"frame", "time", "mouse.x", "mouse.y", "mouse.down"})
-            variables.insert(name, 0);
-    return variables;
+    return variablesFor(limits, animationVariables(job, {}));
 }
 
 PlannedJob::PlannedJob(Job planned, const QList<KernelSignature>& kernels, const DeviceLimits& limits,
                        BufferPlanner& planner)
     : job(std::move(planned)), scope(job, firstFrameVariables(job, limits)) {
     buffers = planner.plan(job, kernels, scope, limits);
-    for (const Expression& constraint : std::as_const(job.constraints))
-        if (scope.evaluate(constraint, "A constraint") == 0)
-            refuse(QString("These parameters break the job's constraint %1.").arg(constraint));
+    requireConstraints(job, scope);
     if (job.animation && !job.animation->frames.isEmpty())
         frames = scope.whole(job.animation->frames, "The animation's frames");
 

@@ -1,0 +1,29 @@
+#include "core/engine/run_scope.h"
+
+#include "core/model/wording.h"
+
+namespace kernelscope {
+
+Variables animationVariables(const Job& job, const AnimationInputs& inputs) {
+    if (!job.animation)
+        return {};
+    return {{"frame", inputs.frame},
+            {"time", inputs.time},
+            {"mouse.x", inputs.mouseX},
+            {"mouse.y", inputs.mouseY},
+            {"mouse.down", inputs.mouseDown}};
+}
+
+Variables variablesFor(const DeviceLimits& limits, const Variables& inputs) {
+    Variables variables = variablesOf(limits);
+    variables.insert(inputs);
+    return variables;
+}
+
+void requireConstraints(const Job& job, Scope& scope) {
+    for (const Expression& constraint : job.constraints)
+        if (scope.evaluate(constraint, "A constraint") == 0)
+            refuse(QString("These parameters break the job's constraint %1.").arg(constraint));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/engine/run_request.h"
+#include "core/model/plan/device_limits.h"
+
+// What a run's expressions see and must satisfy, also for those who plan a run without starting it.
+namespace kernelscope {
+
+/// None for a job without an animation.
+Variables animationVariables(const Job& job, const AnimationInputs& inputs);
+/// `inputs` with the device's names.
+Variables variablesFor(const DeviceLimits& limits, const Variables& inputs);
+/// Throws where one of the job's constraints is 0.
+void requireConstraints(const Job& job, Scope& scope);
+
+} // namespace kernelscope
