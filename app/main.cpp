@@ -3,6 +3,8 @@
 
 #include <QCoreApplication>
 
+#include <csignal>
+
 static bool hasDisplay() {
     return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                 qEnvironmentVariableIsEmpty);
@@ -10,6 +12,8 @@ static bool hasDisplay() {
 
 int main(int argc, char** argv) {
     using namespace kernelscope;
+    // A write past `ulimit -f` then fails like one to a full disk, and is reported.
+    std::signal(SIGXFSZ, SIG_IGN);
     const Invocation invocation = parseCommandLine(argc, argv);
     if (invocation.exitStatus)
         return *invocation.exitStatus;

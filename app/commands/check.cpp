@@ -26,7 +26,7 @@ int checkCommand(const Options& options, Output& output) {
     RunRequest request{
         .job = openJob(options), .devices = {simulatorDevice()}, .timeoutSeconds = options.timeout};
     Engine engine;
-    if (const std::optional<Outcome> failure = completeJob(request, options, engine))
+    if (const std::optional<Outcome> failure = completeJob(request, options, engine, output))
         return output.conclude(*failure);
 
     const CheckReport report = checkJob(request);

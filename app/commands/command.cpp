@@ -8,14 +8,18 @@
 
 #include <unistd.h>
 
+#include <csignal>
+
 namespace kernelscope {
 
 void Output::write(FILE* to, const QString& text) const {
     if (std::exchange(m_barShown, false))
         std::fputs("\r\x1b[K", stderr);
     const QByteArray bytes = text.toUtf8();
-    std::fwrite(bytes.constData(), 1, bytes.size(), to);
-    std::fflush(to);
+    const bool written = std::fwrite(bytes.constData(), 1, bytes.size(), to) == std::size_t(bytes.size());
+    // A reader that has seen enough, such as `head`, is no failure.
+    if ((std::fflush(to) != 0 || !written) && to == stdout && errno != EPIPE && m_writeError == 0)
+        m_writeError = errno;
 }
 
 void Output::say(const QString& line) const {
@@ -70,6 +74,15 @@ void Output::report(const QList<Diagnostic>& diagnostics) {
     }
 }
 
+void Output::report(const QList<Assumption>& assumed) {
+    QJsonArray all;
+    for (const auto& [name, value, why] : assumed)
+        all << QJsonObject{{"name", name}, {"value", value}, {"why", why}};
+    object["assumed"] = all;
+    if (const QString text = assumptionsText(assumed); !text.isEmpty())
+        warn("note: Assumed " + text + '.');
+}
+
 void Output::progress(double fraction) const {
     constexpr int width = 30;
     if (!isatty(STDERR_FILENO))
@@ -108,11 +121,19 @@ int Output::conclude(const Outcome& outcome) {
     return outcome.status == Status::Finished || outcome.status == Status::Failed ? status : NoResult;
 }
 
-void Output::finish() const {
+int Output::finish(int status) const {
     write(stdout, m_json ? QString::fromUtf8(QJsonDocument(object).toJson()) : QString());
+    if (m_writeError == 0)
+        return status;
+    warn("error: Cannot write the output: " + qt_error_string(m_writeError) + '.');
+    return status == Success ? WrongInput : status;
 }
 
 int runCommand(Command command, const Options& options) {
+    // With files still to write, the command must outlive the reader of its output.
+    if (!options.save.isEmpty() ||
+        !(options.report + options.results + options.csv + options.trace + options.exportFolder).isEmpty())
+        std::signal(SIGPIPE, SIG_IGN);
     Output output(options.json);
     int status = Success;
     try {
@@ -123,8 +144,7 @@ int runCommand(Command command, const Options& options) {
         status =
             output.fail(Error(Error::Kind::Input, "The machine ran out of memory. Choose smaller sizes."));
     }
-    output.finish();
-    return status;
+    return output.finish(status);
 }
 
 void requireFolderOf(const QString& file) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/assumption.h"
 #include "core/model/run_event.h"
 
 #include <QJsonArray>
@@ -44,6 +45,8 @@ public:
     void warn(const QString& line) const;
     /// As compilers print them, and under the key `diagnostics`. Repeats are dropped.
     void report(const QList<Diagnostic>& diagnostics);
+    /// As a note, and under the key `assumed`.
+    void report(const QList<Assumption>& assumed);
     /// Draws a bar where stderr is a terminal. Any other output removes it.
     void progress(double fraction) const;
 
@@ -54,7 +57,8 @@ public:
     int fail(const Error& error);
     /// Reports the error of a run that has one, and gives the exit status.
     int conclude(const Outcome& outcome);
-    void finish() const;
+    /// Prints the JSON object. Gives `status`, or a failing one where the output could not be written.
+    int finish(int status) const;
 
 private:
     void write(FILE* to, const QString& text) const;
@@ -62,6 +66,8 @@ private:
     bool m_json;
     QList<Diagnostic> m_reported;
     mutable bool m_barShown = false;
+    /// The errno of the first write to stdout that failed.
+    mutable int m_writeError = 0;
 };
 
 /// May throw an Error instead of returning an exit status.

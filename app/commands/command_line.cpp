@@ -136,9 +136,8 @@ Invocation parseCommandLine(int argc, char** argv) {
         invocation.exitStatus = app.exit(success);
     } catch (const CLI::ParseError& error) {
         Output output(std::find(argv, argv + argc, std::string_view("--json")) != argv + argc);
-        invocation.exitStatus =
-            output.fail(Error(Error::Kind::Input, QString("%1. See kernelscope --help.").arg(error.what())));
-        output.finish();
+        invocation.exitStatus = output.finish(
+            output.fail(Error(Error::Kind::Input, QString("%1. See kernelscope --help.").arg(error.what()))));
     }
     if (!invocation.command)
         options.job = QString::fromStdString(windowJob);

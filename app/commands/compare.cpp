@@ -10,12 +10,12 @@ namespace kernelscope {
 namespace {
 
 /// A bare source gets its launch from the first device that builds it.
-std::optional<Outcome> completeOnAny(RunRequest& request, const Options& options) {
+std::optional<Outcome> completeOnAny(RunRequest& request, const Options& options, Output& output) {
     Engine engine;
     std::optional<Outcome> firstFailure;
     for (const DeviceInfo& device : std::as_const(request.devices)) {
         RunRequest attempt = aloneOn(request, device);
-        const std::optional<Outcome> failure = completeJob(attempt, options, engine);
+        const std::optional<Outcome> failure = completeJob(attempt, options, engine, output);
         if (!failure) {
             request.job = attempt.job;
             return std::nullopt;
@@ -78,7 +78,7 @@ int compareCommand(const Options& options, Output& output) {
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
     request.devices = chooseDevices(allPlatforms(), options, true);
     DeviceRecords records = startRecords(request.devices, options);
-    if (const std::optional<Outcome> failure = completeOnAny(request, options))
+    if (const std::optional<Outcome> failure = completeOnAny(request, options, output))
         return output.conclude(*failure);
     request.read = request.job.shownBuffers();
 

@@ -18,7 +18,7 @@ int exportCommand(const Options& options, Output& output) {
     if (ExportKind(index) != ExportKind::JobFolder || request.job.steps.isEmpty())
         request.devices = chooseDevices(allPlatforms(), options, false);
     Engine engine;
-    if (const std::optional<Outcome> failure = completeJob(request, options, engine))
+    if (const std::optional<Outcome> failure = completeJob(request, options, engine, output))
         return output.conclude(*failure);
 
     QJsonArray files;

@@ -1,21 +1,20 @@
 #include "app/commands/job_choice.h"
 
 #include "core/model/catalog.h"
+#include "core/model/defines.h"
 #include "core/model/inference.h"
 #include "core/model/wording.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace kernelscope {
 namespace {
 
 QList<Expression> sizesOf(const QString& text, const char* option) {
-    static const QRegularExpression times(R"((?<=\d)x(?=\d))");
-    const Value value = valueFromText(QString(text).replace(times, ","));
-    QList<Expression> sizes;
-    for (const auto& size : value.isArray() ? value.toArray() : QJsonArray{value})
-        sizes << expressionOf(size);
+    QList<Expression> sizes = sizesFromText(text);
     if (sizes.size() > 3 || sizes.isEmpty() || sizes.contains(QString()))
         refuse(QString("%1 takes one, two or three sizes, as in 640,480, and not '%2'.").arg(option, text));
     return sizes;
@@ -32,10 +31,14 @@ QList<Expression> sizesOf(const QString& text, const char* option) {
         suggestion(name, names));
 }
 
+QString leadingName(const QString& text) {
+    static const QRegularExpression word(R"(^\w*)");
+    return word.match(text.trimmed()).captured();
+}
+
 void applySet(Job& job, const QString& assignment) {
-    static const QRegularExpression leadingName(R"(^\w*)");
     const auto [target, text] = assignmentOf(assignment, "--set");
-    const QString name = leadingName.match(target).captured();
+    const QString name = leadingName(target);
     Param* param = job.param(name);
     BufferSpec* buffer = job.buffer(name);
     if (!param && !buffer)
@@ -44,7 +47,12 @@ void applySet(Job& job, const QString& assignment) {
         refuse(QString("--set: '%1' has its size from a file. Give it one with --size.").arg(name));
     if (buffer)
         buffer->file.clear();
-    setValuePart(param ? param->value : buffer->fill, target.mid(name.size()), valueFromText(text));
+    Value value = param ? param->value : buffer->fill;
+    setValuePart(value, target.mid(name.size()), valueFromText(text));
+    if (param)
+        setParamValue(job, name, value);
+    else
+        buffer->fill = value;
 }
 
 /// The count of a local pointer, in every launch that names it.
@@ -106,9 +114,30 @@ Job bareJob(Job job, const Built& built, const Options& options) {
         job.steps[0].local = sizesOf(options.local, "--local");
         for (const ArgumentInfo& argument : kernel.arguments)
             if (argument.kind == ArgumentKind::Local)
-                job.param(argument.name)->value = '(' + job.steps[0].local.join(") * (") + ')';
+                job.param(argument.name)->value = productOf(job.steps[0].local);
     }
+    // Setting one part of an argument leaves the others 0, and not at the 1 that stands in for no value.
+    for (const QString& assignment : options.set)
+        if (Param* param = job.param(leadingName(assignment)); param && !param->value.isObject())
+            param->value = {};
     return job;
+}
+
+QList<Assumption> assumptionsBeside(const Options& options, const Job& job, const Built& built) {
+    QStringList given;
+    for (const QString& assignment : options.set)
+        given << leadingName(assignment);
+    for (const QString& name : options.size | std::views::transform(leadingName))
+        given << (job.buffer(name) ? name + ".size" : name);
+    QList<Assumption> assumed =
+        assumptionsOf(job, chosenKernel(built.kernels, options.kernel), built.source, Inputs::Zeros);
+    if (!options.global.isEmpty() || !globalSizeOf(options, job).isEmpty())
+        given << "global";
+    assumed.removeIf([&](const Assumption& each) { return given.contains(each.name); });
+    if (const QStringList global = globalSizeOf(options, job); options.global.isEmpty() && !global.isEmpty())
+        assumed.prepend({"global", valueFromText(global.join(", ")),
+                         "the size of the first buffer that is loaded or given a size"});
+    return assumed;
 }
 
 } // namespace
@@ -148,7 +177,7 @@ void applyOverrides(Job& job, const Options& options) {
     for (const QString& assignment : options.size) {
         const auto [name, text] = assignmentOf(assignment, "--size");
         const QList<Expression> sizes = sizesOf(text, "--size");
-        const Expression count = '(' + sizes.join(") * (") + ')';
+        const Expression count = productOf(sizes);
         if (BufferSpec* buffer = job.buffer(name))
             buffer->size = sizes;
         else if (Param* param = job.param(name))
@@ -164,19 +193,26 @@ void applyOverrides(Job& job, const Options& options) {
         applySet(job, assignment);
 }
 
-std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine) {
-    if (request.job.steps.isEmpty()) {
-        RunRequest building = request;
-        building.devices = building.devices.mid(0, 1);
-        for (const RunEvent& event : engine.run(building)) {
-            if (const auto* built = std::get_if<Built>(&event))
-                request.job = bareJob(request.job, *built, options);
-            else if (const auto* outcome = std::get_if<Outcome>(&event);
-                     outcome && outcome->status != Status::Finished)
-                return *outcome;
-        }
+std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine,
+                                   Output& output) {
+    if (!request.job.steps.isEmpty()) {
+        applyOverrides(request.job, options);
+        return std::nullopt;
     }
+    RunRequest building = request;
+    building.devices = building.devices.mid(0, 1);
+    Built built;
+    for (const RunEvent& event : engine.run(building)) {
+        if (const auto* done = std::get_if<Built>(&event))
+            built = *done;
+        else if (const auto* outcome = std::get_if<Outcome>(&event);
+                 outcome && outcome->status != Status::Finished)
+            return *outcome;
+    }
+    request.job = bareJob(request.job, built, options);
     applyOverrides(request.job, options);
+    request.assumed = assumptionsBeside(options, request.job, built);
+    output.report(request.assumed);
     return std::nullopt;
 }
 

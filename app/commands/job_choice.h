@@ -18,7 +18,8 @@ Job openJob(const Options& options);
 void applyOverrides(Job& job, const Options& options);
 
 /// Gives a bare .cl file its launch, for which it is built on the request's first device, and applies the
-/// overrides. Gives the Outcome of that build where it did not finish.
-std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine);
+/// overrides. Reports what was assumed. Gives the Outcome of that build where it did not finish.
+std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine,
+                                   Output& output);
 
 } // namespace kernelscope

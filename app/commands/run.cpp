@@ -97,7 +97,7 @@ int runJobCommand(const Options& options, Output& output) {
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
     request.devices = chooseDevices(allPlatforms(), options, request.job.isSplit());
     Engine engine;
-    if (const std::optional<Outcome> failure = completeJob(request, options, engine)) {
+    if (const std::optional<Outcome> failure = completeJob(request, options, engine, output)) {
         record(*failure, output.object);
         return output.conclude(*failure);
     }

@@ -46,7 +46,7 @@ int tuneCommand(const Options& options, Output& output) {
     if (request.devices.size() > 1)
         output.warn(QString("note: Tuning uses one device, %1.").arg(request.devices[0].name));
     defineMissingAxes(request.job, tuning.sweep, {});
-    if (Engine engine; const std::optional<Outcome> failure = completeJob(request, options, engine))
+    if (Engine engine; const std::optional<Outcome> failure = completeJob(request, options, engine, output))
         return output.conclude(*failure);
     if (tuning.sweep.isEmpty())
         tuning.sweep = defaultSweep(request.job);

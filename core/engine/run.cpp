@@ -3,6 +3,7 @@
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
 #include "core/model/checks.h"
+#include "core/model/defines.h"
 #include "core/model/job_file.h"
 #include "core/model/source/hints.h"
 #include "core/model/wording.h"
@@ -201,6 +202,8 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
     for (const Crew::Answer& answer : m_crew->awaitAll()) {
         const auto& prepared = replyAs<protocol::Prepared>(answer);
         m_ledger.add(answer.device, prepared.spans);
+        for (const QString& note : answer.device == 0 && !keep && !coarse ? prepared.notes : QStringList())
+            m_events.send(Note{note});
         if (!std::ranges::equal(prepared.buffers, job.buffers, {}, &protocol::BufferLayout::name,
                                 &BufferSpec::name))
             throw RunEnded{Status::Crashed, Error(Error::Kind::Device,
@@ -274,6 +277,9 @@ void Run::judge() {
         for (const Check& check : job.checks)
             m_outcome.checks << runCheck(job, check, m_outcome.buffers[check.buffer], m_scopes[0],
                                          checkpoint);
+    for (const CheckResult& check : std::as_const(m_outcome.checks))
+        if (!check.note.isEmpty())
+            m_events.send(Note{check.note});
     if (job.work) {
         m_outcome.operations = double(m_scopes[0].evaluate(job.work->operations, "The job's operations"));
         m_outcome.bytes = double(m_scopes[0].evaluate(job.work->bytes, "The job's bytes"));

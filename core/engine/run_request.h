@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/model/assumption.h"
 #include "core/model/device_info.h"
-#include "core/model/job.h"
 #include "core/model/transfers.h"
 
 namespace kernelscope {
@@ -39,6 +39,8 @@ struct RunRequest {
     /// Have the driver's program binary in each Built event.
     bool wantsBinary = false;
     Transfers transfers = Transfers::AsNeeded;
+    /// For a bare source: the parts of `job` that the user did not give.
+    QList<Assumption> assumed;
 };
 
 } // namespace kernelscope

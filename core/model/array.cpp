@@ -33,6 +33,12 @@ Array Array::zeros(const Type& type, const Shape& shape) {
     return {type, shape, {static_cast<std::byte*>(bytes), std::free}};
 }
 
+Array Array::copied() const {
+    Array copy = zeros(type, shape);
+    std::copy_n(data.get(), bytes(), copy.data.get());
+    return copy;
+}
+
 QString Array::elementText(qint64 index) const {
     const bool named = type.kind == Type::Kind::Struct;
     QStringList parts;

@@ -21,6 +21,9 @@ struct Array {
 
     static Array zeros(const Type& type, const Shape& shape);
 
+    /// With bytes of its own.
+    Array copied() const;
+
     bool isNull() const { return !data; }
     qint64 count() const { return elementCount(shape); }
     qint64 bytes() const { return count() * type.bytes; }

@@ -19,19 +19,31 @@ bool agrees(Number actual, Number expected, Number tolerance) {
 ReductionResult reduce(const Reduction& reduction, const Array& array, const Checkpoint& checkpoint) {
     const QList<Leaf> leaves = array.type.leaves();
     Number result = reduction.op == Reduce::Sum ? 0 : array.at(0, leaves[0]);
+    Scalar scalar = leaves[0].scalar;
     for (qint64 i = 0, count = array.count(); i < count; ++i) {
         if (checkpoint && i % elementsBetweenCheckpoints == 0)
             checkpoint();
         for (const Leaf& leaf : leaves) {
             const Number value = array.at(i, leaf);
-            if (reduction.op == Reduce::Sum)
+            if (reduction.op == Reduce::Sum) {
                 result += value;
-            else if (std::isnan(value) || (reduction.op == Reduce::Min ? value < result : value > result))
+            } else if (std::isnan(value) || (reduction.op == Reduce::Min ? value < result : value > result)) {
                 result = value;
+                scalar = leaf.scalar;
+            }
         }
     }
-    const bool single = array.type.kind == Type::Kind::Numeric && array.type.scalar == Scalar::Float;
-    return {reduction.name, result, single ? scalarText(Scalar::Float, result) : numberText(result)};
+    if (reduction.op == Reduce::Sum) {
+        scalar = std::ranges::max(leaves, {}, &Leaf::scalar).scalar;
+        // A sum that is whole is exact, however many digits its type has.
+        if (holdsExactly(Scalar::Long, result) || holdsExactly(Scalar::ULong, result))
+            scalar = Scalar::Long;
+        else if (scalar == Scalar::Half)
+            scalar = Scalar::Float;
+        if (scalar != Scalar::Long && (!isFloating(scalar) || !std::isfinite(nearestIn(scalar, result))))
+            scalar = Scalar::Double;
+    }
+    return {reduction.name, result, scalarText(scalar, result), scalar};
 }
 
 CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Scope& scope,
@@ -42,7 +54,11 @@ CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Sc
     if (check.reduce != Reduce::None) {
         const ReductionResult figure = reduce({.op = check.reduce}, actual, checkpoint);
         const Number expected = scope.evaluate(expressionOf(check.equals), place);
-        result.mismatches = agrees(figure.value, expected, tolerance) ? 0 : 1;
+        // A buffer of floats cannot hold 0.1, only the float nearest to it.
+        const bool right = agrees(figure.value, expected, tolerance) ||
+                           (isFloating(figure.scalar) && std::isfinite(figure.value) &&
+                            nearestIn(figure.scalar, figure.value) == nearestIn(figure.scalar, expected));
+        result.mismatches = right ? 0 : 1;
         result.actual = figure.text;
         result.expected = numberText(expected);
         return result;
@@ -55,7 +71,9 @@ CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Sc
         for (const LeafValue& given : leafValues(actual.type, check.equals, scope, place))
             leaves << given.leaf;
     } else {
-        result.reference = loadArray(job.path(check.file), actual.type);
+        const LoadedArray loaded = loadArray(job.path(check.file), actual.type);
+        result.reference = loaded.array;
+        result.note = loaded.note;
         requireSameSize(result.reference.shape, actual.shape, check.file, check.buffer);
         result.reference.shape = actual.shape;
         leaves = actual.type.leaves();

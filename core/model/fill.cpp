@@ -1,5 +1,6 @@
 #include "core/model/fill.h"
 
+#include "core/model/input_limits.h"
 #include "core/model/wording.h"
 
 #include <QJsonArray>
@@ -27,14 +28,14 @@ QList<Field> partsOf(const Type& type) {
 }
 
 void collectLeafValues(const Field& at, const Value& given, const Scope& scope, const QString& place,
-                       QList<LeafValue>& found) {
+                       QMap<qint64, LeafValue>& found, int depth) {
     const Value value = scope.resolved(given);
     if (value.isNull() || value.isUndefined())
         return;
     if (!value.isArray() && !value.isObject()) {
         for (Leaf leaf : at.type.leaves()) {
             leaf.offset += at.offset;
-            found.append({leaf, expressionOf(value)});
+            found.insert(leaf.offset, {leaf, expressionOf(value)});
         }
         return;
     }
@@ -47,11 +48,14 @@ void collectLeafValues(const Field& at, const Value& given, const Scope& scope, 
                    .arg(place, at.type.name, countText(std::max<qint64>(1, parts.size()), "value"),
                         valueText(value), parts.isEmpty() ? " The decimal sign is a point." : ""));
     for (const QString& key : value.toObject().keys())
-        if (!names.contains(key))
+        if (!names.contains(key) && key != otherParts)
             refuse(QString("%1: %2 has no '%3'.").arg(place, at.type.name, key) + suggestion(key, names));
+    if (depth > 4 * limits::nesting)
+        refuse(QString("%1: the value refers to itself.").arg(place));
+    collectLeafValues(at, value[otherParts], scope, place, found, depth + 1);
     for (qsizetype i = 0; i < parts.size(); ++i)
         collectLeafValues({{}, at.offset + parts[i].offset, parts[i].type},
-                          value.isArray() ? value[i] : value[names[i]], scope, place, found);
+                          value.isArray() ? value[i] : value[names[i]], scope, place, found, depth + 1);
 }
 
 [[noreturn]] void refuseRange(const QString& place, Scalar scalar, Number value) {
@@ -71,9 +75,9 @@ void storeLeaf(const Leaf& leaf, Number value, QByteArray& element, const QStrin
 } // namespace
 
 QList<LeafValue> leafValues(const Type& type, const Value& value, const Scope& scope, const QString& place) {
-    QList<LeafValue> found;
-    collectLeafValues({{}, 0, type}, value, scope, place, found);
-    return found;
+    QMap<qint64, LeafValue> byOffset;
+    collectLeafValues({{}, 0, type}, value, scope, place, byOffset, 0);
+    return byOffset.values();
 }
 
 QByteArray encodeValue(const Type& type, const Value& value, Scope& scope, const QString& place) {
@@ -106,37 +110,33 @@ Fill::Fill(const QString& buffer, const Type& type, const Value& value, Scope& s
             continue;
         }
         m_fingerprint += QString("%1:%2;").arg(leaf.offset).arg(text);
+        varying.values.resize(formula->names().size());
         for (qsizetype i = 0; i < formula->names().size(); ++i) {
             if (varying.indexPlaces.contains(i))
                 continue;
-            const Number number = scope.evaluate(formula->names()[i], place);
-            formula->set(i, double(number));
-            m_fingerprint += numberText(number) + ';';
+            varying.values[i] = scope.evaluate(formula->names()[i], place);
+            m_fingerprint += numberText(varying.values[i]) + ';';
         }
         m_varying << varying;
     }
     m_fingerprint += m_element.toHex();
 }
 
-Array Fill::toArray(const Shape& shape, const Checkpoint& checkpoint) const {
-    Array array = Array::zeros(m_type, shape);
-    const qint64 count = array.count();
+template <class Visit>
+void Fill::visitVarying(const Shape& shape, const Checkpoint& checkpoint, Visit visit) const {
+    std::vector<Varying> all(m_varying.begin(), m_varying.end());
+    const qint64 count = all.empty() ? 0 : elementCount(shape);
     const qint64 width = shape.value(0, 1);
     const qint64 height = shape.value(1, 1);
     std::array<qint64, 4> index{};
     for (auto& [i, x, y, z] = index; i < count; ++i) {
         if (checkpoint && i % elementsBetweenCheckpoints == 0)
             checkpoint();
-        std::byte* element = array.element(i);
-        std::memcpy(element, m_element.constData(), m_type.bytes);
-        for (const Varying& varying : m_varying) {
+        for (Varying& varying : all) {
             for (std::size_t axis = 0; axis < index.size(); ++axis)
-                if (const qsizetype place = varying.indexPlaces[axis]; place >= 0)
-                    varying.formula->set(place, double(index.at(axis)));
-            const double value = varying.formula->evaluate(scramble(varying.seed + quint64(i)));
-            if (!fits(varying.leaf.scalar, value))
-                refuseRange(QString("%1 at i = %2").arg(m_place).arg(i), varying.leaf.scalar, value);
-            storeScalar(varying.leaf.scalar, value, element + varying.leaf.offset);
+                if (const qsizetype place = varying.indexPlaces.at(axis); place >= 0)
+                    varying.values[place] = index[axis];
+            visit(i, varying);
         }
         if (++x == width) {
             x = 0;
@@ -144,7 +144,28 @@ Array Fill::toArray(const Shape& shape, const Checkpoint& checkpoint) const {
             z += y == 0 ? 1 : 0;
         }
     }
+}
+
+Array Fill::toArray(const Shape& shape, const Checkpoint& checkpoint) const {
+    Array array = Array::zeros(m_type, shape);
+    if (m_element.count('\0') < m_element.size())
+        for (qint64 i = 0, count = array.count(); i < count; ++i)
+            std::memcpy(array.element(i), m_element.constData(), m_type.bytes);
+    visitVarying(shape, checkpoint, [&](qint64 i, const Varying& varying) {
+        const Number value = varying.formula->evaluate(varying.values, scramble(varying.seed + quint64(i)));
+        if (!fits(varying.leaf.scalar, value))
+            refuseRange(QString("%1 at i = %2").arg(m_place).arg(i), varying.leaf.scalar, value);
+        storeScalar(varying.leaf.scalar, value, array.element(i) + varying.leaf.offset);
+    });
     return array;
+}
+
+bool Fill::isPortable(const Shape& shape) const {
+    bool portable = true;
+    visitVarying(shape, {}, [&](qint64 /*i*/, const Varying& varying) {
+        portable = portable && varying.formula->isPortable(varying.values, isFloating(varying.leaf.scalar));
+    });
+    return portable;
 }
 
 } // namespace kernelscope

@@ -22,7 +22,7 @@ QList<LeafValue> leafValues(const Type& type, const Value& value, const Scope& s
 /// An argument's bytes. An integer must come out whole and in range.
 QByteArray encodeValue(const Type& type, const Value& value, Scope& scope, const QString& place);
 
-/// A buffer's contents from expressions of `i`, `x`, `y` and `z`. Belongs to one thread.
+/// A buffer's contents from expressions of `i`, `x`, `y` and `z`.
 class Fill {
 public:
     /// random() is seeded by the buffer's name, the field and the index.
@@ -35,6 +35,8 @@ public:
     const QString& fingerprint() const { return m_fingerprint; }
 
     Array toArray(const Shape& shape, const Checkpoint& checkpoint = {}) const;
+    /// Whether the expressions that vary are portable in every element: see Formula::isPortable().
+    bool isPortable(const Shape& shape) const;
 
 private:
     struct Varying {
@@ -43,7 +45,13 @@ private:
         quint64 seed = 0;
         /// The places of i, x, y and z among the formula's names, or -1.
         QList<qsizetype> indexPlaces;
+        /// Of the formula's names.
+        std::vector<Number> values;
     };
+
+    /// Calls `visit(i, varying)` for each element, with the indices among the values set.
+    template <class Visit>
+    void visitVarying(const Shape& shape, const Checkpoint& checkpoint, Visit visit) const;
 
     Type m_type;
     QString m_place;

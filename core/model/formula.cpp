@@ -1,52 +1,120 @@
 #include "core/model/formula.h"
 
-#include "core/model/input_limits.h"
-#include "core/model/wording.h"
-
-#include <QRegularExpression>
-#include <muParser.h>
-
 #include <cmath>
 
 namespace kernelscope {
 namespace {
 
-// muParser calls plain functions, so random() finds its state here.
-thread_local quint64 randomState = 0;
+/// Up to here a double holds every whole number.
+constexpr double exactInDouble = 0x1p53;
 
-double nextRandom() {
-    randomState += 0x9e3779b97f4a7c15U;
-    // 24 bits, so that the value stays below 1 as a float too.
-    return double(scramble(randomState) >> 40U) / double(1U << 24U);
+bool isLongInteger(Number value) {
+    return std::abs(value) <= 0x1p64L && value == std::floor(value);
 }
 
-/// Lets people write numbers as their kernels do: 0.5f, 0xff.
-std::string withPlainNumbers(QString text) {
-    static const QRegularExpression suffixed(R"((?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFuU]\b)");
-    static const QRegularExpression hex(R"(\b0[xX]([0-9a-fA-F]{1,16})\b)");
-    for (auto match = hex.match(text); match.hasMatch(); match = hex.match(text))
-        text.replace(match.capturedStart(), match.capturedLength(),
-                     QString::number(match.captured(1).toULongLong(nullptr, 16)));
-    return text.replace(suffixed, "\\1").toStdString();
+/// `operation` in double precision, or where that would round a 64-bit integer, in that of Number.
+template <class Operation>
+Number arithmetic(Number a, Number b, Operation operation) {
+    const double result = operation(double(a), double(b));
+    if (std::max({std::abs(double(a)), std::abs(double(b)), std::abs(result)}) < exactInDouble ||
+        !isLongInteger(a) || !isLongInteger(b))
+        return result;
+    const Number exact = operation(a, b);
+    return std::abs(exact) <= 0x1p64L ? exact : result;
 }
 
-void defineLanguage(mu::Parser& parser) {
-    using Unary = double (*)(double);
-    using Binary = double (*)(double, double);
-    // The optimiser turns 3 * n / 10 into 0.3 * n, which is no longer whole.
-    parser.EnableOptimizer(false);
-    parser.ClearConst();
-    parser.DefineNameChars("0123456789_.abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    parser.DefineOprt("%", Binary(std::fmod), mu::prMUL_DIV);
-    parser.DefineInfixOprt("!", +[](double value) { return value == 0 ? 1.0 : 0.0; });
-    parser.DefineFun("floor", Unary(std::floor));
-    parser.DefineFun("ceil", Unary(std::ceil));
-    parser.DefineFun("round", Unary(std::round));
-    parser.DefineFun("pow", Binary(std::pow));
-    parser.DefineFun("hypot", Binary(std::hypot));
-    parser.DefineFun("round_up", +[](double value, double unit) { return std::ceil(value / unit) * unit; });
-    parser.DefineFun("random", nextRandom, false);
+/// `operation` on a double where that holds `value`, since rounding a Number is several times slower.
+template <class Operation>
+Number rounded(Number value, Operation operation) {
+    return std::abs(double(value)) < exactInDouble && double(value) == value
+               ? Number(operation(double(value)))
+               : operation(value);
 }
+
+Number roundedUp(Number value) {
+    return rounded(value, [](auto x) { return std::ceil(x); });
+}
+
+Number roundedDown(Number value) {
+    return rounded(value, [](auto x) { return std::floor(x); });
+}
+
+/// With `watches`, it also notes whether every step is portable.
+template <bool watches>
+struct Evaluator {
+    using Kind = ExpressionNode::Kind;
+
+    std::span<const Number> values;
+    quint64 randomState = 0;
+    bool portable = true;
+    bool sawNegativeZero = false;
+
+    Number operator()(const ExpressionNode& node) {
+        const Number result = node.kind == Kind::Literal ? node.value
+                              : node.kind == Kind::Name  ? values[node.name]
+                                                         : computed(node);
+        if constexpr (watches) {
+            portable = portable && std::abs(result) < exactInDouble;
+            sawNegativeZero = sawNegativeZero || (result == 0 && std::signbit(result));
+        }
+        return result;
+    }
+
+    Number computed(const ExpressionNode& node) {
+        if (node.kind == Kind::Random) {
+            randomState += 0x9e3779b97f4a7c15U;
+            // 24 bits, so that the value stays below 1 as a float too.
+            return double(scramble(randomState) >> 40U) / double(1U << 24U);
+        }
+        Number result = (*this)(node.operands[0]);
+        if (node.kind == Kind::Choice)
+            return (*this)(node.operands[result != 0 ? 1 : 2]);
+        if (node.operands.size() == 1)
+            return unary(node, result);
+        for (std::size_t i = 1; i < node.operands.size(); ++i)
+            result = binary(node.kind, result, (*this)(node.operands[i]));
+        return node.kind == Kind::Average ? binary(Kind::Divide, result, node.operands.size()) : result;
+    }
+
+    static Number unary(const ExpressionNode& node, Number a) {
+        switch (node.kind) {
+        case Kind::Negate: return -a;
+        case Kind::Not: return a == 0;
+        case Kind::Floor: return roundedDown(a);
+        case Kind::Ceil: return roundedUp(a);
+        case Kind::Round: return rounded(a, [](auto x) { return std::round(x); });
+        case Kind::RoundHalfUp: return isLongInteger(a) ? a : std::floor(double(a) + 0.5);
+        case Kind::Abs: return std::abs(a);
+        case Kind::Sign: return int(a > 0) - int(a < 0);
+        case Kind::Math: return node.math(double(a));
+        default: return a;
+        }
+    }
+
+    static Number binary(Kind kind, Number a, Number b) {
+        switch (kind) {
+        case Kind::Or: return a != 0 || b != 0;
+        case Kind::And: return a != 0 && b != 0;
+        case Kind::Less: return a < b;
+        case Kind::LessOrEqual: return a <= b;
+        case Kind::Greater: return a > b;
+        case Kind::GreaterOrEqual: return a >= b;
+        case Kind::Equal: return a == b;
+        case Kind::NotEqual: return a != b;
+        case Kind::Subtract: return arithmetic(a, b, std::minus());
+        case Kind::Multiply: return arithmetic(a, b, std::multiplies());
+        case Kind::Divide: return arithmetic(a, b, std::divides());
+        case Kind::Remainder: return arithmetic(a, b, [](auto x, auto y) { return std::fmod(x, y); });
+        case Kind::Power: return arithmetic(a, b, [](auto x, auto y) { return std::pow(x, y); });
+        case Kind::RoundUp: return binary(Kind::Multiply, roundedUp(binary(Kind::Divide, a, b)), b);
+        case Kind::Min: return std::min(a, b);
+        case Kind::Max: return std::max(a, b);
+        case Kind::Hypot: return std::hypot(double(a), double(b));
+        case Kind::Atan2: return std::atan2(double(a), double(b));
+        default: return arithmetic(a, b, std::plus());
+        }
+    }
+};
 
 } // namespace
 
@@ -63,38 +131,15 @@ quint64 seedOf(const QString& name) {
     return seed;
 }
 
-Formula::Formula(const Expression& text, const QString& place) : m_parser(std::make_unique<mu::Parser>()) {
-    static const QRegularExpression assignment("(?<![=!<>])=(?!=)");
-    static const QRegularExpression random(R"(\brandom\s*\()");
-    const auto reject = [&](const QString& why) {
-        refuse(QString("%1: cannot read '%2'. %3").arg(place, text.left(80), why));
-    };
-    if (text.size() > limits::expressionLength)
-        reject(QString("An expression has at most %1 characters.").arg(limits::expressionLength));
-    if (text.contains(assignment))
-        reject("An expression cannot assign; write == to compare.");
-    m_random = text.contains(random);
-    try {
-        defineLanguage(*m_parser);
-        m_parser->SetExpr(withPlainNumbers(text));
-        for (const auto& used : m_parser->GetUsedVar())
-            m_names << QString::fromStdString(used.first);
-        m_values.resize(m_names.size());
-        for (qsizetype i = 0; i < m_names.size(); ++i)
-            m_parser->DefineVar(m_names[i].toStdString(), &m_values[i]);
-        m_parser->Eval();
-    } catch (const mu::ParserError& error) {
-        reject(QString::fromStdString(error.GetMsg()));
-    }
-    if (m_parser->GetNumResults() != 1)
-        reject("One number is needed here, not a list; the decimal sign is a point.");
+Number Formula::evaluate(std::span<const Number> values, quint64 seed) const {
+    return Evaluator<false>{values, seed}(root());
 }
 
-Formula::~Formula() = default;
-
-double Formula::evaluate(quint64 seed) {
-    randomState = seed;
-    return m_parser->Eval();
+bool Formula::isPortable(std::span<const Number> values, bool signedZeros) const {
+    Evaluator<true> evaluator{values};
+    evaluator(root());
+    // A lone number or name is only copied.
+    return (evaluator.portable && !(signedZeros && evaluator.sawNegativeZero)) || root().operands.empty();
 }
 
 } // namespace kernelscope

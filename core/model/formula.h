@@ -1,35 +1,32 @@
 #pragma once
 
-#include "core/model/job.h"
+#include "core/model/expression_tree.h"
 
-#include <memory>
-#include <vector>
-
-namespace mu {
-class Parser;
-}
+#include <span>
 
 namespace kernelscope {
 
-/// One compiled expression, in double precision. Belongs to one thread.
+/// An expression that has been read and can be computed. Any thread may use it.
+///
+/// Arithmetic is in double precision, except that whole numbers stay exact up to 2^64.
 class Formula {
 public:
     /// `place` says where the text stands, for errors.
-    Formula(const Expression& text, const QString& place);
-    ~Formula();
+    Formula(const Expression& text, const QString& place) : m_tree(parseExpression(text, place)) {}
 
-    const QStringList& names() const { return m_names; }
-    bool isRandom() const { return m_random; }
-    /// Sets the value of names()[index].
-    void set(qsizetype index, double value) { m_values[index] = value; }
-    /// The results of random() depend on `seed` alone.
-    double evaluate(quint64 seed = 0);
+    const ExpressionNode& root() const { return m_tree.root; }
+    const QStringList& names() const { return m_tree.names; }
+    bool isRandom() const { return m_tree.isRandom; }
+
+    /// `values` has a number for each of names(). The results of random() depend on `seed` alone.
+    Number evaluate(std::span<const Number> values, quint64 seed = 0) const;
+
+    /// Whether a C++ or Python translation gets the same result. It may not where a step gives NaN, an
+    /// infinity or a number past 2^53. With `signedZeros`, the -0 that their integers lack counts too.
+    bool isPortable(std::span<const Number> values, bool signedZeros) const;
 
 private:
-    std::unique_ptr<mu::Parser> m_parser;
-    QStringList m_names;
-    std::vector<double> m_values;
-    bool m_random = false;
+    ExpressionTree m_tree;
 };
 
 /// Spreads the bits of `value` evenly. The same on every machine and in every release.

@@ -1,6 +1,7 @@
 #include "core/model/inference.h"
 
 #include "core/model/fill.h"
+#include "core/model/source/argument_use.h"
 #include "core/model/source/tokens.h"
 #include "core/stream/error.h"
 
@@ -32,35 +33,6 @@ int dimensionsUsed(const KernelSignature& kernel, const QStringList& body) {
     return std::clamp(dimensions, 1, 3);
 }
 
-/// False where every use is `name[...] = `, a member assigned likewise, or an atomic's target.
-bool isRead(const ArgumentInfo& argument, const QStringList& body) {
-    if (argument.readOnly || argument.isImage())
-        return argument.readOnly;
-    for (qsizetype at = body.indexOf(argument.name); at >= 0; at = body.indexOf(argument.name, at + 1)) {
-        qsizetype next = at + 1;
-        while (body.value(next) == "[" || body.value(next) == "." || body.value(next) == "->")
-            next = body[next] == "[" ? closingBracket(body, next) + 1 : next + 2;
-        const bool atomic = body.value(at - (body.value(at - 1) == "&" ? 3 : 2)).startsWith("atom");
-        if (body.value(next) != "=" && !atomic)
-            return true;
-    }
-    return false;
-}
-
-Value sampleFill(const ArgumentInfo& argument, const QString& imageType) {
-    if (!argument.isImage()) {
-        const bool integer = argument.type.kind == Type::Kind::Numeric && !isFloating(argument.type.scalar);
-        if (!integer)
-            return argument.type.kind == Type::Kind::Numeric ? "random()" : "1 + 9 * random()";
-        return scalarBytes(argument.type.scalar) >= 4 ? "i" : "i % 100";
-    }
-    const QString scale = imageType == "float4" ? "" : "255 * ";
-    return QJsonObject{{"x", scale + "(x % 256 / 255)"},
-                       {"y", scale + "(y % 256 / 255)"},
-                       {"z", scale + "((floor(x / 16) + floor(y / 16) + floor(z / 16)) % 2)"},
-                       {"w", scale + "1"}};
-}
-
 /// The type of pixel that the body's read_image and write_image calls on `image` expect.
 QString pixelType(const QString& image, const QStringList& body) {
     for (qsizetype at = body.indexOf(image); at >= 0; at = body.indexOf(image, at + 1)) {
@@ -88,31 +60,51 @@ BufferSpec inferredBuffer(const ArgumentInfo& argument, const BufferSpec* previo
         const int dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
         buffer.size = (global + QList<Expression>{"16", "16"}).first(dimensions);
     }
-    if (inputs == Inputs::Samples && isRead(argument, body))
+    if (inputs == Inputs::Samples && useOf(argument, body) == ArgumentUse::Reads)
         buffer.fill = sampleFill(argument, buffer.type);
     return buffer;
 }
 
-Value defaultValue(const ArgumentInfo& argument, const QList<Expression>& global) {
+Assumption defaultValue(const ArgumentInfo& argument, const QList<Expression>& global) {
+    const QString& name = argument.name;
     if (argument.kind == ArgumentKind::Sampler)
-        return QJsonObject{{"filter", "nearest"}, {"address", "clamp-to-edge"}, {"normalised", false}};
+        return {name, QJsonObject{{"filter", "nearest"}, {"address", "clamp-to-edge"}, {"normalised", false}},
+                "the plainest sampler"};
     if (argument.kind == ArgumentKind::Local)
-        return QString("min(%1, device.max_work_group_size)").arg(global.join(" * "));
+        return {name, QString("min(%1, device.max_work_group_size)").arg(global.join(" * ")),
+                "one element for each work-item of the largest group"};
+    Assumption one{name, 1, "a number that is not given is 1"};
     const Type& type = argument.type;
     if (type.kind != Type::Kind::Numeric || type.count > 1 || isFloating(type.scalar) || type.bytes < 4)
-        return 1;
+        return one;
     const auto isCalled = [&](const char* names) {
-        return QRegularExpression(QString("^(%1)$").arg(names)).match(argument.name.toLower()).hasMatch();
+        return QRegularExpression(QString("^(%1)$").arg(names)).match(name.toLower()).hasMatch();
     };
     if (isCalled("n|m|k|size|w|width|nx|cols|columns|pitch"))
-        return global[0];
+        return {name, global[0], "its name suggests the global size in x"};
     if (isCalled("h|height|ny|rows") && global.size() > 1)
-        return global[1];
+        return {name, global[1], "its name suggests the global size in y"};
     if (isCalled("d|depth|nz") && global.size() > 2)
-        return global[2];
+        return {name, global[2], "its name suggests the global size in z"};
     if (isCalled("count|len|length|total|num_?elements|n_?items"))
-        return global.join(" * ");
-    return 1;
+        return {name, global.join(" * "), "its name suggests the number of work-items"};
+    return one;
+}
+
+/// The numbers that `sizes` come to, or their text where they depend on a file or a device.
+Value sizesValue(const Job& job, const QList<Expression>& sizes) {
+    QStringList texts;
+    for (Expression size : sizes) {
+        try {
+            texts << numberText(Scope(job, {}).evaluate(size, {}));
+        } catch (const Error&) {
+            for (const QString& name : globalParams(3))
+                if (const Param* param = job.param(name))
+                    size.replace(name, valueText(param->value));
+            texts << size;
+        }
+    }
+    return valueFromText(texts.join(", "));
 }
 
 bool suits(const Value& value, const ArgumentInfo& argument, const Job& job) {
@@ -138,6 +130,20 @@ void startLaunch(Job& job, const KernelSignature& kernel, const QStringList& bod
 }
 
 } // namespace
+
+Value sampleFill(const ArgumentInfo& argument, const QString& imageType) {
+    if (!argument.isImage()) {
+        const bool integer = argument.type.kind == Type::Kind::Numeric && !isFloating(argument.type.scalar);
+        if (!integer)
+            return argument.type.kind == Type::Kind::Numeric ? "random()" : "1 + 9 * random()";
+        return scalarBytes(argument.type.scalar) >= 4 ? "i" : "i % 100";
+    }
+    const QString scale = imageType == "float4" ? "" : "255 * ";
+    return QJsonObject{{"x", scale + "(x % 256 / 255)"},
+                       {"y", scale + "(y % 256 / 255)"},
+                       {"z", scale + "((floor(x / 16) + floor(y / 16) + floor(z / 16)) % 2)"},
+                       {"w", scale + "1"}};
+}
 
 QString globalParam(int dimension) {
     return "global_" + componentName(dimension, 3);
@@ -194,10 +200,63 @@ Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inpu
         job.params << (kept && suits(kept->value, argument, previous)
                            ? *kept
                            : Param{.name = argument.name,
-                                   .value = defaultValue(argument, job.steps[0].global)});
+                                   .value = defaultValue(argument, job.steps[0].global).value});
     }
     job.views.removeIf([&](const View& view) { return !job.buffer(view.buffer); });
     return job;
+}
+
+Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name, const QString& source,
+             Inputs inputs) {
+    auto kernel = std::ranges::find(kernels, name, &KernelSignature::name);
+    if (kernel == kernels.end()) {
+        kernel = std::ranges::max_element(kernels, {}, [&](const KernelSignature& each) {
+            return std::ranges::count_if(each.arguments, [&](const ArgumentInfo& argument) {
+                return job.param(argument.name) || job.buffer(argument.name);
+            });
+        });
+        const int dimensions = dimensionsUsed(*kernel, functionBody(tokensOf(source), kernel->name));
+        if (!job.steps.isEmpty() && job.steps[0].global.size() >= dimensions)
+            job.steps[0].kernel = kernel->name;
+    }
+    return inferJob(std::move(job), *kernel, source, inputs);
+}
+
+QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, const QString& source,
+                                Inputs inputs) {
+    const Step& launch = job.steps[0];
+    const Job fresh = inferJob({}, kernel, source, inputs);
+    QList<Assumption> assumed;
+    if (const Value global = sizesValue(job, launch.global);
+        global == sizesValue(fresh, fresh.steps[0].global))
+        assumed.append({"global", global, "the default for the dimensions that the kernel uses"});
+    if (launch.local.isEmpty() && kernel.requiredLocal.isEmpty())
+        assumed.append({"local", {}, "the driver chooses it"});
+    else if (!launch.local.isEmpty() && launch.local == fresh.steps[0].local)
+        assumed.append(
+            {"local", sizesValue(job, launch.local), "a small group, since the kernel uses groups"});
+    for (const ArgumentInfo& argument : kernel.arguments) {
+        const QString& name = argument.name;
+        if (const Param* param = job.param(name)) {
+            Assumption usual = defaultValue(argument, launch.global);
+            if (argument.kind == ArgumentKind::Local && param->value == productOf(launch.local))
+                usual = {name, param->value, "one element for each work-item of a group"};
+            if (param->value != usual.value)
+                continue;
+            if (usual.value.isString())
+                usual.value = sizesValue(job, {usual.value.toString()});
+            assumed << usual;
+        } else if (const BufferSpec* buffer = job.buffer(name); buffer && buffer->file.isEmpty()) {
+            if (buffer->fill.isNull())
+                assumed.append({name, 0, "a buffer without a fill starts as zeros"});
+            else if (fresh.buffer(name) && buffer->fill == fresh.buffer(name)->fill)
+                assumed.append({name, buffer->fill, "sample values, since the kernel reads it"});
+            if (buffer->size.value(0) == globalParam(0))
+                assumed.append(
+                    {name + ".size", sizesValue(job, buffer->size), "one element for each work-item"});
+        }
+    }
+    return assumed;
 }
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/job.h"
+#include "core/model/assumption.h"
 #include "core/model/signature.h"
 
 namespace kernelscope {
@@ -12,6 +12,18 @@ enum class Inputs { Zeros, Samples };
 /// What `job` already has for an argument stays as long as it suits, so values survive an edit.
 /// `source` is searched for hints: how many dimensions are used, and which buffers are read.
 Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inputs inputs);
+
+/// Likewise for the kernel called `name`. Where that is gone, as after a rename, it takes the kernel whose
+/// arguments suit `job` best, and keeps the launch's sizes if their dimensions still fit.
+Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name, const QString& source,
+             Inputs inputs);
+
+/// What an inferred job still has as inferJob() chose it.
+QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, const QString& source,
+                                Inputs inputs);
+
+/// A fill that gives a buffer of this argument varied contents. `imageType` is an image's type of pixel.
+Value sampleFill(const ArgumentInfo& argument, const QString& imageType);
 
 /// The name of an inferred job's parameter for dimension 0, 1 or 2 of the global size.
 QString globalParam(int dimension);

@@ -2,6 +2,7 @@
 
 #include "core/model/json_text.h"
 #include "core/model/type.h"
+#include "core/model/wording.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -28,16 +29,9 @@ Value withPart(const Value& value, QStringList path, const Value& part) {
     if (path.isEmpty())
         return part;
     const QString key = path.takeFirst();
-    if (value.isArray()) {
-        QJsonArray items = value.toArray();
-        for (int i = 0; i < items.size(); ++i) {
-            if (key == QString::number(i) || key == componentName(i, int(items.size()))) {
-                items[i] = withPart(items[i], path, part);
-                return items;
-            }
-        }
-    }
     QJsonObject fields = value.toObject();
+    if (!value.isObject() && !value.isNull() && !value.isUndefined())
+        fields.insert(otherParts, value);
     fields.insert(key, withPart(fields.value(key), path, part));
     return fields;
 }
@@ -89,6 +83,25 @@ QList<const Step*> Job::allSteps() const {
 
 bool Job::isSplit() const {
     return std::ranges::any_of(allSteps(), &Step::split);
+}
+
+Expression productOf(const QList<Expression>& sizes) {
+    return '(' + sizes.join(") * (") + ')';
+}
+
+QList<Expression> sizesFromText(const QString& text) {
+    static const QRegularExpression times(R"((?<=\d)(?<!\b0)\s*x\s*(?=\d)|×)");
+    static const QRegularExpression thousands(R"(\d,0\d\d\b)");
+    if (text.contains(thousands))
+        refuse(QString("In '%1', a comma starts the next dimension. Write a size without separators.")
+                   .arg(text));
+    if (text.isEmpty())
+        return {};
+    const Value value = valueFromText(QString(text).replace(times, ","));
+    QList<Expression> sizes;
+    for (const auto& size : value.isArray() ? value.toArray() : QJsonArray{value})
+        sizes << expressionOf(size);
+    return sizes;
 }
 
 Expression expressionOf(const Value& value) {

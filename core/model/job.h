@@ -18,11 +18,15 @@ using Expression = QString;
 /// `address` (none, clamp, clamp-to-edge, repeat, mirrored-repeat) and `normalised`. Null where absent.
 using Value = QJsonValue;
 
+/// In a value's object, the key that gives the parts which no other key names. Without it they are 0.
+inline const QString otherParts = "*";
+
 struct Param {
     QString name;
     Value value;
     QString description;
-    QString type; ///< Only for an argument whose type cannot be worked out.
+    /// For an argument whose type cannot be worked out, or for a define: see defineText().
+    QString type;
     /// The slider's range; a typed value may lie outside it. Without a step, the slider moves in whole
     /// numbers if value, min and max are whole.
     std::optional<double> min, max, step;
@@ -173,12 +177,18 @@ struct Job {
     bool operator==(const Job&) const = default;
 };
 
+/// An expression for the product of `sizes`.
+Expression productOf(const QList<Expression>& sizes);
+
+/// Sizes as people type them: "64", "N, N" or "1024 x 768". Throws for "1,024", which is not 1 by 24.
+QList<Expression> sizesFromText(const QString& text);
+
 /// The text of a value that is a single number or expression.
 Expression expressionOf(const Value& value);
 /// A value as people type it, and back: `2 * i`, `1, 2, 3` or JSON. Reading throws on broken JSON.
 QString valueText(const Value& value);
 Value valueFromText(const QString& text);
-/// Sets the part of `value` at a Leaf's path.
+/// Sets the part of `value` at a Leaf's path, and keeps the others.
 void setValuePart(Value& value, const QString& path, const Value& part);
 
 } // namespace kernelscope

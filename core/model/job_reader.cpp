@@ -8,6 +8,8 @@
 #include <QRegularExpression>
 #include <QSet>
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -102,6 +104,12 @@ private:
         return at.value();
     }
 
+    /// Keeps the point of 2.0, which makes a define floating.
+    static Value defineValue(const JsonReader& at) {
+        const bool whole = at.value().isDouble() && at.number() == std::floor(at.number());
+        return whole && at.spelling().contains('.') ? Value(at.spelling()) : value(at);
+    }
+
     static Reduce reduce(const JsonReader& at) {
         return at.exists() ? Reduce(1 + at.choice(jobNames::reduce.mid(1))) : Reduce::None;
     }
@@ -127,7 +135,7 @@ private:
         };
         m_params << newName(at["name"]);
         return {.name = m_params.last(),
-                .value = value(at["value"]),
+                .value = at["define"].flag() ? defineValue(at["value"]) : value(at["value"]),
                 .description = at["description"].text(),
                 .type = at["type"].text(),
                 .min = optional("min"),

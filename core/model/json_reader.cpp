@@ -76,6 +76,10 @@ double JsonReader::number() const {
     return m_value.toDouble();
 }
 
+QString JsonReader::spelling() const {
+    return spellingAt(m_text, m_path);
+}
+
 int JsonReader::choice(const QStringList& choices) const {
     if (!exists())
         return 0;

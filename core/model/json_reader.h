@@ -25,6 +25,8 @@ public:
     QString text() const;
     bool flag() const;
     double number() const;
+    /// A number as the file spells it.
+    QString spelling() const;
     /// The place of the text among `choices`; 0 where absent.
     int choice(const QStringList& choices) const;
 

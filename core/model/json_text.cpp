@@ -87,6 +87,11 @@ void refuseJson(const QString& text, const QString& file, const QStringList& pat
                 place.isEmpty() ? message : place + ": " + message);
 }
 
+QString spellingAt(const QString& text, const QStringList& path) {
+    static const QRegularExpression number(R"(\G(?:"\w+"\s*:\s*)?([-+.\deE]+))");
+    return number.match(text, offsetOfPath(text, path)).captured(1);
+}
+
 QString jsonText(const QJsonValue& value) {
     QStringList parts;
     if (value.isArray()) {

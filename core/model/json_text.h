@@ -13,6 +13,9 @@ QJsonValue parseJson(const QString& text, const QString& file);
 [[noreturn]] void refuseJson(const QString& text, const QString& file, const QStringList& path,
                              const QString& message);
 
+/// The value at `path` as the file spells it, where it is a number: Qt keeps no difference between 2 and 2.0.
+QString spellingAt(const QString& text, const QStringList& path);
+
 /// On one line, with spaces as people write them.
 QString jsonText(const QJsonValue& value);
 

@@ -94,6 +94,8 @@ struct CheckResult {
     QString actual, expected;
     /// All that was expected, where elements were compared.
     Array reference;
+    /// How its file was read, where that is worth telling.
+    QString note;
 
     bool passed() const { return mismatches == 0; }
 };
@@ -102,6 +104,8 @@ struct ReductionResult {
     QString name;
     Number value = 0;
     QString text;
+    /// The precision of `text`.
+    Scalar scalar = Scalar::Double;
 };
 
 enum class Status { Finished, Failed, Cancelled, Crashed, Timeout };

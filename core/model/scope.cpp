@@ -3,6 +3,7 @@
 #include "core/model/wording.h"
 
 #include <QScopeGuard>
+#include <QVarLengthArray>
 
 #include <cmath>
 #include <numbers>
@@ -53,17 +54,20 @@ Number Scope::evaluate(const Expression& text, const QString& place) {
     bool ok = false;
     if (const qint64 value = trimmed.toLongLong(&ok); ok)
         return value;
-    if (const quint64 value = trimmed.toULongLong(&ok, trimmed.startsWith("0x") ? 16 : 10); ok)
-        return value;
-    if (const double value = trimmed.toDouble(&ok); ok)
+    // Also inf and nan. A long integer is left to the formula, which keeps its digits.
+    if (const double value = trimmed.toDouble(&ok);
+        ok && !(std::isfinite(value) && std::abs(value) >= 0x1p53))
         return value;
 
     std::shared_ptr<Formula> formula = m_formulas.value(trimmed);
     if (!formula)
         formula = *m_formulas.insert(trimmed, std::make_shared<Formula>(trimmed, place));
-    for (qsizetype i = 0; i < formula->names().size(); ++i)
-        formula->set(i, double(lookUp(formula->names()[i], place)));
-    return formula->evaluate(formula->isRandom() ? seedOf(place) : 0);
+    QVarLengthArray<Number, 8> values;
+    for (const QString& name : formula->names())
+        values << lookUp(name, place);
+    if (!formula->isPortable(values, false))
+        m_unportable << trimmed;
+    return formula->evaluate(values, formula->isRandom() ? seedOf(place) : 0);
 }
 
 qint64 Scope::whole(const Expression& text, const QString& place, qint64 least) {

@@ -4,6 +4,7 @@
 #include "core/model/formula.h"
 
 #include <QHash>
+#include <QSet>
 
 namespace kernelscope {
 
@@ -20,7 +21,6 @@ public:
     /// Defines NAME.width, .height, .depth and .count.
     void setShape(const QString& buffer, const Shape& shape);
 
-    /// A lone integer or name keeps all 64 bits; anything more is computed in double precision.
     Number evaluate(const Expression& text, const QString& place);
     /// Refuses a fraction, and anything below `least`.
     qint64 whole(const Expression& text, const QString& place, qint64 least = 1);
@@ -29,6 +29,9 @@ public:
     /// `value`, or where it names a parameter that holds an array or object, that.
     Value resolved(const Value& value) const;
 
+    /// Whether every evaluate() of `text` so far was portable: see Formula::isPortable().
+    bool wasPortable(const Expression& text) const { return !m_unportable.contains(text.trimmed()); }
+
 private:
     Number lookUp(const QString& name, const QString& place);
 
@@ -36,6 +39,7 @@ private:
     QHash<QString, Value> m_params;
     QStringList m_evaluating;
     QHash<Expression, std::shared_ptr<Formula>> m_formulas;
+    QSet<Expression> m_unportable;
 };
 
 /// A number as C and JSON read it: whole numbers without a point.

@@ -119,6 +119,12 @@ void storeScalar(Scalar scalar, Number value, std::byte* to) {
     });
 }
 
+Number nearestIn(Scalar scalar, Number value) {
+    std::array<std::byte, 8> stored{};
+    storeScalar(scalar, value, stored.data());
+    return loadScalar(scalar, stored.data());
+}
+
 QString scalarText(Scalar scalar, Number value) {
     if (!isFloating(scalar))
         return value < 0 ? QString::number(qint64(value)) : QString::number(quint64(value));

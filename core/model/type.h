@@ -24,6 +24,8 @@ bool holdsExactly(Scalar scalar, Number value);
 Number loadScalar(Scalar scalar, const std::byte* from);
 /// Drops the fraction for an integer type. The value must fit.
 void storeScalar(Scalar scalar, Number value, std::byte* to);
+/// The value of `scalar` that storing `value` gives. The value must fit.
+Number nearestIn(Scalar scalar, Number value);
 /// The shortest text that reads back as the same value, in any locale.
 QString scalarText(Scalar scalar, Number value);
 

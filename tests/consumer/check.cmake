@@ -21,8 +21,7 @@ run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${prefix} --component library)
 # What the rest of Kernelscope needs is switched off, to show that the library does without.
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${binaries} -G Ninja --no-warn-unused-cli
     -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"
-    -DCMAKE_DISABLE_FIND_PACKAGE_Qt6Gui=ON -DCMAKE_DISABLE_FIND_PACKAGE_Qt6Widgets=ON
-    -DCMAKE_DISABLE_FIND_PACKAGE_muparser=ON)
+    -DCMAKE_DISABLE_FIND_PACKAGE_Qt6Gui=ON -DCMAKE_DISABLE_FIND_PACKAGE_Qt6Widgets=ON)
 run(${CMAKE_COMMAND} --build ${binaries} --parallel 2)
 
 string(REPEAT "4950\n" 100 sums)

@@ -61,11 +61,14 @@ void expression(const QByteArray& bytes) {
 }
 
 void npy(const QByteArray& bytes) {
-    requireWhole(readNpy(bytes, typeFor(bytes)));
+    requireWhole(readNpy(bytes, typeFor(bytes)).array);
 }
 
 void csv(const QByteArray& bytes) {
-    requireWhole(readCsv(decodeText(bytes), typeFor(bytes)));
+    QBuffer file;
+    file.setData(bytes);
+    file.open(QIODevice::ReadOnly);
+    requireWhole(readCsv(file, typeFor(bytes)).array);
 }
 
 void buildLog(const QByteArray& bytes) {

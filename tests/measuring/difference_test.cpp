@@ -73,12 +73,25 @@ private slots:
         QVERIFY(!differenceOf(a, Array::zeros(a.type, {3})).comparable);
     }
 
+    void anOutlierOrAnotherFieldHidesNoMistake() {
+        const auto wrongIn = [](const QList<Number>& expected, const QList<Number>& actual, int components) {
+            return differenceOf(arrayOf(Scalar::Float, expected, components),
+                                arrayOf(Scalar::Float, actual, components))
+                .disagreements;
+        };
+        QCOMPARE(wrongIn({FLT_MAX, FLT_MAX, FLT_MAX, 100}, {FLT_MAX, FLT_MAX, FLT_MAX, -5}, 1), 1);
+        QCOMPARE(wrongIn({1e9, 1, 2e9, 2}, {1e9, 1, 2e9, 3}, 2), 1);
+        QCOMPARE(wrongIn({1e-7, 2e-7}, {0, 0}, 1), 2);
+    }
+
     void toleratesOnlyRounding() {
         const Array tiny = arrayOf(Scalar::Float, {1e-9, 0, 3e-9});
-        QCOMPARE(firstDisagreement(tiny, arrayOf(Scalar::Float, {1.00001e-9, 1e-15, 3e-9}), {}), -1);
-        QCOMPARE(firstDisagreement(tiny, arrayOf(Scalar::Float, {1e-9, 0, 4e-9}), {}), 2);
-        QCOMPARE(firstDisagreement(tiny, arrayOf(Scalar::Float, {1e-9, NAN, 3e-9}), {}), 1);
-        QCOMPARE(firstDisagreement(arrayOf(Scalar::Int, {1000000}), arrayOf(Scalar::Int, {1000001}), {}), 0);
+        QCOMPARE(differenceOf(tiny, arrayOf(Scalar::Float, {1.00001e-9, 1e-15, 3e-9})).firstDisagreement, -1);
+        QCOMPARE(differenceOf(tiny, arrayOf(Scalar::Float, {1e-9, 0, 4e-9})).firstDisagreement, 2);
+        QCOMPARE(differenceOf(tiny, arrayOf(Scalar::Float, {1e-9, NAN, 3e-9})).firstDisagreement, 1);
+        QCOMPARE(
+            differenceOf(arrayOf(Scalar::Int, {1000000}), arrayOf(Scalar::Int, {1000001})).firstDisagreement,
+            0);
     }
 };
 

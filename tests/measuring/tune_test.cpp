@@ -71,9 +71,42 @@ private slots:
                         "Did you mean 'spare'?");
     }
 
+    void verifiesOnMoreThanZerosAndOutliers_data() {
+        QTest::addColumn<QString>("statuses");
+        QTest::newRow("skips.cl --sweep STEP=1,7,50") << "ok wrong wrong";
+        QTest::newRow("skips.cl --sweep STEP=1,7 --set in=0") << "ok ok";
+        QTest::newRow("sentinel.cl --sweep WRONG=0,1") << "ok wrong";
+        QTest::newRow("scratch.cl --local 16 --sweep local_x=16,256") << "ok ok";
+    }
+    void verifiesOnMoreThanZerosAndOutliers() {
+        QFETCH(QString, statuses);
+        const QString line = QTest::currentDataTag();
+        QCOMPARE(statusesOf(runProgram(Scratch(),
+                                       QString("tune \"%1\" %2 --device cpu --json")
+                                           .arg(casePath(line.section(' ', 0, 0)), line.section(' ', 1)))),
+                 statuses);
+    }
+
+    void variesAnArgumentThatWasAssumed() {
+        const Scratch lab;
+        lab.write("k.cl", "kernel void k(global float *out, float gain) { out[get_global_id(0)] = "
+                          "SKIP ? 2 : 2 * gain; }");
+        QCOMPARE(statusesOf(runProgram(lab, "tune k.cl --device cpu --sweep SKIP=0,1 --json")), "ok wrong");
+    }
+
+    void localMemoryFollowsTheGroup() {
+        const KernelSignature kernel{"k", {{"t", ArgumentKind::Local}, {"table", ArgumentKind::Local}}};
+        Job job{
+            .params = {{"t", 16}},
+            .steps = {Step{.kernel = "k", .global = {"1024"}, .local = {"16"}, .args = {{"table", 1000}}}}};
+        applySetting(job, parseSweep("local_x=1"), {"256"}, {kernel});
+        QCOMPARE(job.param("t")->value, 256);
+        QCOMPARE(job.steps[0].args["table"], 1000);
+    }
+
     void keepsARoundedGlobalSizeRounded() {
         Job job{.steps = {Step{.global = {"round_up(w, 8)", "h"}, .local = {"8", "8"}}}};
-        applySetting(job, parseSweep("local_x=1 local_y=1"), {"32", "2"});
+        applySetting(job, parseSweep("local_x=1 local_y=1"), {"32", "2"}, {});
         QCOMPARE(job.steps[0].global.join('|'), "round_up(w, 32)|h");
         QCOMPARE(job.steps[0].local.join('|'), "32|2");
     }

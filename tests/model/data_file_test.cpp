@@ -37,7 +37,7 @@ class DataFileTest : public QObject {
     QString loaded(const QString& name, const QString& type) const {
         QString text;
         const QString error =
-            errorOf([&] { text = textOf(loadArray(m_scratch.path(name), typeNamed(type))); });
+            errorOf([&] { text = textOf(loadArray(m_scratch.path(name), typeNamed(type)).array); });
         return text.isEmpty() ? error : text;
     }
 
@@ -101,7 +101,7 @@ np.save('points.npy', p))"),
             const Array array = randomArray(type, {2 + random.bounded(4), 2 + random.bounded(4)}, random);
             for (const char* name : {"a.npy", "a.csv", "a.bin"}) {
                 saveArray(m_scratch.path(name), array);
-                Array back = loadArray(m_scratch.path(name), type);
+                Array back = loadArray(m_scratch.path(name), type).array;
                 QCOMPARE(back.count(), array.count());
                 back.shape = array.shape;
                 QCOMPARE(textOf(back), textOf(array));
@@ -111,8 +111,11 @@ np.save('points.npy', p))"),
 
     void picturesKeepTheirPixels() {
         QRandomGenerator random(3);
-        for (const auto& [name, type] :
-             {std::pair{"a.png", "uchar4"}, {"a.bmp", "uchar3"}, {"b.png", "uchar"}}) {
+        for (const auto& [name, type] : {std::pair{"a.png", "uchar4"},
+                                         {"a.bmp", "uchar3"},
+                                         {"b.png", "uchar"},
+                                         {"c.png", "ushort"},
+                                         {"d.png", "ushort4"}}) {
             const Array array = randomArray(typeNamed(type), {5, 3}, random);
             saveArray(m_scratch.path(name), array);
             QCOMPARE(loaded(name, type), textOf(array));
@@ -146,6 +149,15 @@ np.save('points.npy', p))"),
         row("spaces", "# note\n 1.5   -2\n 1.3e3  4.25\n");
         row("outer columns", ",x,y,\n,1.5,-2,\n,1300,4.25,\n");
         row("named columns", "label,Y,X\na,-2,1.5\nb,4.25,1300\n");
+        row("NumPy's header", "# y,x\n-2,1.5\n4.25,1300\n");
+        row("a spreadsheet's gap", "value\n#N/A\n2.5\n3.5\n", "float", "3: nan 2.5 3.5");
+        row("R's gap", "value\nNA\n2.5\n3.5\n", "float", "3: nan 2.5 3.5");
+        row("a gap from pandas", "value\n1.5\n\"\"\n3.5\n", "float", "3: 1.5 nan 3.5");
+        row("rows of gaps", "a,b\n1.5,NA\nNA,NA\n2.5,3.5\n", "float", "2 × 3: 1.5 nan nan nan 2.5 3.5");
+        row("row labels from pandas", ",value\n0,1.5\n1,2.5\n", "float", "2: 1.5 2.5");
+        row("row labels from R", "\"\",\"V1\"\n\"1\",1.5\n\"2\",2.5\n", "float", "2: 1.5 2.5");
+        row("spaces for thousands", "count\n1 000\n2 500\n", "float", "2: 1000 2500");
+        row("C's and Java's names", "1.0\n-nan\nInfinity\n", "float", "3: 1 nan inf");
         row("grid", "1,2,3\n4,5,6\n", "int", "3 × 2: 1 2 3 4 5 6");
         row("one column of decimal commas", "value\n1,5\n2,25\n", "float", "2: 1.5 2.25");
         row("which could be two", "1,5\n2,25\n", "float", "Line 1: '1,5' could be two columns");
@@ -162,6 +174,23 @@ np.save('points.npy', p))"),
         QFETCH(QString, result);
         m_scratch.write("a.csv", text);
         VERIFY_CONTAINS(loaded("a.csv", type), result);
+    }
+
+    void onlyAFileWithSomethingPassedOverHasANote() {
+        const auto noteOf = [&](const QByteArray& text) {
+            return loadArray(m_scratch.write("a.csv", text), typeNamed("float")).note;
+        };
+        QCOMPARE(noteOf("1.5\r\n2.5\r\n\r\n"), "");
+        VERIFY_CONTAINS(noteOf("1.5\n\n# later\n2.5\n"), "lines 2, 3 passed over");
+    }
+
+    void readsTheHeadersOfOtherNpyWriters() {
+        for (QByteArray header : {"{'descr':'|u1','fortran_order':False,'shape':(2,2)}",
+                                  "{'descr': '|u1', 'fortran_order': False, 'shape': (2L, 2L), }"}) {
+            header = header.leftJustified(117) + '\n';
+            m_scratch.write("a.npy", QByteArray("\x93NUMPY\1\0\x76\0", 10) + header + "\1\2\3\4");
+            QCOMPARE(loaded("a.npy", "uchar"), "2 × 2: 1 2 3 4");
+        }
     }
 
     void aDamagedFileIsReadOrNamed() {

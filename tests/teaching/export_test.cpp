@@ -29,6 +29,11 @@ private slots:
         QTest::newRow("structs") << "n-body --set N=50 --set frames=3" << QStringList{"bodies"};
         QTest::newRow("local memory") << "pi --set groups=8" << QStringList{"partial"};
         QTest::newRow("images") << "blur --set width=100 --set height=70" << QStringList{"blurred", "source"};
+        m_scratch.write("long.cl", "kernel void k(global ulong* out, ulong seed) {}");
+        QTest::newRow("past 2^53") << "long.cl --set seed=9007199254740993 --set out=seed+i"
+                                   << QStringList{"out"};
+        QTest::newRow("overflow") << '"' + casePath("nothing.cl") + "\" --set out=1/(1+exp(-2*(i-500)))"
+                                  << QStringList{"out"};
         QTest::newRow("awkward") << "\"" KERNELSCOPE_SOURCE_DIR "/tests/teaching/awkward/awkward.job.json\""
                                  << QStringList{"class", "in"};
     }

@@ -142,6 +142,22 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { loadLesson(m_scratch.path("course/9-first")); }), "one .job.json");
     }
 
+    void tinyValuesAndIntegerFieldsCount() {
+        const auto source = [](const QByteArray& body) {
+            return "typedef struct { float x; int id; } Item;\nkernel void k(global Item* out) {" + body +
+                   '}';
+        };
+        m_scratch.write("tiny/lesson.md", "# Tiny\n\nWrite it.\n");
+        m_scratch.write("tiny/k.job.json", R"({"version": 1, "sources": ["k.cl"],
+            "buffers": [{"name": "out", "size": [1]}], "steps": [{"kernel": "k", "global": [1]}]})");
+        m_scratch.write("tiny/k.cl", source(""));
+        m_scratch.write("tiny/solution.cl", source("out->x = 1e-7f; out->id = 1000000;"));
+        for (const char* wrong : {"out->id = 1000000;", "out->x = 1e-7f; out->id = 1000001;"}) {
+            m_scratch.write("answer.cl", source(wrong));
+            VERIFY_STATUS(runProgram(m_scratch, "mark tiny answer.cl"), 1);
+        }
+    }
+
     void lessonsAreListedAndCanBeCopied() {
         QMap<QString, int> kinds;
         for (const QJsonValue job : runProgram(m_scratch, "list --json").json["jobs"].toArray())

@@ -24,10 +24,8 @@ RunRequest JobSnapshot::forDevice(Engine& engine, const std::stop_token& stop) c
     const Built built = buildOf(engine, request, stop);
     if (built.kernels.isEmpty())
         refuse("There is no kernel. Begin a function with 'kernel void'.");
-    const auto kernel =
-        std::ranges::find(built.kernels, request.job.steps.value(0).kernel, &KernelSignature::name);
-    request.job = inferJob(request.job, kernel == built.kernels.end() ? built.kernels.first() : *kernel,
-                           built.source, Inputs::Samples);
+    request.job = inferJob(request.job, built.kernels, request.job.steps.value(0).kernel, built.source,
+                           Inputs::Samples);
     return request;
 }
 

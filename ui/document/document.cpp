@@ -229,9 +229,14 @@ Job Document::inferred(Job job, const QString& kernel) const {
     job.sources = {QFileInfo(path()).fileName()};
     if (m_kernels.isEmpty())
         return job;
-    const auto found = std::ranges::find(m_kernels, kernel, &KernelSignature::name);
-    return inferJob(job, found == m_kernels.end() ? m_kernels.first() : *found, m_builtSource,
-                    Inputs::Samples);
+    return inferJob(job, m_kernels, kernel, m_builtSource, Inputs::Samples);
+}
+
+QList<Assumption> Document::assumptions() const {
+    const auto kernel = std::ranges::find(m_kernels, launchedKernel(m_job), &KernelSignature::name);
+    if (!isInferred() || kernel == m_kernels.end())
+        return {};
+    return assumptionsOf(m_job, *kernel, m_builtSource, Inputs::Samples);
 }
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/job.h"
+#include "core/model/assumption.h"
 #include "core/model/signature.h"
 #include "core/stream/error.h"
 #include "ui/document/source_file.h"
@@ -56,6 +56,8 @@ public:
     void setKernels(const QList<KernelSignature>& kernels, const QString& source);
     /// `job` of a bare source, fitted to that kernel of the latest build, or else to its first.
     Job inferred(Job job, const QString& kernel) const;
+    /// What the form of a bare source still has as it was filled in for the user.
+    QList<Assumption> assumptions() const;
 
     /// Every modified file, in its place. These throw.
     void save();

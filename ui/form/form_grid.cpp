@@ -6,8 +6,6 @@
 #include "ui/widgets/text_field.h"
 
 #include <QGridLayout>
-#include <QJsonArray>
-#include <QRegularExpression>
 
 namespace kernelscope {
 
@@ -72,6 +70,11 @@ void FormGrid::addRow(const QString& label, const QString& detail, const QString
     m_addToSection(right);
 }
 
+void FormGrid::addWideRow(QWidget* widget) {
+    m_grid->addWidget(widget, 2 * m_rows++, 0, 1, 2);
+    m_addToSection(widget);
+}
+
 TextField* FormGrid::field(const QString& name, const Read& read, const Write& write, int characters) {
     auto* field = new TextField(name, characters);
     onRefresh([=](const Job& job) { field->present(read(job)); });
@@ -120,17 +123,6 @@ void FormGrid::refresh(const Job& job) {
     m_complaint->hide();
     for (const auto& show : std::as_const(m_refreshers))
         show(job);
-}
-
-QList<Expression> sizesFromText(const QString& text) {
-    static const QRegularExpression times(R"((?<=\d)(?<!\b0)\s*x\s*(?=\d)|×)");
-    if (text.isEmpty())
-        return {};
-    const Value value = valueFromText(QString(text).replace(times, ","));
-    QList<Expression> sizes;
-    for (const auto& size : value.isArray() ? value.toArray() : QJsonArray{value})
-        sizes << expressionOf(size);
-    return sizes;
 }
 
 } // namespace kernelscope

@@ -32,6 +32,9 @@ public:
     void addRow(const QString& label, const QString& detail, const QString& tip,
                 const QList<QWidget*>& controls, const QList<int>& stretches = {});
 
+    /// A row of one widget across both columns.
+    void addWideRow(QWidget* widget);
+
     TextField* field(const QString& name, const Read& read, const Write& write, int characters = 9);
     QComboBox* choice(const QString& name, const QStringList& items, const Read& read, const Write& write);
 
@@ -49,8 +52,5 @@ private:
     std::function<void(QWidget*)> m_addToSection = [](QWidget*) {};
     QList<std::function<void(const Job&)>> m_refreshers;
 };
-
-/// Sizes as people type them: "64", "N, N" or "1024 x 768".
-QList<Expression> sizesFromText(const QString& text);
 
 } // namespace kernelscope

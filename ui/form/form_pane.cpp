@@ -25,6 +25,22 @@ QMap<QString, std::optional<ArgumentInfo>> argumentsByName(const Document& docum
     return found;
 }
 
+void addAssumptionsRow(FormGrid& grid) {
+    QLabel* label = mutedLabel({});
+    label->setAccessibleName("Assumed");
+    label->setWordWrap(true);
+    grid.addWideRow(label);
+    grid.onRefresh([label, &document = grid.document()](const Job&) {
+        const QList<Assumption> assumed = document.assumptions();
+        QStringList reasons;
+        for (const Assumption& each : assumed)
+            reasons << each.name + ": " + each.why;
+        const QString text = assumptionsText(assumed);
+        label->setText(text.isEmpty() ? QString() : "Assumed until you change it: " + text.left(400));
+        label->setToolTip(plainTip(reasons.join('\n')));
+    });
+}
+
 QStringList outlineOf(const Document& document) {
     const Job& job = document.job();
     QStringList outline{document.path(), QString::number(job.steps.size())};
@@ -106,6 +122,8 @@ void FormPane::fill(FormGrid& grid) {
         addLaunchRows(grid, labelledButton(m_bench.action("Save as job")));
     }
     addParams(false);
+    if (!job.steps.isEmpty() && document.isInferred())
+        addAssumptionsRow(grid);
     if (!job.buffers.isEmpty())
         grid.addSection("Buffers");
     for (const BufferSpec& buffer : job.buffers)

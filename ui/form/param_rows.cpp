@@ -1,3 +1,4 @@
+#include "core/model/defines.h"
 #include "core/model/fill.h"
 #include "ui/document/document.h"
 #include "ui/form/form_grid.h"
@@ -24,7 +25,7 @@ struct ValueAccess {
 
 ValueAccess wholeValue(const QString& name) {
     return {[=](const Job& job) { return job.param(name)->value; },
-            [=](Job& job, const Value& value) { job.param(name)->value = value; }};
+            [=](Job& job, const Value& value) { setParamValue(job, name, value); }};
 }
 
 ValueAccess leafValue(const QString& name, const Type& type, qsizetype leaf) {
@@ -32,7 +33,7 @@ ValueAccess leafValue(const QString& name, const Type& type, qsizetype leaf) {
             [=](Job& job, const Value& value) {
                 QList<Value> parts = splitValue(type, job.param(name)->value);
                 parts[leaf] = value;
-                job.param(name)->value = joinValue(type, parts);
+                setParamValue(job, name, joinValue(type, parts));
             }};
 }
 
@@ -40,9 +41,10 @@ ValueAccess leafValue(const QString& name, const Type& type, qsizetype leaf) {
 std::optional<SliderScale> scaleFor(const Param& param, std::optional<Scalar> scalar, bool guesses) {
     const auto isWhole = [](double number) { return number == std::floor(number); };
     if (param.min && param.max) {
-        const bool whole =
-            scalar ? !isFloating(*scalar)
-                   : isWhole(*param.min) && isWhole(*param.max) && isWhole(param.value.toDouble());
+        const bool whole = scalar ? !isFloating(*scalar)
+                                  : isWhole(*param.min) && isWhole(*param.max) &&
+                                        isWhole(param.value.toDouble()) &&
+                                        !isFloating(Type::builtIn(param.type).value_or(Type()).scalar);
         return SliderScale{*param.min, *param.max, param.step.value_or(whole ? 1 : 0), param.logarithmic};
     }
     if (!guesses || !scalar)

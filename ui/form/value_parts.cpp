@@ -21,6 +21,18 @@ QList<Field> membersOf(const Type& type) {
     return components;
 }
 
+Value memberOf(const Value& value, qsizetype index, const QString& name) {
+    if (!value.isObject())
+        return value.isArray() ? value[index] : value;
+    const Value base = memberOf(value[otherParts], index, name);
+    QJsonObject named = value[name].toObject();
+    if (!value[name].isObject())
+        return value[name].isUndefined() ? base : value[name];
+    if (!named.contains(otherParts))
+        named.insert(otherParts, base);
+    return named;
+}
+
 Value takeValue(const Type& type, QList<Value>& parts) {
     if (isPlainScalar(type))
         return parts.takeFirst();
@@ -41,9 +53,7 @@ QList<Value> splitValue(const Type& type, const Value& value) {
     QList<Value> parts;
     const QList<Field> members = membersOf(type);
     for (qsizetype i = 0; i < members.size(); ++i)
-        parts << splitValue(members[i].type, value.isArray()    ? value[i]
-                                             : value.isObject() ? value[members[i].name]
-                                                                : value);
+        parts << splitValue(members[i].type, memberOf(value, i, members[i].name));
     return parts;
 }
 

@@ -28,6 +28,7 @@ RunRequest Measurer::request(const QList<DeviceInfo>& devices) const {
     if (request.job.steps.isEmpty())
         refuse("There is nothing to launch yet. The kernel must build first: see Problems.");
     request.devices = devices;
+    request.assumed = m_bench.document().assumptions();
     return request;
 }
 

@@ -128,7 +128,7 @@ void TuneTab::applyBest() {
             for (const Param& define : std::as_const(m_defines))
                 if (!job.param(define.name))
                     job.params << define;
-            applySetting(job, m_tuning.sweep, setting);
+            applySetting(job, m_tuning.sweep, setting, m_bench.document().kernels());
         });
         m_banner->tell(Severity::Note, "Applied " + settingText(m_tuning.sweep, setting) + '.');
     });

@@ -28,8 +28,8 @@ QMap<qint64, QStringList> wholeParams(const Job& job) {
     for (const Param& param : job.params) {
         if (param.value.isArray() || param.value.isObject())
             continue;
-        Formula formula(expressionOf(param.value), param.name);
-        const double value = formula.names().isEmpty() ? formula.evaluate() : 0;
+        const Formula formula(expressionOf(param.value), param.name);
+        const double value = formula.names().isEmpty() ? double(formula.evaluate({})) : 0;
         if (value > 0 && value < 1e15 && value == std::floor(value))
             names[qint64(value)] << param.name;
     }

@@ -1,6 +1,7 @@
 #include "core/analysis/code/clang.h"
 
 #include "core/analysis/planning/planned_job.h"
+#include "core/model/defines.h"
 #include "core/model/source/hints.h"
 #include "core/stream/error.h"
 

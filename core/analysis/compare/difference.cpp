@@ -1,5 +1,6 @@
 #include "core/analysis/compare/difference.h"
 
+#include "core/analysis/compare/agreement.h"
 #include "core/model/wording.h"
 
 #include <QLocale>
@@ -22,11 +23,7 @@ Number rankOf(Scalar scalar, const std::byte* at) {
     return bits < sign ? bits : sign - bits;
 }
 
-bool areSameValue(Number a, Number b) {
-    return a == b || (std::isnan(a) && std::isnan(b));
-}
-
-/// Calls `visit(index)` for elements whose bytes differ, until it gives false.
+/// Calls `visit(index)` for elements whose bytes differ.
 template <class Visit>
 void visitUnequal(const Array& a, const Array& b, const Checkpoint& checkpoint, Visit visit) {
     constexpr qint64 stretch = 256;
@@ -38,8 +35,8 @@ void visitUnequal(const Array& a, const Array& b, const Checkpoint& checkpoint, 
         if (std::memcmp(a.element(first), b.element(first), (end - first) * bytes) == 0)
             continue;
         for (qint64 i = first; i < end; ++i)
-            if (std::memcmp(a.element(i), b.element(i), bytes) != 0 && !visit(i))
-                return;
+            if (std::memcmp(a.element(i), b.element(i), bytes) != 0)
+                visit(i);
     }
 }
 
@@ -55,7 +52,13 @@ QString Difference::text() const {
                             mismatches == 1 ? "differs" : "differ");
     if (maxUlp > 0)
         text += QString(", by up to %1 (%2 ULP)").arg(maxAbs, 0, 'g', 3).arg(maxUlp, 0, 'g', 6);
-    return notFinite > 0 ? text + QString("; %1 with NaN or infinity").arg(notFinite) : text;
+    if (notFinite > 0)
+        text += QString("; %1 with NaN or infinity").arg(notFinite);
+    if (disagreements == 0)
+        text += ", which rounding explains";
+    else if (disagreements > 0)
+        text += QString("; %1 by more than rounding").arg(QLocale(QLocale::English).toString(disagreements));
+    return text;
 }
 
 bool areComparable(const Array& a, const Array& b) {
@@ -66,12 +69,13 @@ Difference differenceOf(const Array& reference, const Array& other, const Checkp
                         Array* map) {
     Difference result{.comparable = areComparable(reference, other), .elements = reference.count()};
     if (!result.comparable) {
-        result.mismatches = result.elements;
+        result.mismatches = result.disagreements = result.elements;
         return result;
     }
     if (map)
         *map = Array::zeros(Type::numeric(Scalar::Float), reference.shape);
     const QList<Leaf> leaves = reference.type.leaves();
+    Agreement agreement(reference);
     visitUnequal(reference, other, checkpoint, [&](qint64 i) {
         bool finite = true;
         Number ulp = 0;
@@ -91,49 +95,17 @@ Difference differenceOf(const Array& reference, const Array& other, const Checkp
             result.maxAbs = std::max(result.maxAbs, double(std::min<Number>(std::abs(a - b), DBL_MAX)));
         }
         if (finite && ulp == 0)
-            return true;
+            return;
         if (result.mismatches++ == 0)
             result.first = i;
         result.notFinite += finite ? 0 : 1;
         result.maxUlp = std::max(result.maxUlp, double(ulp));
         if (map)
             storeScalar(Scalar::Float, finite ? std::log2(1 + double(ulp)) : NAN, map->element(i));
-        return true;
+        if (!agreement.holdsAt(other, i) && result.disagreements++ == 0)
+            result.firstDisagreement = i;
     });
     return result;
-}
-
-qint64 firstDisagreement(const Array& reference, const Array& other, const Checkpoint& checkpoint) {
-    const QList<Leaf> leaves = reference.type.leaves();
-    // A sum that cancels keeps the rounding errors of its terms, whose size only the other elements tell.
-    std::optional<Number> typical;
-    const auto typicalSize = [&] {
-        Number sum = 0;
-        qint64 count = 0;
-        for (qint64 i = 0; i < reference.count(); i += reference.count() / 4096 | 1)
-            for (const Leaf& leaf : leaves)
-                if (const Number value = reference.at(i, leaf);
-                    isFloating(leaf.scalar) && std::isfinite(value)) {
-                    sum += std::abs(value);
-                    ++count;
-                }
-        return sum / Number(std::max<qint64>(count, 1));
-    };
-    qint64 first = -1;
-    visitUnequal(reference, other, checkpoint, [&](qint64 i) {
-        if (!typical)
-            typical = typicalSize();
-        const bool agrees = std::ranges::all_of(leaves, [&](const Leaf& leaf) {
-            const Number a = reference.at(i, leaf);
-            const Number b = other.at(i, leaf);
-            const Number tolerance = leaf.scalar == Scalar::Half ? 1e-2 : 1e-4;
-            return areSameValue(a, b) || (isFloating(leaf.scalar) && std::isfinite(a) &&
-                                          std::abs(a - b) <= tolerance * std::max(std::abs(a), *typical));
-        });
-        first = agrees ? -1 : i;
-        return agrees;
-    });
-    return first;
 }
 
 } // namespace kernelscope

@@ -18,18 +18,18 @@ struct Difference {
     double maxUlp = 0;
     /// The first element that differs, or -1.
     qint64 first = -1;
+    /// The mismatches that rounding does not explain, by the rule of Agreement. -1 in results that were saved
+    /// without it.
+    qint64 disagreements = 0;
+    qint64 firstDisagreement = -1;
 
-    /// "identical", or "12 of 64 elements differ, by up to 2.4e-07 (2 ULP)".
+    /// "identical", or "12 of 64 elements differ, by up to 2.4e-07 (2 ULP), which rounding explains".
     QString text() const;
 };
 
 /// With `map`, also gives a float for each element: log2(1 + ULP), or NaN for a mismatch that is not finite.
 Difference differenceOf(const Array& reference, const Array& other, const Checkpoint& checkpoint = {},
                         Array* map = nullptr);
-
-/// The first element that differs by more than another order of summing would explain, or -1. Integers must
-/// be equal. The arrays must be comparable.
-qint64 firstDisagreement(const Array& reference, const Array& other, const Checkpoint& checkpoint);
 
 bool areComparable(const Array& a, const Array& b);
 

@@ -33,10 +33,8 @@ public:
         m_timing.operations = outcome.operations;
         m_timing.bytes = outcome.bytes;
         // Copies, so that the timed runs read into memory that is already mapped.
-        for (const auto [name, array] : outcome.buffers.asKeyValueRange()) {
-            const Array copy = *m_timing.buffers.insert(name, Array::zeros(array.type, array.shape));
-            std::copy_n(array.data.get(), array.bytes(), copy.data.get());
-        }
+        for (const auto [name, array] : outcome.buffers.asKeyValueRange())
+            m_timing.buffers.insert(name, array.copied());
         m_request = unchecked(m_request);
         m_request.read = outcome.buffers.keys();
         return true;

@@ -131,7 +131,6 @@ const Dialect& cppDialect() {
                   {"abs", "std::fabs($1)"},
                   {"min", "std::fmin($1, $2)"},
                   {"max", "std::fmax($1, $2)"},
-                  {"log2", "(std::log($1) / std::log(2))"},
                   {"pi", "M_PI"},
                   {"inf", "INFINITY"},
                   {"nan", "NAN"},

@@ -2,8 +2,6 @@
 
 #include "core/model/scope.h"
 
-#include <QRegularExpression>
-
 #include <cmath>
 
 namespace kernelscope {
@@ -13,56 +11,48 @@ using Host = HostExpression;
 
 class Translator {
 public:
-    Translator(const Expression& text, const Dialect& dialect,
-               const std::function<Host(const QString&)>& meaningOfName)
-        : m_dialect(dialect), m_meaningOfName(meaningOfName) {
-        static const QRegularExpression token(
-            R"(0[xX][0-9a-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fFuU]?|[\w.]+|[<>=!]=|&&|\|\||\S)");
-        for (const auto& match : token.globalMatch(text))
-            m_tokens << match.captured();
-    }
+    Translator(const Dialect& dialect, const std::function<Host(const QString&)>& meaningOfName)
+        : m_dialect(dialect), m_meaningOfName(meaningOfName) {}
 
-    std::optional<Host> all() {
-        Host result = choice();
+    std::optional<Host> all(const ExpressionNode& root) {
+        Host result = code(root);
         result.varies = m_varies;
-        return m_failed || m_next < m_tokens.size() ? std::nullopt : std::optional(result);
+        return m_failed ? std::nullopt : std::optional(result);
     }
 
 private:
-    bool accept(const QString& token) {
-        const bool found = m_tokens.value(m_next) == token;
-        m_next += found ? 1 : 0;
-        return found;
-    }
-
-    Host choice() {
-        const Host condition = binary(Host::Or);
-        if (!accept("?"))
-            return condition;
-        const Host yes = choice();
-        accept(":");
-        const Host no = choice();
-        return {expand(m_dialect.words["?"], {condition.atLeast(Host::Or), yes.atLeast(Host::Or), no.text}),
-                Host::Choice, yes.isInteger && no.isInteger};
-    }
-
-    Host binary(Host::Binding level) {
-        static const QList<QStringList> operators{
-            {}, {"||"}, {"&&"}, {"<", "<=", ">", ">=", "==", "!="}, {"+", "-"}, {"*", "/", "%"}};
-        if (level == Host::Sign)
-            return signedValue();
-        const auto tighter = Host::Binding(level + 1);
-        Host left = binary(tighter);
-        while (operators[level].contains(m_tokens.value(m_next))) {
-            const QString word = m_tokens[m_next++];
-            left = combine(left, word, binary(tighter), level);
+    Host code(const ExpressionNode& node) {
+        using Kind = ExpressionNode::Kind;
+        QList<Host> parts;
+        for (const ExpressionNode& operand : node.operands)
+            parts << code(operand);
+        switch (node.kind) {
+        case Kind::Literal: return hostNumber(node.value, m_dialect);
+        case Kind::Name: {
+            const Host meaning = m_meaningOfName(node.word);
+            m_varies = m_varies || meaning.varies;
+            return meaning;
         }
-        return left;
+        case Kind::Negate: return {'-' + parts[0].atLeast(Host::Atom), Host::Sign, parts[0].isInteger};
+        case Kind::Not: return {parts[0].atLeast(Host::Sum) + " == 0", Host::Comparison, true};
+        case Kind::Choice:
+            return {expand(m_dialect.words["?"],
+                           {parts[0].atLeast(Host::Or), parts[1].atLeast(Host::Or), parts[2].text}),
+                    Host::Choice, parts[1].isInteger && parts[2].isInteger};
+        case Kind::Remainder: return call("fmod", parts);
+        default: break;
+        }
+        if (node.kind >= Kind::Power)
+            return call(node.word, parts);
+        const Host::Binding level = node.kind == Kind::Or        ? Host::Or
+                                    : node.kind == Kind::And     ? Host::And
+                                    : node.kind < Kind::Add      ? Host::Comparison
+                                    : node.kind < Kind::Multiply ? Host::Sum
+                                                                 : Host::Product;
+        return combine(parts[0], node.word, parts[1], level);
     }
 
     Host combine(Host left, const QString& word, Host right, Host::Binding level) const {
-        if (word == "%")
-            return call("fmod", {left, right});
         // Python's `and` gives an operand, not 0 or 1.
         for (Host* side : {&left, &right})
             if (level <= Host::And && (side->binding == Host::Choice || side->binding > Host::Comparison))
@@ -79,45 +69,11 @@ private:
                 level, level <= Host::Comparison || (left.isInteger && right.isInteger && word != "/")};
     }
 
-    Host signedValue() {
-        if (accept("+"))
-            return signedValue();
-        if (accept("!"))
-            return {signedValue().atLeast(Host::Sum) + " == 0", Host::Comparison, true};
-        if (accept("-")) {
-            const Host value = signedValue();
-            return {'-' + value.atLeast(Host::Atom), Host::Sign, value.isInteger};
-        }
-        const Host base = atom();
-        return accept("^") ? call("pow", {base, signedValue()}) : base;
-    }
-
-    Host atom() {
-        const QString token = m_tokens.value(m_next++, "0");
-        if (token == "(") {
-            const Host inner = choice();
-            accept(")");
-            return inner;
-        }
-        if (token[0].isDigit() || token[0] == '.')
-            return hostNumber(Scope({}, {}).evaluate(token, {}), m_dialect);
-        if (!accept("(")) {
-            const Host meaning = m_meaningOfName(token);
-            m_varies = m_varies || meaning.varies;
-            return meaning;
-        }
-        QList<Host> arguments;
-        while (m_next < m_tokens.size() && !accept(")")) {
-            arguments << choice();
-            accept(",");
-        }
-        return call(token, arguments);
-    }
-
     Host call(const QString& name, QList<Host> arguments) const {
-        static const QStringList shared = QString("floor ceil round sqrt pow hypot exp log log10 sin cos tan "
-                                                  "asin acos atan atan2 sinh cosh tanh fmod")
-                                              .split(' ');
+        static const QStringList shared =
+            QString("floor ceil round sqrt pow hypot exp log log2 log10 sin cos tan "
+                    "asin acos atan atan2 sinh cosh tanh asinh acosh atanh fmod")
+                .split(' ');
         if (name == "min" || name == "max") {
             if (arguments.size() == 1)
                 return arguments[0];
@@ -139,8 +95,6 @@ private:
 
     const Dialect& m_dialect;
     const std::function<Host(const QString&)>& m_meaningOfName;
-    QStringList m_tokens;
-    qsizetype m_next = 0;
     bool m_varies = false;
     mutable bool m_failed = false;
 };
@@ -163,7 +117,7 @@ HostExpression hostNumber(Number value, const Dialect& dialect) {
 
 std::optional<HostExpression> translate(const Expression& text, const Dialect& dialect,
                                         const std::function<HostExpression(const QString&)>& meaningOfName) {
-    return Translator(text, dialect, meaningOfName).all();
+    return Translator(dialect, meaningOfName).all(Formula(text, "The export").root());
 }
 
 } // namespace kernelscope

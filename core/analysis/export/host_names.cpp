@@ -79,12 +79,15 @@ QString HostNames::accessor(const Type& type, qint64 offset) const {
 }
 
 std::optional<HostExpression> HostNames::translated(const Expression& text) {
-    const auto result = translate(text, m_dialect, [this](const QString& name) { return meaningOf(name); });
+    const auto result =
+        m_planned.scope.wasPortable(text)
+            ? translate(text, m_dialect, [this](const QString& name) { return meaningOf(name); })
+            : std::nullopt;
     if (!result)
         for (const QString& name : QStringList(Formula(text, {}).names()))
             if (meaningOf(name).varies)
                 refuse(QString("'%1' cannot be exported: it changes as the job runs, and uses a function "
-                               "that only Kernelscope has.")
+                               "or a number that only Kernelscope has.")
                            .arg(text));
     return result;
 }

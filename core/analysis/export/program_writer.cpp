@@ -1,5 +1,7 @@
 #include "core/analysis/export/program_writer.h"
 
+#include "core/model/defines.h"
+
 #include <QScopedValueRollback>
 
 namespace kernelscope {
@@ -73,11 +75,11 @@ QString ProgramWriter::buildOptionsCode(const QString& options) {
             continue;
         const Number value = valueOf(param.name);
         literal += (literal.isEmpty() && parts.isEmpty() ? "-D" : " -D") + param.name + '=';
-        if (holdsExactly(Scalar::Long, value))
+        if (holdsExactly(Scalar::Long, value) && !isFloatingDefine(m_job, param))
             parts << stringLiteral(std::exchange(literal, {}))
                   << phrase("text", {m_names.whole(param.name, value, true).text});
         else
-            literal += numberText(value);
+            literal += defineText(m_job, param, m_planned.scope);
     }
     return (parts.isEmpty() || !literal.isEmpty() ? parts << stringLiteral(literal) : parts).join(" + ");
 }

@@ -17,13 +17,6 @@ QStringList imageFormatNames(const BufferPlan& buffer) {
     return {QString("RGBA").left(buffer.type.count), type};
 }
 
-bool isFinite(const Array& array) {
-    Statistics figures;
-    for (const Leaf& leaf : array.type.leaves())
-        figures.add(array, leaf, 0, array.count());
-    return figures.nans + figures.infinities == 0;
-}
-
 } // namespace
 
 void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
@@ -34,9 +27,8 @@ void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
     m_body += '\n';
     say("array", {memory.host, m_names.typeOf(buffer.type), memory.sizes.join(" * ")});
     if (!buffer.fill || !spec.fill.isNull()) {
-        const Array contents = buffer.fill ? buffer.fill->toArray(buffer.shape) : buffer.loaded;
-        // Python throws where a job's expression gives infinity.
-        if (!buffer.fill || !isFinite(contents) || !writeFill(buffer, spec.fill, memory)) {
+        if (!buffer.fill || !buffer.fill->isPortable(buffer.shape) || !writeFill(buffer, spec.fill, memory)) {
+            const Array contents = buffer.fill ? buffer.fill->toArray(buffer.shape) : buffer.loaded;
             const QString file = buffer.name + ".input.bin";
             m_files[file] = QByteArray(reinterpret_cast<const char*>(contents.data.get()), contents.bytes());
             say("load", {memory.host, stringLiteral(file)});
@@ -53,6 +45,8 @@ void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
 
 bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory) {
     constexpr int mostLines = 32;
+    // Refuses a value that does not fit, as a run does.
+    buffer.fill->toArray(buffer.shape);
     const QList<LeafValue> leaves = leafValues(buffer.type, fill, m_planned.scope, {});
     QStringList used;
     for (const auto& [leaf, text] : leaves) {

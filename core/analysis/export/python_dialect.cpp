@@ -74,7 +74,6 @@ const Dialect& pythonDialect() {
                   {"abs", "abs($1)"},
                   {"min", "min($1, $2)"},
                   {"max", "max($1, $2)"},
-                  {"log2", "math.log($1, 2)"},
                   {"round", "math.copysign(math.floor(abs($1) + 0.5), $1)"},
                   {"pi", "math.pi"},
                   {"inf", "math.inf"},

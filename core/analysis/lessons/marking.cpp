@@ -1,12 +1,11 @@
 #include "core/analysis/lessons/marking.h"
 
+#include "core/analysis/compare/difference.h"
 #include "core/analysis/cost/cost.h"
 #include "core/analysis/planning/coordinates.h"
 #include "core/analysis/planning/recorded_run.h"
-#include "core/model/files/array_file.h"
+#include "core/model/defines.h"
 #include "core/model/wording.h"
-
-#include <QTemporaryDir>
 
 namespace kernelscope {
 namespace {
@@ -30,6 +29,24 @@ WrongBuffer wrongBuffer(const CheckResult& result, const Array& actual) {
         wrong.rows.append({elementPlace(actual.shape, i), result.reference.elementText(i),
                            actual.elementText(i), i == result.first});
     return wrong;
+}
+
+CheckResult comparedWithSolution(const QString& buffer, Array expected, const Array& actual) {
+    if (expected.shape != actual.shape || expected.type.bytes != actual.type.bytes)
+        return {.buffer = buffer,
+                .mismatches = actual.count(),
+                .actual = shapeText(actual.shape) + ' ' + actual.type.name,
+                .expected = shapeText(expected.shape) + ' ' + expected.type.name};
+    // By the solution's type, since an answer may name its fields differently.
+    const Difference difference = differenceOf(expected, {expected.type, actual.shape, actual.data});
+    CheckResult result{
+        .buffer = buffer, .mismatches = difference.disagreements, .first = difference.firstDisagreement};
+    if (result.first >= 0) {
+        result.actual = actual.elementText(result.first);
+        result.expected = expected.elementText(result.first);
+        result.reference = std::move(expected);
+    }
+    return result;
 }
 
 class Marker {
@@ -77,7 +94,7 @@ private:
         for (BufferSpec& buffer : request.job.buffers)
             buffer.overwritten = false;
         for (const auto [name, value] : input.asKeyValueRange())
-            request.job.param(name)->value = value;
+            setParamValue(request.job, name, value);
         if (!m_lesson.solution.isEmpty() && source != m_lesson.solution)
             request.unsaved.insert(m_lesson.solution, "#error An answer cannot include the solution.");
         return request;
@@ -89,8 +106,8 @@ private:
         return request;
     }
 
-    /// For a job without checks of its own: its shown buffers must hold what the solution leaves in them.
-    QList<Check> solutionChecks(const QMap<QString, Value>& input) {
+    /// For a job without checks of its own: what the solution leaves in the shown buffers.
+    QMap<QString, Array> solutionResults(const QMap<QString, Value>& input) {
         RunRequest request = requestFor(m_lesson.solution, input);
         request.read = request.job.shownBuffers();
         const Outcome outcome = recordRun(m_engine, request, m_stop).outcome;
@@ -98,22 +115,18 @@ private:
             throw Error(outcome.error->kind() == Error::Kind::Device ? Error::Kind::Device
                                                                      : Error::Kind::Input,
                         "The lesson's own solution fails. " + outcome.error->message());
-        QList<Check> checks;
-        for (const QString& name : std::as_const(request.read)) {
-            const Array array = outcome.buffers[name];
-            const bool floating = std::ranges::any_of(array.type.leaves(), isFloating, &Leaf::scalar);
-            checks.append({.buffer = name,
-                           .file = m_expected.filePath(name + ".bin"),
-                           .tolerance = floating ? "1e-4" : "0"});
-            saveArray(checks.last().file, array);
-        }
-        return checks;
+        // Copies, since an answer could reach the originals in the worker's shared memory.
+        QMap<QString, Array> results;
+        for (const QString& name : std::as_const(request.read))
+            results.insert(name, outcome.buffers[name].copied());
+        return results;
     }
 
     Trial runTrial(const QMap<QString, Value>& input) {
         RunRequest request = requestFor(m_answer, input);
-        if (request.job.checks.isEmpty())
-            request.job.checks = solutionChecks(input);
+        const QMap<QString, Array> expected =
+            request.job.checks.isEmpty() ? solutionResults(input) : QMap<QString, Array>();
+        request.read = expected.keys();
         const Outcome outcome = recordRun(m_engine, request, m_stop).outcome;
         if (outcome.error && outcome.status == Status::Failed &&
             (outcome.error->kind() == Error::Kind::Build || outcome.error->kind() == Error::Kind::Device))
@@ -126,7 +139,11 @@ private:
                 values << param.name + " = " + valueText(param.value);
         Trial trial{values.isEmpty() ? "the job's own input" : values.join(", "), outcome.status,
                     outcome.error ? outcome.error->message() : QString()};
-        for (const CheckResult& result : outcome.checks)
+        QList<CheckResult> results = outcome.checks;
+        for (const QString& name : request.job.shownBuffers())
+            if (expected.contains(name) && outcome.status == Status::Finished)
+                results << comparedWithSolution(name, expected[name], outcome.buffers[name]);
+        for (const CheckResult& result : std::as_const(results))
             if (!result.passed())
                 trial.wrong << wrongBuffer(result, outcome.buffers[result.buffer]);
         return trial;
@@ -160,7 +177,6 @@ private:
     const RunRequest& m_setting;
     Engine& m_engine;
     const std::stop_token& m_stop;
-    QTemporaryDir m_expected;
 };
 
 } // namespace

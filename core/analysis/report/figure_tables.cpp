@@ -135,7 +135,8 @@ Table differencesTable(const DeviceRecords& records) {
                  {"NaN or infinite"},
                  {"Largest"},
                  {"Largest in ULP"},
-                 {"First at"}}};
+                 {"First at"},
+                 {"Beyond rounding"}}};
     for (const DeviceRecord& record : withTiming(records))
         for (const Difference& each : record.timing->differences)
             table.rows.append({{each.buffer},
@@ -147,7 +148,8 @@ Table differencesTable(const DeviceRecords& records) {
                                numberCell(each.maxAbs),
                                numberCell(each.maxUlp),
                                each.first >= 0 ? numberCell(double(each.first))
-                                               : Cell{each.comparable ? "" : "another size or layout"}});
+                                               : Cell{each.comparable ? "" : "another size or layout"},
+                               each.disagreements >= 0 ? numberCell(double(each.disagreements)) : Cell{}});
     return table;
 }
 

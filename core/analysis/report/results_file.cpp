@@ -83,7 +83,8 @@ JobTiming timingAt(const JsonReader& at) {
         const auto count = [&](const char* key) { return item[key].value().toInteger(); };
         timing.differences.append({item["buffer"].text(), item["comparable"].flag(), count("elements"),
                                    count("mismatches"), count("not_finite"), item["max_abs"].number(),
-                                   item["max_ulp"].number(), count("first")});
+                                   item["max_ulp"].number(), count("first"),
+                                   item["disagreements"].value().toInteger(-1)});
     }
     return timing;
 }
@@ -134,10 +135,15 @@ QJsonObject timesJson(const JobTiming& timing) {
 }
 
 QJsonObject differenceJson(const Difference& difference) {
-    return {{"buffer", difference.buffer},        {"comparable", difference.comparable},
-            {"elements", difference.elements},    {"mismatches", difference.mismatches},
-            {"not_finite", difference.notFinite}, {"max_abs", difference.maxAbs},
-            {"max_ulp", difference.maxUlp},       {"first", difference.first}};
+    return {{"buffer", difference.buffer},
+            {"comparable", difference.comparable},
+            {"elements", difference.elements},
+            {"mismatches", difference.mismatches},
+            {"not_finite", difference.notFinite},
+            {"max_abs", difference.maxAbs},
+            {"max_ulp", difference.maxUlp},
+            {"first", difference.first},
+            {"disagreements", difference.disagreements < 0 ? QJsonValue() : difference.disagreements}};
 }
 
 QByteArray resultsText(const DeviceRecords& records) {

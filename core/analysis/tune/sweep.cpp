@@ -1,8 +1,10 @@
 #include "core/analysis/tune/sweep.h"
 
+#include "core/model/defines.h"
 #include "core/model/source/program_text.h"
 #include "core/model/source/tokens.h"
 #include "core/model/wording.h"
+#include "core/stream/error.h"
 
 #include <QRegularExpression>
 
@@ -29,6 +31,36 @@ QStringList freeLocalAxes(Job job) {
     QList<Step*> launches;
     collectFreeLaunches(job.steps, launches);
     return localAxisNames().first(launches.isEmpty() ? 0 : launches[0]->global.size());
+}
+
+void growLocalArguments(Step& launch, const QList<Expression>& oldLocal, Job& job, const Sweep& sweep,
+                        const QList<KernelSignature>& kernels) {
+    // More than this many elements for each work-item are a table, and not the group's scratch space.
+    constexpr qint64 mostForEachItem = 4;
+    const auto kernel = std::ranges::find(kernels, launch.kernel, &KernelSignature::name);
+    if (kernel == kernels.end() || oldLocal.isEmpty())
+        return;
+    Scope scope(job, {});
+    for (const ArgumentInfo& argument : kernel->arguments) {
+        const Expression text = valueText(launch.args.value(argument.name, argument.name));
+        if (argument.kind != ArgumentKind::Local || std::ranges::count(sweep, text, &SweepAxis::name) > 0)
+            continue;
+        try {
+            const qint64 count = scope.whole(text, {});
+            const qint64 before = scope.whole(productOf(oldLocal), {});
+            const qint64 after = scope.whole(productOf(launch.local), {});
+            if (after <= before || count < before || count > mostForEachItem * before)
+                continue;
+            const qint64 grown = (count * after + before - 1) / before;
+            if (Param* param = job.param(argument.name); param && !launch.args.contains(argument.name))
+                param->value = grown;
+            else
+                launch.args[argument.name] = grown;
+        } catch (const Error&) {
+            // It depends on the device or a buffer, and so was not written for one size of group.
+            continue;
+        }
+    }
 }
 
 QRegularExpression wholeWord(const QString& name) {
@@ -106,12 +138,21 @@ QString settingText(const Sweep& sweep, const Setting& setting) {
     return sweepText(single);
 }
 
-void applySetting(Job& job, const Sweep& sweep, const Setting& setting) {
+void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
+                  const QList<KernelSignature>& kernels) {
     QList<Step*> launches;
     collectFreeLaunches(job.steps, launches);
+    QList<QList<Expression>> oldLocals;
+    for (const Step* launch : std::as_const(launches))
+        oldLocals << launch->local;
     for (qsizetype i = 0; i < sweep.size(); ++i) {
         if (Param* param = job.param(sweep[i].name)) {
-            param->value = valueFromText(setting[i]);
+            // One fraction among the values makes a define floating in all variants.
+            Param swept = *param;
+            swept.sweep = sweep[i].values;
+            if (param->type.isEmpty() && isFloatingDefine(job, swept) && !isFloatingDefine(job, *param))
+                param->type = "double";
+            setParamValue(job, param->name, valueFromText(setting[i]));
             continue;
         }
         const qsizetype dimension = localAxisNames().indexOf(sweep[i].name);
@@ -127,6 +168,8 @@ void applySetting(Job& job, const Sweep& sweep, const Setting& setting) {
             launch->local[dimension] = setting[i];
         }
     }
+    for (qsizetype i = 0; i < launches.size(); ++i)
+        growLocalArguments(*launches[i], oldLocals[i], job, sweep, kernels);
 }
 
 void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved) {
@@ -135,7 +178,10 @@ void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString
         const QRegularExpression argument(R"(kernel\b[^{;]*(\w\s|\*)\s*)" + axis.name + R"(\s*[,)])");
         if (!job.param(axis.name) && !localAxisNames().contains(axis.name) &&
             source.contains(wholeWord(axis.name)) && !source.contains(argument))
-            job.params.append({.name = axis.name, .value = valueFromText(axis.values[0]), .define = true});
+            job.params.append({.name = axis.name,
+                               .value = valueFromText(axis.values[0]),
+                               .define = true,
+                               .sweep = axis.values});
     }
 }
 

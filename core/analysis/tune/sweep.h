@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/run_request.h"
+#include "core/model/signature.h"
 #include "core/stream/diagnostic.h"
 
 // What tuning varies: parameters, and the local size under the names local_x, local_y and local_z.
@@ -31,7 +32,9 @@ Sweep parseSweep(const QString& text);
 QList<Setting> settingsOf(const Sweep& sweep, const Job& job);
 /// "TILE=8 local_x=32"
 QString settingText(const Sweep& sweep, const Setting& setting);
-void applySetting(Job& job, const Sweep& sweep, const Setting& setting);
+/// Where the group grows, a `local` argument that was sized for the old one grows with it.
+void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
+                  const QList<KernelSignature>& kernels);
 
 /// Gives the job a define for each axis that only its source mentions.
 void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved);

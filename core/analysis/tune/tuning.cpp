@@ -1,6 +1,7 @@
 #include "core/analysis/tune/tuning.h"
 
 #include "core/analysis/compare/difference.h"
+#include "core/analysis/tune/varied_inputs.h"
 #include "core/model/wording.h"
 
 #include <QElapsedTimer>
@@ -17,10 +18,39 @@ VariantStatus statusOfFailure(const Outcome& outcome) {
                                                                          : VariantStatus::Invalid;
 }
 
+/// The outputs that variants must reproduce: those of the first run that finished.
+class Reference {
+public:
+    /// A sentence about the first element that is wrong, or "".
+    QString mistakeIn(const Outcome& outcome, const QString& name, const Checkpoint& checkpoint) {
+        if (m_buffers.isEmpty()) {
+            m_buffers = outcome.buffers;
+            m_name = name.isEmpty() ? "the job as it stands" : name;
+        }
+        for (const auto [buffer, actual] : outcome.buffers.asKeyValueRange()) {
+            const Array expected = m_buffers.value(buffer);
+            if (!areComparable(expected, actual))
+                return QString("'%1' has another size than with %2. Give the job a check to verify it by.")
+                    .arg(buffer, m_name);
+            if (const qint64 at = differenceOf(expected, actual, checkpoint).firstDisagreement; at >= 0)
+                return QString("%1[%2] is %3, and with %4 it is %5.")
+                    .arg(buffer, QString::number(at), actual.elementText(at), m_name,
+                         expected.elementText(at));
+        }
+        return {};
+    }
+
+    bool isEmpty() const { return m_buffers.isEmpty(); }
+
+private:
+    QMap<QString, Array> m_buffers;
+    QString m_name;
+};
+
 class VariantTimer {
 public:
-    VariantTimer(Lab& lab, const RunRequest& request)
-        : m_lab(lab), m_request(aloneOn(request, request.devices.value(0))) {
+    VariantTimer(Lab& lab, const RunRequest& request, Sweep sweep)
+        : m_lab(lab), m_request(aloneOn(request, request.devices.value(0))), m_sweep(std::move(sweep)) {
         // Otherwise a variant that writes nothing would pass with the output of the one before it.
         for (BufferSpec& buffer : m_request.job.buffers)
             buffer.overwritten = false;
@@ -29,24 +59,31 @@ public:
 
     Variant measure(const Sweep& sweep, const Setting& setting) {
         RunRequest request = m_request;
-        applySetting(request.job, sweep, setting);
+        applySetting(request.job, sweep, setting, m_built.kernels);
         if (request.timeoutSeconds == 0)
             request.timeoutSeconds = m_firstSeconds ? std::max(3.0, 20 * *m_firstSeconds) : 60;
         QElapsedTimer sinceBuilt;
         Outcome outcome = m_lab.run(request, [&](const RunEvent& event) {
-            if (std::holds_alternative<Built>(event))
+            if (const auto* built = std::get_if<Built>(&event)) {
+                m_built = *built;
                 sinceBuilt.start();
+            }
         });
         if (outcome.status != Status::Finished)
             return {setting, statusOfFailure(outcome), outcome.error};
         if (!m_firstSeconds)
             m_firstSeconds = double(sinceBuilt.elapsed()) / 1000;
-        if (const QString wrong = mistakeIn(outcome, settingText(sweep, setting)); !wrong.isEmpty())
+        QString wrong = failedCheckText(outcome);
+        if (m_request.job.checks.isEmpty())
+            wrong = m_reference.mistakeIn(outcome, settingText(sweep, setting), m_checkpoint);
+        if (m_request.job.checks.isEmpty() && wrong.isEmpty())
+            wrong = mistakeWithVariedInputs(request, sweep, setting);
+        if (!wrong.isEmpty())
             return {setting, VariantStatus::Wrong, Error(Error::Kind::Kernel, wrong)};
 
         request = unchecked(request);
         request.read.clear();
-        Variant variant{setting};
+        Variant variant{.setting = setting, .onlyOnZeros = !m_variesInputs};
         while (!timedEnough(variant.kernelSeconds)) {
             outcome = m_lab.run(request);
             if (outcome.status != Status::Finished)
@@ -58,32 +95,36 @@ public:
     }
 
 private:
-    QString mistakeIn(const Outcome& outcome, const QString& name) {
-        if (!m_request.job.checks.isEmpty())
-            return failedCheckText(outcome);
-        if (m_reference.isEmpty()) {
-            m_reference = outcome.buffers;
-            m_referenceName = name.isEmpty() ? "the job as it stands" : name;
+    QString mistakeWithVariedInputs(RunRequest request, const Sweep& sweep, const Setting& setting) {
+        // A swept value is the variant itself, and no input.
+        request.assumed.removeIf([&](const Assumption& each) {
+            return std::ranges::count(m_sweep, each.name, &SweepAxis::name) > 0;
+        });
+        const Job varied = withVariedInputs(request, m_built);
+        if (!m_variesInputs || varied == request.job)
+            return {};
+        request.job = varied;
+        const Outcome outcome = m_lab.run(request);
+        if (outcome.status != Status::Finished && m_variedReference.isEmpty()) {
+            m_variesInputs = false;
+            return {};
         }
-        for (const auto [buffer, actual] : outcome.buffers.asKeyValueRange()) {
-            const Array expected = m_reference.value(buffer);
-            if (!areComparable(expected, actual))
-                return QString("'%1' has another size than with %2. Give the job a check to verify it by.")
-                    .arg(buffer, m_referenceName);
-            if (const qint64 at = firstDisagreement(expected, actual, [this] { m_lab.checkpoint(); });
-                at >= 0)
-                return QString("%1[%2] is %3, and with %4 it is %5.")
-                    .arg(buffer, QString::number(at), actual.elementText(at), m_referenceName,
-                         expected.elementText(at));
-        }
-        return {};
+        const QString wrong =
+            outcome.error ? outcome.error->message()
+                          : m_variedReference.mistakeIn(outcome, settingText(sweep, setting), m_checkpoint);
+        return wrong.isEmpty() ? wrong : "With varied values in the inputs that are not set: " + wrong;
     }
 
     Lab& m_lab;
     RunRequest m_request;
     std::optional<double> m_firstSeconds;
-    QMap<QString, Array> m_reference;
-    QString m_referenceName;
+    Sweep m_sweep;
+    Built m_built;
+    Reference m_reference;
+    Reference m_variedReference;
+    /// False where the job itself fails on varied inputs, as when they are indices.
+    bool m_variesInputs = true;
+    Checkpoint m_checkpoint = [this] { m_lab.checkpoint(); };
 };
 
 } // namespace
@@ -119,13 +160,17 @@ QString Tuning::summary(const QString& device) const {
         text += (winner->kernelSeconds.median() < before.least() ? ", against " : ": no clear gain over ") +
                 secondsText(before.median()) + " as the job stood";
     }
-    return text + QString(" (%1, %2 clock).").arg(device, winner->deviceClock ? "device" : "wall");
+    text += QString(" (%1, %2 clock).").arg(device, winner->deviceClock ? "device" : "wall");
+    if (winner->onlyOnZeros)
+        text += " It is verified only on inputs that are all zero, since the job fails on varied ones. Give "
+                "the inputs values.";
+    return text;
 }
 
 void tune(Lab& lab, const RunRequest& request, const Sweep& sweep,
           const std::function<void(Variant)>& report) {
     const QList<Setting> settings = settingsOf(sweep, request.job);
-    VariantTimer timer(lab, request);
+    VariantTimer timer(lab, request, sweep);
     report(timer.measure({}, {}));
     for (const Setting& setting : settings)
         report(timer.measure(sweep, setting));

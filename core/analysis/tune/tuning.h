@@ -18,6 +18,8 @@ struct Variant {
     std::optional<Error> error;
     Timings kernelSeconds;
     bool deviceClock = true;
+    /// The inputs that are not set could not be varied, so that Ok says little.
+    bool onlyOnZeros = false;
 };
 
 /// A sweep's results so far. A plain value for any thread.
@@ -35,7 +37,8 @@ struct Tuning {
 };
 
 /// Runs the job as it stands and then each variant, whole on the request's first device. A variant is
-/// verified by the job's checks, or without any, against the first run that finished. Blocks.
+/// verified by the job's checks, or without any, against the first run that finished, also on varied inputs.
+/// Blocks.
 void tune(Lab& lab, const RunRequest& request, const Sweep& sweep,
           const std::function<void(Variant)>& report);
 

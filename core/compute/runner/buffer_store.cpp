@@ -21,6 +21,8 @@ protocol::Prepared BufferStore::prepare(const QList<BufferPlan>& plans, bool kee
         if (entry.fingerprint != plan.fingerprint || (stale && !keep && !plan.overwritten))
             initialise(entry, plan, log, staging);
         prepared.buffers.append({plan.name, plan.type, plan.shape, fresh});
+        if (!plan.note.isEmpty())
+            prepared.notes << plan.note;
     }
     prepared.spans = log.finish().spans;
     return prepared;

@@ -64,7 +64,7 @@ KERNELSCOPE_STRUCT(Glimpse, reads)
 
 KERNELSCOPE_STRUCT(Listed, platforms)
 KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
-KERNELSCOPE_STRUCT(Prepared, buffers, spans)
+KERNELSCOPE_STRUCT(Prepared, buffers, spans, notes)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)
 KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)
 KERNELSCOPE_STRUCT(Advanced, fraction)

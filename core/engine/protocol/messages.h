@@ -110,6 +110,8 @@ struct BufferLayout {
 struct Prepared {
     QList<BufferLayout> buffers;
     QList<Span> spans;
+    /// How data files were read.
+    QStringList notes;
 };
 
 struct Done {

@@ -45,19 +45,25 @@ void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& 
                 .arg(file, shapeText(inFile), buffer, shapeText(inBuffer)));
 }
 
-Array loadArray(const QString& path, const Type& type) {
+LoadedArray loadArray(const QString& path, const Type& type) {
     requireArraySuffix(path);
     const QString suffix = suffixOf(path);
+    const bool isCsv = suffix == "csv";
     // The file and the array made from it are in memory together.
-    requireHostMemory(path, 2 * double(QFileInfo(path).size()));
-    const QByteArray bytes =
-        readFile(path, suffix == "csv" ? limits::csvBytes : std::numeric_limits<qint64>::max());
+    if (!isCsv)
+        requireHostMemory(path, 2 * double(QFileInfo(path).size()));
+    QFile file(path);
+    openForReading(file, isCsv ? limits::csvBytes : std::numeric_limits<qint64>::max());
     try {
-        if (suffix == "npy")
-            return readNpy(bytes, type);
-        if (suffix == "csv")
-            return readCsv(decodeText(bytes), type);
-        return suffix == "bin" ? readRaw(bytes, type) : readPicture(bytes, type);
+        LoadedArray loaded = isCsv             ? readCsv(file, type)
+                             : suffix == "npy" ? readNpy(file.read(file.size()), type)
+                             : suffix == "bin" ? LoadedArray{readRaw(file.read(file.size()), type)}
+                                               : LoadedArray{readPicture(file.read(file.size()), type)};
+        if (!loaded.note.isEmpty())
+            loaded.note = QString("%1 was read as %2 %3: %4.")
+                              .arg(QFileInfo(path).fileName(), shapeText(loaded.array.shape),
+                                   loaded.array.type.name, loaded.note);
+        return loaded;
     } catch (const Error& error) {
         refuse(path + ": " + error.message());
     }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/model/array.h"
+#include "core/model/files/loaded_array.h"
 
 namespace kernelscope {
 
 /// Reads .npy, .csv, .bin or a picture as elements of `type`. With a type of kind Unknown, the file's own.
-Array loadArray(const QString& path, const Type& type);
+LoadedArray loadArray(const QString& path, const Type& type);
 
 /// Writes atomically, in the format that the suffix names.
 void saveArray(const QString& path, const Array& array);

@@ -1,145 +1,109 @@
 #include "core/model/files/csv.h"
 
-#include "core/model/files/csv_table.h"
+#include "core/model/files/csv_cell.h"
+#include "core/model/files/csv_layout.h"
 #include "core/model/wording.h"
-
-#include <QRegularExpression>
-#include <QTextStream>
-
-#include <numeric>
 
 namespace kernelscope {
 namespace {
 
-/// One column with decimal commas splits into two. Joins them again where the file shows which is meant.
-void joinDecimalCommas(CsvTable& table, const Type& type) {
-    static const QRegularExpression decimal(R"(^[-+]?\d+(,\d+([eE][-+]?\d+)?)?$)");
-    if (table.separator != ',' || type.leaves().size() > 1 || table.header.size() > 1)
-        return;
-    qsizetype pairs = 0;
-    for (const CsvRow& row : table.rows) {
-        if (!decimal.match(row.cells.join(',')).hasMatch())
-            return;
-        pairs += row.cells.size() - 1;
-    }
-    if (pairs == 0 || !isFloating(type.scalar))
-        return;
-    if (pairs == table.rows.size() && table.header.isEmpty())
-        refuse(QString("Line %1: '%2' could be two columns, or one number with a decimal comma. Add a header "
-                       "line that names each column.")
-                   .arg(QString::number(table.rows[0].line), table.rows[0].cells.join(',')));
-    for (CsvRow& row : table.rows)
-        row.cells = QStringList{row.cells.join(',')};
-}
-
-/// The decimal sign, from the first cell that leaves no doubt.
-QChar decimalSign(const CsvTable& table) {
-    static const QRegularExpression grouped(R"(^[-+]?[1-9]\d{0,2}[.,]\d{3}$)");
-    const CsvRow* doubtful = nullptr;
-    QString example;
-    for (const CsvRow& row : table.rows) {
-        for (const QString& cell : row.cells) {
-            const qsizetype last = std::max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
-            if (last < 0)
-                continue;
-            if (cell.count(cell[last]) > 1)
-                return cell[last] == '.' ? ',' : '.';
-            if (!grouped.match(cell).hasMatch())
-                return cell[last];
-            if (cell[last] == (table.separator == ';' ? '.' : ',') && !doubtful) {
-                doubtful = &row;
-                example = cell;
-            }
-        }
-    }
-    if (doubtful)
-        refuse(QString("Line %1: in '%2' the sign could mark decimals or thousands. Save the file without "
-                       "thousands separators, or with another number of decimals.")
-                   .arg(QString::number(doubtful->line), example));
-    return table.separator == ';' ? ',' : '.';
-}
-
-std::optional<Number> cellNumber(QString cell, QChar decimal) {
-    static const QRegularExpression marks(R"([,'\s])", QRegularExpression::UseUnicodePropertiesOption);
-    static const QRegularExpression grouped(R"(^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$)");
-    if (decimal == ',')
-        cell.replace('.', '\'').replace(',', '.');
-    cell.replace(u'\u2212', '-');
-    bool ok = false;
-    if (const qint64 value = cell.toLongLong(&ok); ok && value != 0)
-        return value;
-    if (const quint64 value = cell.toULongLong(&ok); ok && value != 0)
-        return value;
-    if (const double value = cell.toDouble(&ok); ok)
-        return value;
-    if (cell.contains(marks) && grouped.match(cell.replace(marks, ",")).hasMatch())
-        return cellNumber(cell.remove(','), '.');
-    return std::nullopt;
-}
-
-/// For each number that a row gives, its column.
-QList<qsizetype> columnOrder(const CsvTable& table, const Type& type, qsizetype columns) {
+/// For each number of an element, the column of its name. Empty where the columns go in order.
+QList<qsizetype> namedColumns(CsvLayout& layout, const Type& type) {
     const QList<Leaf> leaves = type.leaves();
+    const QStringList& header = layout.header;
     QList<qsizetype> order;
     for (const Leaf& leaf : leaves) {
-        const auto named = std::ranges::find_if(table.header, [&](const QString& name) {
-            return !name.isEmpty() && name.compare(leaf.path, Qt::CaseInsensitive) == 0;
-        });
-        if (named != table.header.end())
-            order << named - table.header.begin();
+        const auto isNamed = [&](Qt::CaseSensitivity sensitivity) {
+            return [&, sensitivity](const QString& name) {
+                return !name.isEmpty() && name.compare(leaf.path, sensitivity) == 0;
+            };
+        };
+        // A struct may have both x and X.
+        auto named = std::ranges::find_if(header, isNamed(Qt::CaseSensitive));
+        if (named == header.end())
+            named = std::ranges::find_if(header, isNamed(Qt::CaseInsensitive));
+        if (named != header.end() && !order.contains(named - header.begin()))
+            order << named - header.begin();
     }
-    if (order.size() == leaves.size())
+    if (order.size() == leaves.size()) {
+        QStringList unused;
+        for (qsizetype column = 0; column < header.size() && unused.size() < 5; ++column)
+            if (!order.contains(column))
+                unused << '\'' + header[column].left(20) + '\'';
+        layout.remarks << "the columns go by name" +
+                              (unused.isEmpty() ? QString() : ", without " + unused.join(", "));
         return order;
+    }
     for (const qsizetype column : order)
-        if (table.header[column].compare(leaves.value(column).path, Qt::CaseInsensitive) != 0)
+        if (header[column].compare(leaves.value(column).path, Qt::CaseInsensitive) != 0)
             refuse(
                 QString("Its header names only some fields of %1, and '%2' is out of place. Name them all, "
                         "or put the columns in order.")
-                    .arg(type.name, table.header[column]));
-    if (columns % leaves.size() != 0)
-        refuse(QString("It has %1, and an element of %2 has %3.")
-                   .arg(countText(columns, "column"), type.name, countText(leaves.size(), "number")));
-    order.resize(columns);
-    std::iota(order.begin(), order.end(), 0);
-    return order;
+                    .arg(type.name, header[column]));
+    if (layout.columns() % leaves.size() != 0)
+        refuse(
+            QString("It has %1, and an element of %2 has %3.")
+                .arg(countText(layout.columns(), "column"), type.name, countText(leaves.size(), "number")));
+    if (leaves.size() > 1 && !header.isEmpty())
+        layout.remarks
+            << QString("the columns go in order, since they do not name the fields of %1").arg(type.name);
+    return {};
+}
+
+[[noreturn]] void refuseCell(const CsvRows& row, qsizetype column, QStringView cell, Scalar scalar,
+                             char16_t decimalSign) {
+    const QString text = cell.left(40).toString();
+    const QString why =
+        cell.isEmpty() ? QString("the cell is empty, and %1 has no NaN.").arg(scalarName(scalar))
+        : cellNumber(cell, decimalSign) || isMissingValue(cell)
+            ? QString("%1 cannot hold %2.").arg(scalarName(scalar), text)
+            : QString("'%1' is not a number (the decimal sign here is '%2').").arg(text, QChar(decimalSign));
+    refuse(QString("Line %1, column %2: ").arg(row.line()).arg(column + 1) + why);
 }
 
 } // namespace
 
-Array readCsv(const QString& text, const Type& given) {
+LoadedArray readCsv(QIODevice& file, const Type& given) {
     const Type type = given.kind == Type::Kind::Unknown ? Type::numeric(Scalar::Double) : given;
-    CsvTable table = splitCsv(text);
-    joinDecimalCommas(table, type);
-    const QChar decimal = decimalSign(table);
     const QList<Leaf> leaves = type.leaves();
-    const qsizetype columns = table.rows[0].cells.size();
-    for (const CsvRow& row : table.rows)
-        if (row.cells.size() != columns)
-            refuse(QString("Line %1 has %2, and line %3 has %4.")
-                       .arg(QString::number(row.line), countText(row.cells.size(), "value"),
-                            QString::number(table.rows[0].line), QString::number(columns)));
-    const QList<qsizetype> order = columnOrder(table, type, columns);
-    const qint64 width = order.size() / leaves.size();
-    const qint64 height = table.rows.size();
-    Array array =
+    CsvLayout layout = surveyCsv(file, type);
+    const QList<qsizetype> named = namedColumns(layout, type);
+    const qint64 width = named.isEmpty() ? layout.columns() / leaves.size() : 1;
+    const qint64 height = layout.rows;
+    const Array array =
         Array::zeros(type, width == 1 || height == 1 ? Shape{width * height} : Shape{width, height});
 
-    qint64 index = 0;
-    for (const CsvRow& row : table.rows) {
-        for (const qsizetype column : order) {
-            const Leaf& leaf = leaves[index % leaves.size()];
-            const QString cell = row.cells.value(column);
-            const std::optional<Number> value = cellNumber(cell, decimal);
-            if (!value || !holdsExactly(leaf.scalar, *value))
-                refuse(QString("Line %1, column %2: ").arg(row.line).arg(column + 1) +
-                       (cell.isEmpty() ? "the cell is empty."
-                        : value        ? QString("%1 cannot hold %2.").arg(scalarName(leaf.scalar), cell)
-                                       : QString("'%1' is not a number (the decimal sign here is '%2').")
-                                      .arg(cell.left(40), decimal)));
-            storeScalar(leaf.scalar, *value, array.element(index++ / leaves.size()) + leaf.offset);
+    qint64 missing = 0;
+    qint64 tooLarge = 0;
+    qint64 rows = 0;
+    for (CsvRows row(file, layout.separator); row.next();) {
+        if (row.line() < layout.firstLine || kindOf(row) != CsvRowKind::Data || ++rows > height)
+            continue;
+        for (qint64 x = 0; x < width; ++x) {
+            for (qsizetype k = 0; k < leaves.size(); ++k) {
+                const Leaf& leaf = leaves[k];
+                const qsizetype column =
+                    layout.firstColumn + (named.isEmpty() ? x * leaves.size() + k : named[k]);
+                const QStringView cell = layout.joinsCells ? row.joined() : row[column];
+                std::optional<Number> value = cellNumber(cell, layout.decimalSign);
+                if (!value && isFloating(leaf.scalar) && (cell.isEmpty() || isMissingValue(cell))) {
+                    value = std::numeric_limits<Number>::quiet_NaN();
+                    ++missing;
+                }
+                if (!value || !holdsExactly(leaf.scalar, *value))
+                    refuseCell(row, column, cell, leaf.scalar, layout.decimalSign);
+                tooLarge += int(overflows(leaf.scalar, *value));
+                storeScalar(leaf.scalar, *value, array.element((rows - 1) * width + x) + leaf.offset);
+            }
         }
     }
-    return array;
+    if (rows != height)
+        refuse("It changed while it was read.");
+    if (missing > 0)
+        layout.remarks << countText(missing, "missing value") + " taken as NaN";
+    if (tooLarge > 0)
+        layout.remarks << countText(tooLarge, "value") + " too large for the type, taken as infinity";
+    return {array, layout.remarks.join("; ")};
 }
 
 void writeCsv(QIODevice& file, const Array& array) {

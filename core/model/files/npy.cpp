@@ -90,7 +90,7 @@ Shape shapeFromAxes(QList<qint64> axes, qint64 run, const Type& type) {
 
 } // namespace
 
-Array readNpy(const QByteArray& bytes, const Type& given) {
+LoadedArray readNpy(const QByteArray& bytes, const Type& given) {
     const NpyHeader header = parseNpyHeader(bytes);
     const qint64 items = elementCount(QList(header.axes) << 1);
     if (items > (bytes.size() - header.dataOffset) / header.type.bytes)
@@ -104,12 +104,20 @@ Array readNpy(const QByteArray& bytes, const Type& given) {
     Array array = Array::zeros(type, shapeFromAxes(header.axes, run, type));
     const auto* data = reinterpret_cast<const std::byte*>(bytes.constData()) + header.dataOffset;
 
+    QStringList remarks;
+    if (const qint64 rest = bytes.size() - header.dataOffset - items * header.type.bytes; rest > 0)
+        remarks << countText(rest, "byte") + " after the first array passed over";
+    for (const Field& field : header.type.fields)
+        if (type.kind == Type::Kind::Struct && std::ranges::count(type.fields, field.name, &Field::name) == 0)
+            remarks << QString("the field '%1' passed over").arg(field.name.left(20));
+
     const bool sameScalars = type.kind == Type::Kind::Numeric && header.type.kind == type.kind &&
                              type.scalar == header.type.scalar && type.count != 3;
     if (sameScalars && !header.fortranOrder && !header.bigEndian.contains(true)) {
         std::memcpy(array.data.get(), data, array.bytes());
-        return array;
+        return {array, remarks.join("; ")};
     }
+    qint64 tooLarge = 0;
     for (qint64 i = 0, count = array.count(); i < count; ++i) {
         for (qsizetype k = 0; k < to.size(); ++k) {
             const Leaf& source = from[sources[k]];
@@ -123,10 +131,13 @@ Array readNpy(const QByteArray& bytes, const Type& given) {
             if (!holdsExactly(to[k].scalar, value))
                 refuse(QString("Element %1 has the value %2, which %3 cannot hold.")
                            .arg(QString::number(i), numberText(value), scalarName(to[k].scalar)));
+            tooLarge += int(overflows(to[k].scalar, value));
             storeScalar(to[k].scalar, value, array.element(i) + to[k].offset);
         }
     }
-    return array;
+    if (tooLarge > 0)
+        remarks << countText(tooLarge, "value") + " too large for the type, taken as infinity";
+    return {array, remarks.join("; ")};
 }
 
 void writeNpy(QIODevice& file, const Array& array) {

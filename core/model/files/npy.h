@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/model/array.h"
+#include "core/model/files/loaded_array.h"
 
 class QIODevice;
 
 namespace kernelscope {
 
 /// Any order and endianness. Values are converted to `type`; one that it cannot hold is refused.
-Array readNpy(const QByteArray& bytes, const Type& type);
+LoadedArray readNpy(const QByteArray& bytes, const Type& type);
 
 /// A vector type adds a last axis, and a struct is a structured array with the device's padding.
 void writeNpy(QIODevice& file, const Array& array);

@@ -20,11 +20,20 @@ const QStringList npyCodes{"i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2",
 }
 
 /// The header is a Python literal, which differs from JSON only in its spelling.
-QJsonObject headerObject(QString text) {
-    static const QRegularExpression lastComma(R"(,\s*([\]}]))");
-    text.replace('\'', '"').replace('(', '[').replace(')', ']').replace(lastComma, "\\1");
-    text.replace(": True", ": true").replace(": False", ": false");
-    return QJsonDocument::fromJson(text.toUtf8()).object();
+QJsonObject headerObject(const QString& text) {
+    static const QRegularExpression token(R"re([ub]?(?|'([^']*)'|"([^"]*)")|(\d+)L?|\w+|\S)re");
+    static const QMap<QString, QString> spellings{
+        {"(", "["}, {")", "]"}, {"True", "true"}, {"False", "false"}};
+    QString json;
+    for (const auto& match : token.globalMatch(text)) {
+        const QString word = match.hasCaptured(1)   ? '"' + match.captured(1) + '"'
+                             : match.hasCaptured(2) ? match.captured(2)
+                                                    : spellings.value(match.captured(), match.captured());
+        if ((word == "]" || word == "}") && json.endsWith(','))
+            json.chop(1);
+        json += word;
+    }
+    return QJsonDocument::fromJson(json.toUtf8()).object();
 }
 
 QList<qint64> headerAxes(const QJsonValue& value) {
@@ -40,7 +49,7 @@ QList<qint64> headerAxes(const QJsonValue& value) {
 }
 
 Type describedScalar(const QString& description, QList<bool>& bigEndian) {
-    const QString code = description.mid(1);
+    const QString code = description.mid(description.indexOf(QRegularExpression("[^<>|=]")));
     Type type;
     if (code == "c8" || code == "c16")
         type = Type::numeric(code == "c8" ? Scalar::Float : Scalar::Double, 2);

@@ -23,6 +23,35 @@ double whiteOf(Scalar scalar) {
     return isFloating(scalar) ? 1 : scalar == Scalar::UShort ? 65535 : 255;
 }
 
+/// Fills RGBA pixels from `array`. False where all of them are transparent.
+template <class Channel>
+bool paint(Channel* pixel, const Array& array, double black, double white) {
+    constexpr double full = std::numeric_limits<Channel>::max();
+    const QList<Leaf> leaves = array.type.leaves();
+    bool visible = false;
+    for (qint64 i = 0, count = array.count(); i < count; ++i, pixel += 4) {
+        for (qsizetype k = 0; k < 4; ++k) {
+            const double level =
+                k == 3 && leaves.size() < 4
+                    ? 1
+                    : (double(array.at(i, leaves[k % leaves.size()])) - black) / (white - black);
+            pixel[k] = level > 0 ? Channel(std::lround(full * std::min(level, 1.0))) : 0;
+        }
+        visible = visible || pixel[3] > 0;
+    }
+    return visible;
+}
+
+/// The red channel of a 16-bit picture. Qt's own conversion goes through a colour space, and changes values.
+QImage greyOf(const QImage& image) {
+    QImage grey(image.size(), QImage::Format_Grayscale16);
+    for (int y = 0; y < grey.height(); ++y)
+        for (int x = 0; x < grey.width(); ++x)
+            reinterpret_cast<quint16*>(grey.scanLine(y))[x] =
+                reinterpret_cast<const quint16*>(image.constScanLine(y))[4 * x];
+    return grey;
+}
+
 } // namespace
 
 Array readPicture(const QByteArray& bytes, const Type& given) {
@@ -60,36 +89,31 @@ void writePicture(QIODevice& file, const Array& array, const QByteArray& format)
         refuse(QString("A picture needs a buffer with a width and a height, and this one has the size %1.")
                    .arg(shapeText(array.shape)));
     const qint64 count = array.count();
+    // Only PNG has 16 bits.
+    const bool deep = array.type.scalar == Scalar::UShort && format == "png";
     QImage image;
     if (count <= std::numeric_limits<int>::max())
-        image = QImage(int(array.shape[0]), int(count / array.shape[0]), QImage::Format_RGBA8888);
+        image = QImage(int(array.shape[0]), int(count / array.shape[0]),
+                       deep ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
     if (image.isNull())
         refuse(QString("%1 is too large for a picture.").arg(shapeText(array.shape)));
 
-    const QList<Leaf> leaves = array.type.leaves();
+    const bool grey = array.type.count == 1;
     double black = 0;
     double white = whiteOf(array.type.scalar);
-    if (leaves.size() == 1 && array.type.scalar != Scalar::UChar) {
+    if (grey && array.type.scalar != Scalar::UChar && !deep) {
         Statistics statistics;
-        statistics.add(array, leaves[0], 0, count);
+        statistics.add(array, array.type.leaves()[0], 0, count);
         black = double(statistics.min);
         white = double(statistics.max);
     }
-    uchar* pixel = image.bits();
-    bool visible = false;
-    for (qint64 i = 0; i < count; ++i, pixel += 4) {
-        for (qsizetype k = 0; k < 4; ++k) {
-            const double level =
-                k == 3 && leaves.size() < 4
-                    ? 1
-                    : (double(array.at(i, leaves[k % leaves.size()])) - black) / (white - black);
-            pixel[k] = level > 0 ? uchar(std::lround(255 * std::min(level, 1.0))) : 0;
-        }
-        visible = visible || pixel[3] > 0;
-    }
+    const bool visible = deep ? paint(reinterpret_cast<quint16*>(image.bits()), array, black, white)
+                              : paint(image.bits(), array, black, white);
     // A kernel that never sets alpha does not mean an invisible picture.
-    if (!visible || format != "png")
-        image.reinterpretAsFormat(QImage::Format_RGBX8888);
+    if (!visible || format != "png" || (deep && array.type.count < 4))
+        image.reinterpretAsFormat(deep ? QImage::Format_RGBX64 : QImage::Format_RGBX8888);
+    if (deep && grey)
+        image = greyOf(image);
     QImageWriter writer(&file, format);
     if (format.startsWith("jp"))
         writer.setQuality(92);

@@ -10,8 +10,9 @@ namespace kernelscope {
 /// ushort, and 255 for the other integers.
 Array readPicture(const QByteArray& bytes, const Type& type);
 
-/// The reverse, except that a scalar other than uchar is stretched from its lowest value to its highest.
-/// The slices of a 3D buffer stand below each other.
+/// The reverse, except that a scalar is stretched from its lowest value to its highest where the file
+/// cannot hold it as it is. A PNG holds ushort with 16 bits. The slices of a 3D buffer stand below each
+/// other.
 void writePicture(QIODevice& file, const Array& array, const QByteArray& format);
 
 } // namespace kernelscope

@@ -55,13 +55,17 @@ void writeAll(QFileDevice& file, const QString& path, const std::function<void(Q
 
 } // namespace
 
-QByteArray readFile(const QString& path, qint64 limit) {
-    QFile file(path);
+void openForReading(QFile& file, qint64 limit) {
     if (!file.open(QIODevice::ReadOnly))
-        refuse(QString("Cannot read %1: %2.").arg(path, file.errorString()));
+        refuse(QString("Cannot read %1: %2.").arg(file.fileName(), file.errorString()));
     if (file.size() > limit)
         refuse(QString("%1 is too large: it has %2, and the limit is %3.")
-                   .arg(path, bytesText(double(file.size())), bytesText(double(limit))));
+                   .arg(file.fileName(), bytesText(double(file.size())), bytesText(double(limit))));
+}
+
+QByteArray readFile(const QString& path, qint64 limit) {
+    QFile file(path);
+    openForReading(file, limit);
     return file.read(file.size());
 }
 

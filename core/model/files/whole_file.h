@@ -5,11 +5,14 @@
 
 #include <functional>
 
+class QFile;
 class QIODevice;
 
 namespace kernelscope {
 
 /// Throws where the file cannot be read or is longer than `limit`.
+void openForReading(QFile& file, qint64 limit);
+/// Likewise.
 QByteArray readFile(const QString& path, qint64 limit);
 
 /// UTF-8, or what a byte-order mark announces; the mark is dropped.

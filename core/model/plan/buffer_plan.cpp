@@ -130,7 +130,7 @@ QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignatur
                                       const DeviceLimits& limits) {
     const BufferUses uses = bufferUses(job, kernels);
     QList<BufferPlan> buffers;
-    QHash<QString, Array> files;
+    QHash<QString, LoadedArray> files;
     // Files come first, since parameters and other sizes may refer to their shapes.
     for (const BufferSpec& spec : job.buffers) {
         BufferPlan buffer{.name = spec.name,
@@ -143,10 +143,12 @@ QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignatur
                                      .arg(file.lastModified().toMSecsSinceEpoch())
                                      .arg(file.size())
                                      .arg(file.filePath());
-            buffer.loaded = m_files.value(buffer.fingerprint);
-            if (buffer.loaded.isNull() || !buffer.loaded.type.sameLayout(buffer.type))
-                buffer.loaded = loadArray(file.filePath(), buffer.type);
-            files.insert(buffer.fingerprint, buffer.loaded);
+            LoadedArray loaded = m_files.value(buffer.fingerprint);
+            if (loaded.array.isNull() || !loaded.array.type.sameLayout(buffer.type))
+                loaded = loadArray(file.filePath(), buffer.type);
+            files.insert(buffer.fingerprint, loaded);
+            buffer.loaded = loaded.array;
+            buffer.note = loaded.note;
             if (buffer.type.kind == Type::Kind::Unknown)
                 buffer.type = buffer.loaded.type;
             buffer.shape = buffer.loaded.shape;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/files/loaded_array.h"
 #include "core/model/fill.h"
 #include "core/model/plan/device_limits.h"
 #include "core/model/signature.h"
@@ -20,6 +21,8 @@ struct BufferPlan {
     /// The contents are in `loaded`, unless that is null.
     std::optional<Fill> fill;
     Array loaded;
+    /// How its file was read, where that is worth telling.
+    QString note;
     /// Equal for plans whose first contents are equal.
     QString fingerprint;
 
@@ -35,7 +38,7 @@ public:
                            const DeviceLimits& limits);
 
 private:
-    QHash<QString, Array> m_files;
+    QHash<QString, LoadedArray> m_files;
 };
 
 } // namespace kernelscope

@@ -201,14 +201,6 @@ LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& k
     return plan;
 }
 
-QString buildOptions(const Job& job, const QString& options, Scope& scope) {
-    QString all = options;
-    for (const Param& param : job.params)
-        if (param.define)
-            all += QString(" -D%1=%2").arg(param.name, numberText(scope.evaluate(param.name, "A define")));
-    return all.trimmed();
-}
-
 Type namedType(const QString& name, const QList<KernelSignature>& kernels, const QString& place) {
     if (const auto builtIn = Type::builtIn(name))
         return *builtIn;

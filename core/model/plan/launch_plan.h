@@ -41,9 +41,6 @@ const BufferSpec& bufferFor(const ArgumentInfo& argument, const Step& step, cons
 LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& kernel, Scope& scope,
                       const DeviceLimits& limits);
 
-/// The job's options, and a -D for each parameter that is a define.
-QString buildOptions(const Job& job, const QString& options, Scope& scope);
-
 /// The type that a job names for something whose own is unknown: a built-in, or one that `kernels` use.
 Type namedType(const QString& name, const QList<KernelSignature>& kernels, const QString& place);
 

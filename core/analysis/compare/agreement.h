@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/array.h"
+
+#include <QHash>
+
+namespace kernelscope {
+
+/// The rule by which Tune, Mark and Compare call two results equal.
+///
+/// Integers must be equal. A floating number may be off by 1 part in 10,000 (in 100 for half), which another
+/// order of summing explains. A sum that cancels keeps the rounding errors of its terms, so a small number
+/// may also be off by that part of its field's typical size.
+class Agreement {
+public:
+    explicit Agreement(Array reference)
+        : m_reference(std::move(reference)), m_leaves(m_reference.type.leaves()) {}
+
+    /// Whether `other`, an array of the same shape and type, agrees in this element.
+    bool holdsAt(const Array& other, qint64 index);
+
+private:
+    Number typicalSize(qsizetype leaf);
+
+    Array m_reference;
+    QList<Leaf> m_leaves;
+    QHash<qsizetype, Number> m_typicalSizes;
+};
+
+/// Equal, or both NaN.
+bool areSameValue(Number a, Number b);
+
+} // namespace kernelscope

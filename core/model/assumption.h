@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/job.h"
+
+namespace kernelscope {
+
+/// Something that a run of a bare source needs, and that nobody has given.
+struct Assumption {
+    /// "global", "local", an argument's name for its value or contents, or "NAME.size".
+    QString name;
+    Value value;
+    QString why;
+};
+
+/// "global = 1024, n = 1024, in = 0, in.size = 1024"
+QString assumptionsText(const QList<Assumption>& assumptions);
+
+} // namespace kernelscope

@@ -1,0 +1,327 @@
+#include "core/model/files/csv_layout.h"
+
+#include "core/model/files/csv_cell.h"
+#include "core/model/wording.h"
+
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+/// A header is looked for no further down than this many rows of text.
+constexpr int mostPreambleRows = 1000;
+
+/// From the first cell of a row that is not empty, to just past the last.
+std::pair<qsizetype, qsizetype> filledColumns(const CsvRows& row) {
+    qsizetype first = 0;
+    qsizetype end = row.size();
+    while (end > 0 && row[end - 1].isEmpty())
+        --end;
+    while (first < end && row[first].isEmpty())
+        ++first;
+    return {first, end};
+}
+
+QString linesText(const QList<qint64>& lines, qint64 count) {
+    QStringList numbers;
+    for (const qint64 line : lines)
+        numbers << QString::number(line);
+    return (count == 1 ? "line " : "lines ") + numbers.join(", ") +
+           (count > lines.size() ? QString(" and %1 more").arg(count - lines.size()) : QString());
+}
+
+struct PassedLines {
+    QList<qint64> first;
+    qint64 count = 0;
+
+    void add(qint64 line) {
+        if (count++ < 5)
+            first << line;
+    }
+};
+
+/// The decimal sign, from the first cell that leaves no doubt.
+struct DecimalSignSearch {
+    char16_t found = 0;
+    QMap<char16_t, std::pair<qint64, QString>> doubts;
+
+    void add(QStringView cell, qint64 line) {
+        if (found)
+            return;
+        const auto [sign, doubtful] = decimalClue(cell);
+        if (!doubtful)
+            found = sign;
+        else if (!doubts.contains(sign))
+            doubts.insert(sign, {line, cell.toString()});
+    }
+
+    char16_t sign(QChar separator) const {
+        const char16_t usual = separator == u';' ? u',' : u'.';
+        const auto doubt = doubts.constFind(usual == u'.' ? u',' : u'.');
+        if (!found && doubt != doubts.cend())
+            refuse(
+                QString("Line %1: in '%2' the sign could mark decimals or thousands. Save the file without "
+                        "thousands separators, or with another number of decimals.")
+                    .arg(QString::number(doubt->first), doubt->second));
+        return found ? found : usual;
+    }
+};
+
+class CsvSurvey {
+public:
+    CsvSurvey(QIODevice& file, const Type& type) : m_file(file), m_type(type) {
+        file.seek(0);
+        m_layout.separator = findCsvSeparator(QTextStream(&file).read(1 << 16));
+        m_couldJoin = type.leaves().size() == 1 && (m_layout.separator == u',' || m_layout.separator == u' ');
+    }
+
+    CsvLayout layout() {
+        findHeader();
+        measureTable();
+        if (m_layout.rows == 0)
+            refuse("It has no numbers.");
+        findColumns();
+        m_layout.joinsCells = joinsCells();
+        m_layout.decimalSign =
+            m_layout.joinsCells && m_layout.separator == u',' && !isFloating(m_type.scalar)
+                ? u'.'
+                : (m_layout.joinsCells ? m_joinedSign : m_cellSign).sign(m_layout.separator);
+        describe();
+        return m_layout;
+    }
+
+private:
+    /// The header is the last row of names above the first row of numbers. A title may hold a year.
+    void findHeader() {
+        CsvRows row(m_file, m_layout.separator);
+        for (int seen = 0; seen < mostPreambleRows && row.next();) {
+            const CsvRowKind kind = kindOf(row);
+            if (kind == CsvRowKind::Comment)
+                m_comment = {row.line(), row.cells()};
+            if (kind != CsvRowKind::Data)
+                continue;
+            ++seen;
+            qsizetype numbers = 0;
+            qsizetype names = 0;
+            for (qsizetype column = 0; column < row.size(); ++column) {
+                const bool numeric = looksNumeric(row[column]);
+                numbers += int(numeric);
+                names += int(!numeric && !row[column].isEmpty() && !isMissingValue(row[column]));
+            }
+            if (m_header.line == 0 && row.size() > 1 && row[0].isEmpty() && countsFrom(row, 1))
+                return takeNumberedHeader(row);
+            if (names == 0 && (numbers > 0 || m_header.line > 0))
+                return;
+            if (names > 0 && numbers == 0)
+                setHeader(row);
+        }
+    }
+
+    /// pandas names the columns of a plain array 0, 1, 2 and so on, and its rows likewise.
+    void takeNumberedHeader(CsvRows& row) {
+        const NamedRow names{row.line(), row.cells()};
+        if (row.next() && row[0] == u"0") {
+            m_header = names;
+            m_layout.firstLine = names.line + 1;
+        }
+    }
+
+    static bool countsFrom(const CsvRows& row, qsizetype first) {
+        for (qsizetype column = first; column < row.size(); ++column)
+            if (row[column] != QString::number(column - first))
+                return false;
+        return true;
+    }
+
+    void setHeader(const CsvRows& row) {
+        m_header = {row.line(), row.cells().first(filledColumns(row).second)};
+        m_layout.firstLine = row.line() + 1;
+    }
+
+    void measureTable() {
+        m_layout.firstColumn = std::numeric_limits<qsizetype>::max();
+        PassedLines trailing;
+        for (CsvRows row(m_file, m_layout.separator); row.next();) {
+            const CsvRowKind kind = kindOf(row);
+            if (row.line() < m_layout.firstLine || kind != CsvRowKind::Data) {
+                if (row.line() != m_header.line)
+                    trailing.add(row.line());
+                if (kind != CsvRowKind::Empty || row.size() > 1)
+                    m_passed = trailing;
+                continue;
+            }
+            // Blank lines count as passed over only once something follows them.
+            if (m_passed.count != trailing.count)
+                m_passed = trailing;
+            addRow(row);
+        }
+    }
+
+    void addRow(const CsvRows& row) {
+        const auto [first, end] = filledColumns(row);
+        if (m_layout.rows++ == 0) {
+            m_firstRow = {row.line(), {row.joined().left(60).toString()}};
+            m_firstRowCounts = countsFrom(row, 0);
+            m_startsWithLabel =
+                row.startsWithQuote() ? row.quotedCells() < row.size() : !looksNumeric(row[0]);
+        } else if (m_firstRowCounts) {
+            for (qsizetype column = first; column < end; ++column)
+                m_firstRowCounts =
+                    m_firstRowCounts && (row[column].contains(u'.') || row[column].contains(u'e'));
+        }
+        if (first < end)
+            m_layout.firstColumn = std::min(m_layout.firstColumn, first);
+        if (end > m_layout.endColumn) {
+            m_layout.endColumn = end;
+            m_longestLine = row.line();
+        }
+        if (m_layout.rows == 1 || row.size() < m_shortest.second)
+            m_shortest = {row.line(), row.size()};
+        for (qsizetype column = first; column < end && !m_cellSign.found; ++column)
+            m_cellSign.add(row[column], row.line());
+        if (m_couldJoin && end > 1)
+            addSplitNumber(row, end);
+        else if (m_couldJoin && m_layout.endColumn > 1)
+            m_joinedSign.add(row.joined(), row.line());
+    }
+
+    void addSplitNumber(const CsvRows& row, qsizetype end) {
+        const QStringView text = row.joined();
+        const bool decimalComma = isFloating(m_type.scalar) && cellNumber(text, u',');
+        m_couldJoin = row.quotedCells() == 0 && (decimalComma || cellNumber(text, u'.'));
+        m_allPairs = m_allPairs && decimalComma && end == 2;
+        m_joinedSign.add(text, row.line());
+        for (qsizetype column = 1; column < end; ++column)
+            m_leadingZero = m_leadingZero ||
+                            (row[column].size() > 1 && row[column][0] == u'0' && row[column][1].isDigit());
+    }
+
+    void findColumns() {
+        qsizetype& first = m_layout.firstColumn;
+        const qsizetype end = m_layout.endColumn = std::max<qsizetype>(m_layout.endColumn, 1);
+        first = std::min(first, end - 1);
+        m_emptyColumns = first > 0 || m_header.cells.size() > end;
+        QStringList names = m_header.cells;
+        // R's write.table leaves the row labels out of the header.
+        if (m_startsWithLabel && !names.isEmpty() && names.size() == end - 1)
+            names.prepend({});
+        const bool named = names.size() >= end;
+        while (named && end - first > 1 && (names[first].isEmpty() || names[first].startsWith("Unnamed: ")) &&
+               !names[end - 1].isEmpty() && !names[end - 1].startsWith("Unnamed: ")) {
+            m_hasRowLabels = true;
+            ++first;
+        }
+        if (names.isEmpty())
+            names = commentNames();
+        m_layout.header = names.mid(first, end - first);
+    }
+
+    /// NumPy writes its header as a comment.
+    QStringList commentNames() {
+        QStringList names = m_comment.cells;
+        if (names.isEmpty())
+            return {};
+        names[0] = names[0].mid(1).trimmed();
+        if (names[0].isEmpty() && m_layout.separator == u' ')
+            names.removeFirst();
+        if (names.size() == 1)
+            names = names[0].split(QRegularExpression(R"([,;\s]+)"));
+        return names.size() == m_layout.endColumn ? names : QStringList();
+    }
+
+    /// One column of numbers such as 1,5 or 1 000 falls apart at the separator. It is joined again where the
+    /// file shows that this is meant.
+    bool joinsCells() const {
+        if (!m_couldJoin || m_layout.endColumn < 2 || m_layout.firstColumn > 0)
+            return false;
+        const bool comma = m_layout.separator == u',';
+        const bool ragged = m_shortest.second < m_layout.endColumn;
+        const qsizetype names = m_layout.header.size();
+        if (comma && names > 1)
+            return false;
+        const bool decimals = comma && m_allPairs;
+        if (ragged || (decimals ? names == 1 : m_leadingZero && names != m_layout.endColumn))
+            return true;
+        if (decimals || names == 1 || m_leadingZero)
+            refuse(QString("Line %1: '%2' could be %3 columns, or one number with %4")
+                       .arg(QString::number(m_firstRow.line), m_firstRow.cells[0],
+                            m_layout.endColumn == 2 ? "two" : "several",
+                            decimals
+                                ? "a decimal comma. Add a header line that names each column."
+                                : "thousands separators. Save the file without those, or with a name for "
+                                  "each column and commas between them."));
+        return false;
+    }
+
+    void describe() {
+        if (!m_layout.joinsCells && m_shortest.second < m_layout.endColumn)
+            refuse(QString("Line %1 has %2, and line %3 has %4.")
+                       .arg(QString::number(m_shortest.first), countText(m_shortest.second, "value"),
+                            QString::number(m_longestLine), QString::number(m_layout.endColumn)));
+        QStringList& remarks = m_layout.remarks;
+        if (m_header.line > 0)
+            remarks << QString("line %1 ('%2') is the header")
+                           .arg(QString::number(m_header.line),
+                                m_header.cells.join(m_layout.separator).left(40));
+        else if (m_firstRowCounts && m_layout.rows > 1)
+            remarks << QString("line %1 ('%2') is taken as numbers, though pandas writes such a header")
+                           .arg(QString::number(m_firstRow.line), m_firstRow.cells[0]);
+        if (m_passed.count > 0)
+            remarks << linesText(m_passed.first, m_passed.count) +
+                           " passed over as a title, a comment or an empty row";
+        if (m_emptyColumns)
+            remarks << "empty outer columns passed over";
+        if (m_hasRowLabels)
+            remarks << "the first column has no name, and is passed over as row labels";
+        if (m_layout.joinsCells)
+            remarks << "each line is one number";
+        else if (m_couldJoin && m_layout.endColumn > 1 && m_layout.header.size() < 2)
+            remarks << QString("'%1' is taken as %2, and not as thousands")
+                           .arg(m_firstRow.cells[0], countText(m_layout.endColumn, "column"));
+    }
+
+    struct NamedRow {
+        qint64 line = 0;
+        QStringList cells;
+    };
+
+    QIODevice& m_file;
+    const Type& m_type;
+    CsvLayout m_layout;
+    NamedRow m_header;
+    /// The last one above the numbers.
+    NamedRow m_comment;
+    NamedRow m_firstRow;
+    PassedLines m_passed;
+    /// A line, and how many cells it has.
+    std::pair<qint64, qsizetype> m_shortest;
+    qint64 m_longestLine = 0;
+    DecimalSignSearch m_cellSign, m_joinedSign;
+    /// The first row is 0, 1, 2..., and every later cell is written as a fraction.
+    bool m_firstRowCounts = false;
+    bool m_startsWithLabel = false;
+    bool m_hasRowLabels = false;
+    bool m_emptyColumns = false;
+    /// Every row so far could be one number.
+    bool m_couldJoin = false;
+    /// Each of them that has several cells could be a number with a decimal comma.
+    bool m_allPairs = true;
+    /// A cell such as 000 is part of a number, since no number is written so.
+    bool m_leadingZero = false;
+};
+
+} // namespace
+
+CsvRowKind kindOf(const CsvRows& row) {
+    if (const QStringView first = row[0]; !first.isEmpty())
+        return first[0] == u'#' && !isMissingValue(first) ? CsvRowKind::Comment : CsvRowKind::Data;
+    // pandas writes "" for a missing value that is alone in its row.
+    const bool missing = row.size() == 1 && row.startsWithQuote();
+    return missing || filledColumns(row).second > 0 ? CsvRowKind::Data : CsvRowKind::Empty;
+}
+
+CsvLayout surveyCsv(QIODevice& file, const Type& type) {
+    return CsvSurvey(file, type).layout();
+}
+
+} // namespace kernelscope
