@@ -20,3 +20,8 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB files CONFIGURE_DEPENDS
     ${resources}/kernelscope.svg ${resources}/help/* ${resources}/icons/* ${resources}/style/* ${resources}/templates/*)
 qt_add_resources(kernelscope_ui window PREFIX / BASE ${resources} FILES ${files})
+
+# Compiled in, the manual is there wherever the program is.
+set(docs ${PROJECT_SOURCE_DIR}/docs)
+file(GLOB pages CONFIGURE_DEPENDS ${docs}/*.md ${docs}/images/*)
+qt_add_resources(kernelscope_ui manual PREFIX /manual BASE ${docs} FILES ${pages})

@@ -1,5 +1,6 @@
 #include "ui/shell/window_commands.h"
 
+#include "ui/manual/manual_window.h"
 #include "ui/shell/focus_order.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/controls.h"
@@ -35,8 +36,19 @@ QString shortcutsPage(Workbench& bench) {
 }
 
 void addHelpCommands(Workbench& bench) {
+    QAction* manual = bench.addAction(
+        {Menu::Help, "Man&ual", "report", "Read the tour and the reference pages", Qt::Key_F1},
+        [&bench, window = std::make_shared<QPointer<ManualWindow>>()] {
+            if (!*window)
+                *window = new ManualWindow(&bench.window(), bench.theme());
+            (*window)->show();
+            (*window)->raise();
+            (*window)->activateWindow();
+        });
+    QMenu& help = bench.menu(Menu::Help);
+    help.insertAction(help.actions().first(), manual);
     bench.addAction(
-        {Menu::Help, "&Keys and mouse", "keyboard", "List the shortcuts", QKeySequence::HelpContents},
+        {Menu::Help, "&Keys and mouse", "keyboard", "List the shortcuts", QKeySequence("Shift+F1")},
         [&bench, page = std::make_shared<QPointer<QTextBrowser>>()] {
             if (!*page) {
                 *page = new QTextBrowser;
