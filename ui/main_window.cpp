@@ -16,6 +16,7 @@
 #include "ui/results/result_pane.h"
 #include "ui/run/run_controls.h"
 #include "ui/shell/focus_order.h"
+#include "ui/shell/settings.h"
 #include "ui/shell/window_commands.h"
 #include "ui/timeline/timeline_tab.h"
 #include "ui/tune/tune_tab.h"
@@ -75,6 +76,7 @@ void MainWindow::addPanes() {
 
     constexpr auto left = Qt::LeftDockWidgetArea;
     QDockWidget* devices = m_bench.addDock(new DevicesPane(m_bench), "Devices", "chip", left);
+    devices->installEventFilter(this);
     QDockWidget* code = m_bench.addDock(editor, "Editor", "code", left);
     splitDockWidget(devices, code, Qt::Horizontal);
     splitDockWidget(devices, addGallery(), Qt::Vertical);
@@ -158,20 +160,36 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return event->ignore();
     m_bench.runs().stop();
     makeRoomForLesson(false);
-    QSettings().setValue("window/geometry", saveGeometry());
-    QSettings().setValue("window/layout", saveState());
+    settingsWriter().store("window/geometry", saveGeometry());
+    settingsWriter().store("window/layout", saveState());
 }
 
 void MainWindow::resizeEvent(QResizeEvent* event) {
+    m_settledSize = size();
+    QDockWidget* devices = dock("Devices");
+    if (!event->oldSize().isValid()) {
+        m_devicesHeight = devices->height();
+        return;
+    }
+    // Qt has scaled the list of devices with the window, though its rows are as many as before.
+    if (devices->isVisible() && dock("Gallery")->isVisible())
+        resizeDocks({devices, dock("Gallery")},
+                    {m_devicesHeight, dock("Gallery")->height() + devices->height() - m_devicesHeight},
+                    Qt::Vertical);
     // Left alone, the result would take all of a change in size.
     QDockWidget* editor = dock("Editor");
-    if (!event->oldSize().isValid() || !editor->isVisible())
+    if (!editor->isVisible())
         return;
     const int change = event->size().width() - event->oldSize().width();
-    resizeDocks({dock("Devices"), editor}, {dock("Devices")->width(), editor->width() + change / 2},
-                Qt::Horizontal);
+    resizeDocks({devices, editor}, {devices->width(), editor->width() + change / 2}, Qt::Horizontal);
     const int taller = event->size().height() - event->oldSize().height();
     resizeDocks({dock("Parameters")}, {dock("Parameters")->height() + taller / 4}, Qt::Vertical);
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::Resize && size() == m_settledSize)
+        m_devicesHeight = static_cast<QWidget*>(watched)->height();
+    return false;
 }
 
 bool MainWindow::focusNextPrevChild(bool next) {

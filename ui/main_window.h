@@ -19,6 +19,7 @@ public:
 protected:
     void closeEvent(QCloseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
     bool focusNextPrevChild(bool next) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -36,6 +37,9 @@ private:
     FileCommands m_files;
     QByteArray m_firstLayout;
     QSize m_devicesBeforeLesson;
+    /// The window's size as of the last resizeEvent(), and the height that the Devices pane has had at it.
+    QSize m_settledSize;
+    int m_devicesHeight = 0;
 };
 
 } // namespace kernelscope

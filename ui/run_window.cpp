@@ -1,10 +1,29 @@
 #include "ui/run_window.h"
 
+#include "core/model/files/whole_file.h"
+#include "core/model/wording.h"
 #include "ui/main_window.h"
 
 #include <QApplication>
 
 namespace kernelscope {
+namespace {
+
+/// Gives the exit status.
+int saveScreenshot(QWidget& window, const QString& path) {
+    try {
+        writeFile(path, [&](QIODevice& file) {
+            if (!window.grab().save(&file, qPrintable(QFileInfo(path).suffix())))
+                refuse(QString("Cannot write %1: its name must end in .png, .bmp or .jpg.").arg(path));
+        });
+        return 0;
+    } catch (const Error& error) {
+        qCritical("%s", qPrintable(error.message()));
+        return 2;
+    }
+}
+
+} // namespace
 
 int runWindow(int& argc, char** argv, const QString& job) {
     const QApplication application(argc, argv);
@@ -28,7 +47,7 @@ int runWindow(int& argc, char** argv, const QString& job) {
         });
         QObject::connect(&settled, &QTimer::timeout, &window, [&] {
             if (runs.isPlaying() || !runs.isBusy())
-                QApplication::exit(window.grab().save(screenshot) ? 0 : 2);
+                QApplication::exit(saveScreenshot(window, screenshot));
         });
     }
     return QApplication::exec();

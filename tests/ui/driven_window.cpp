@@ -107,6 +107,7 @@ QString copyCase(const Scratch& lab, const QString& name) {
 void answerWithPath(const QString& path) {
     whenShown<QFileDialog>([path](QFileDialog& dialog) {
         dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        dialog.setOption(QFileDialog::DontConfirmOverwrite);
         static_cast<QDialog&>(dialog).accept();
     });
 }
@@ -117,9 +118,17 @@ void answerWithButton(int standardButton) {
     });
 }
 
+QByteArray kernelWriting(const QByteArray& value) {
+    return "kernel void k(global int *out, int n) { out[get_global_id(0)] = " + value + "; }\n";
+}
+
+QDir dataFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
+}
+
 void forgetEverything() {
     QSettings().clear();
-    QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/drafts").removeRecursively();
+    dataFolder().removeRecursively();
 }
 
 } // namespace kernelscope::test

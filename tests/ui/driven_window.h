@@ -22,6 +22,8 @@ public:
                 return widget;
         return nullptr;
     }
+    /// Of the first source.
+    QString source() { return document().files().first()->text(); }
     /// Of a label; empty where it is not visible.
     QString text(const QString& name) const;
 
@@ -51,6 +53,12 @@ QString copyCase(const Scratch& lab, const QString& name);
 /// Answers the next modal dialog: a file dialog with `path`, a question with the button `standardButton`.
 void answerWithPath(const QString& path);
 void answerWithButton(int standardButton);
+
+/// A right kernel, `k`, which stores `value` in each element of `out`.
+QByteArray kernelWriting(const QByteArray& value);
+
+/// Where drafts and lessons are kept.
+QDir dataFolder();
 
 /// Forgets settings and drafts, as on a first start.
 void forgetEverything();

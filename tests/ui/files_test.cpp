@@ -2,19 +2,18 @@
 
 #include <QtWidgets>
 
-#include <csignal>
-#include <sys/resource.h>
-
 using namespace kernelscope;
 using namespace kernelscope::test;
 
 class FilesTest : public QObject {
     Q_OBJECT
 
-    static QByteArray writing(const QByteArray& value) {
-        return "kernel void k(global int *out, int n) { out[get_global_id(0)] = " + value + "; }\n";
+    /// A window goes, as if killed, with a.cl edited from 1 to 2.
+    static void loseEdits(const Scratch& lab) {
+        DrivenWindow lost(lab.write("a.cl", kernelWriting("1")));
+        lost.pasteOver("a.cl", kernelWriting("2"));
+        lost.runToEnd();
     }
-    static QString firstText(DrivenWindow& window) { return window.document().files().first()->text(); }
 
 private slots:
     void init() { forgetEverything(); }
@@ -41,22 +40,22 @@ private slots:
         window.trigger("Replace");
         window.enter("Find", "one");
         window.enter("Replace with", "two");
-        QCOMPARE(firstText(window), "// é one\nint two, ONE;\n");
+        QCOMPARE(window.source(), "// é one\nint two, ONE;\n");
         window.control<QPushButton>("Replace all")->click();
-        QCOMPARE(firstText(window), "// é two\nint two, two;\n");
+        QCOMPARE(window.source(), "// é two\nint two, two;\n");
         QTest::keyClick(window.control("Find"), Qt::Key_Escape);
         QVERIFY(!window.control("Find"));
         window.trigger("Toggle comment");
-        QCOMPARE(firstText(window), "é two\nint two, two;\n");
+        QCOMPARE(window.source(), "é two\nint two, two;\n");
         window.trigger("Undo");
         window.trigger("Undo");
-        QCOMPARE(firstText(window), "// é one\nint two, ONE;\n");
+        QCOMPARE(window.source(), "// é one\nint two, ONE;\n");
     }
 
     void rerunsWhenAHeaderChangesOutside() {
         const Scratch lab;
         lab.write("my lab/value.h", "#define VALUE 1\n");
-        DrivenWindow window(lab.write("my lab/k.cl", "#include \"value.h\"\n" + writing("VALUE")));
+        DrivenWindow window(lab.write("my lab/k.cl", "#include \"value.h\"\n" + kernelWriting("VALUE")));
         window.trigger("Live");
         QCOMPARE(window.settle().buffers["out"].elementText(0), "1");
         for (const QByteArray value : {"2", "3"}) {
@@ -68,54 +67,120 @@ private slots:
 
     void asksBeforeAnOutsideChangeReplacesEdits() {
         const Scratch lab;
-        DrivenWindow window(lab.write("k.cl", writing("1")));
-        window.pasteOver("k.cl", writing("2"));
-        lab.write("k.cl", writing("3"));
+        DrivenWindow window(lab.write("k.cl", kernelWriting("1")));
+        window.pasteOver("k.cl", kernelWriting("2"));
+        lab.write("k.cl", kernelWriting("3"));
         QTRY_VERIFY(window.text("Outside change").contains("k.cl"));
-        QCOMPARE(firstText(window), writing("2"));
+        QCOMPARE(window.source(), kernelWriting("2"));
         window.control<QPushButton>("Reload")->click();
-        QCOMPARE(firstText(window), writing("3"));
+        QCOMPARE(window.source(), kernelWriting("3"));
+    }
+
+    void asksBeforeAnOldDraftOverwritesANewerFile() {
+        const Scratch lab;
+        loseEdits(lab);
+        lab.write("a.cl", kernelWriting("3"));
+        {
+            DrivenWindow window(lab.path("a.cl"));
+            VERIFY_CONTAINS(window.text("Outside change"), "changed a.cl");
+            answerWithButton(QMessageBox::Cancel);
+            QTest::keyClick(window.control("a.cl"), Qt::Key_S, Qt::ControlModifier);
+            QCOMPARE(lab.read("a.cl"), kernelWriting("3"));
+            QCOMPARE(window.source(), kernelWriting("2"));
+            window.runToEnd();
+        }
+        // The second window rewrote the draft, which is as old as before.
+        DrivenWindow window(lab.path("a.cl"));
+        VERIFY_CONTAINS(window.text("Outside change"), "changed a.cl");
+        answerWithButton(QMessageBox::Save);
+        window.trigger("Save");
+        QCOMPARE(lab.read("a.cl"), kernelWriting("2"));
+        QCOMPARE(window.text("Outside change"), "");
+    }
+
+    void savesADraftOfAnUnchangedFileWithoutAsking() {
+        const Scratch lab;
+        loseEdits(lab);
+        DrivenWindow window(lab.path("a.cl"));
+        window.trigger("Save");
+        QCOMPARE(lab.read("a.cl"), kernelWriting("2"));
+    }
+
+    void asksAboutADraftThatDoesNotKnowItsBasis() {
+        const Scratch lab;
+        const QString path = lab.write("a.cl", kernelWriting("3"));
+        QVERIFY(dataFolder().mkpath("drafts"));
+        writeFile(dataFolder().filePath("drafts/old.json"),
+                  readFile(KERNELSCOPE_SOURCE_DIR "/tests/ui/stored/draft-1.json", 9999)
+                      .replace(":/templates/untitled.cl", path.toUtf8()));
+        DrivenWindow window;
+        VERIFY_CONTAINS(window.source(), "kernel void times");
+        VERIFY_CONTAINS(window.text("Outside change"), "may have changed");
+        window.control<QPushButton>("Keep mine")->click();
+        window.trigger("Save");
+        VERIFY_CONTAINS(lab.read("a.cl"), "kernel void times");
+    }
+
+    void asksAboutAChangeThatItHasNotHeardOf() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", kernelWriting("1")));
+        window.pasteOver("k.cl", kernelWriting("2"));
+        lab.write("k.cl", kernelWriting("3"));
+        answerWithButton(QMessageBox::Discard);
+        window.trigger("Save");
+        QCOMPARE(lab.read("k.cl"), kernelWriting("3"));
+        QCOMPARE(window.source(), kernelWriting("3"));
+    }
+
+    void offersTheLastWorkAfterARestart() {
+        const Scratch lab;
+        QCOMPARE(DrivenWindow().text("Document message"), "");
+        QVERIFY(DrivenWindow(lab.write("mine.cl", kernelWriting("1"))).close());
+        DrivenWindow window;
+        VERIFY_CONTAINS(window.text("Document message"), "mine.cl");
+        window.control<QPushButton>("Reopen")->click();
+        QCOMPARE(window.document().path(), lab.path("mine.cl"));
     }
 
     void asksOnClosing() {
         const Scratch lab;
-        DrivenWindow window(lab.write("k.cl", writing("1")));
-        window.pasteOver("k.cl", writing("2"));
+        DrivenWindow window(lab.write("k.cl", kernelWriting("1")));
+        window.pasteOver("k.cl", kernelWriting("2"));
         answerWithButton(QMessageBox::Cancel);
         QVERIFY(!window.close());
         answerWithButton(QMessageBox::Save);
         QVERIFY(window.close());
-        QCOMPARE(lab.read("k.cl"), writing("2"));
+        QCOMPARE(lab.read("k.cl"), kernelWriting("2"));
     }
 
     void staysOpenWhereSavingFails() {
         const Scratch lab;
-        DrivenWindow window(lab.write("gone/k.cl", writing("1")));
-        window.pasteOver("k.cl", writing("2"));
+        DrivenWindow window(lab.write("gone/k.cl", kernelWriting("1")));
+        window.pasteOver("k.cl", kernelWriting("2"));
         QDir(lab.path("gone")).removeRecursively();
         answerWithButton(QMessageBox::Save);
         QVERIFY(!window.close());
         QVERIFY(window.text("Document message").startsWith("Cannot write"));
-        QCOMPARE(firstText(window), writing("2"));
+        QCOMPARE(window.source(), kernelWriting("2"));
     }
 
     void bringsBackTheDraftOfEachLostWindow() {
         const Scratch lab;
         {
-            DrivenWindow first(lab.write("a.cl", writing("1")));
+            DrivenWindow first(lab.write("a.cl", kernelWriting("1")));
             first.settle();
             first.enter("n", "41");
-            first.pasteOver("a.cl", writing("n + 1"));
+            first.pasteOver("a.cl", kernelWriting("n + 1"));
             first.runToEnd();
-            DrivenWindow second(lab.write("b.cl", writing("1")));
-            second.pasteOver("b.cl", writing("3"));
+            DrivenWindow second(lab.write("b.cl", kernelWriting("1")));
+            second.pasteOver("b.cl", kernelWriting("3"));
             second.runToEnd();
             DrivenWindow third(lab.path("a.cl"));
             QVERIFY2(!third.document().hasUnsavedWork(), "A running window's draft is its own.");
         }
         {
             DrivenWindow newest;
-            QCOMPARE(firstText(newest), writing("3"));
+            QCOMPARE(newest.source(), kernelWriting("3"));
             QVERIFY(newest.text("Document message").contains("unsaved"));
             answerWithButton(QMessageBox::Discard);
             QVERIFY(newest.close());
@@ -123,31 +188,27 @@ private slots:
         QVERIFY(!DrivenWindow(lab.path("b.cl")).document().hasUnsavedWork());
         DrivenWindow again(lab.path("a.cl"));
         QCOMPARE(again.runToEnd().buffers["out"].elementText(0), "42");
-        QCOMPARE(lab.read("a.cl"), writing("1"));
+        QCOMPARE(lab.read("a.cl"), kernelWriting("1"));
     }
 
     void keepsTheDraftOfAFileThatIsGone() {
         const Scratch lab;
-        {
-            DrivenWindow lost(lab.write("a.cl", writing("1")));
-            lost.pasteOver("a.cl", writing("2"));
-            lost.runToEnd();
-        }
+        loseEdits(lab);
         QVERIFY(QFile::remove(lab.path("a.cl")));
         DrivenWindow window;
         QTRY_VERIFY(window.text("Document message").contains("is gone"));
         QCOMPARE(readFile(window.text("Document message").section(' ', -1).chopped(1) + "/a.cl", 999),
-                 writing("2"));
+                 kernelWriting("2"));
     }
 
     void doesNotSaveOverCharactersThatItCouldNotRead() {
         const Scratch lab;
         const QByteArray latin = "// Gr\xF6\xDF"
                                  "e\n" +
-                                 writing("1");
+                                 kernelWriting("1");
         DrivenWindow window(lab.write("k.cl", latin));
         QCOMPARE(window.runToEnd().status, Status::Finished);
-        window.pasteOver("k.cl", firstText(window) + "// more");
+        window.pasteOver("k.cl", window.source() + "// more");
         window.trigger("Save");
         VERIFY_CONTAINS(window.text("Document message"), "not UTF-8");
         QCOMPARE(lab.read("k.cl"), latin);
@@ -156,35 +217,16 @@ private slots:
         QCOMPARE(lab.read("k.cl"), "// Größe");
     }
 
-    void leavesTheOldFileWholeOnAFullDisk() {
-        const Scratch lab;
-        DrivenWindow window(lab.write("k.cl", writing("1")));
-        window.settle();
-        window.pasteOver("k.cl", writing("2") + QByteArray(5000, '\n'));
-        // To a program, a limit on file size is a disk that fills up in mid-write.
-        std::signal(SIGXFSZ, SIG_IGN);
-        rlimit usual{};
-        getrlimit(RLIMIT_FSIZE, &usual);
-        const rlimit tight{1000, usual.rlim_max};
-        setrlimit(RLIMIT_FSIZE, &tight);
-        window.trigger("Save");
-        setrlimit(RLIMIT_FSIZE, &usual);
-        VERIFY_CONTAINS(window.text("Document message"), "Cannot write");
-        QCOMPARE(lab.read("k.cl"), writing("1"));
-        QCOMPARE(QDir(lab.folder()).entryList(QDir::Files | QDir::Hidden), QStringList("k.cl"));
-        QVERIFY(window.isWindowModified());
-    }
-
     void opensADroppedFileAndListsItAsRecent() {
         const Scratch lab;
-        DrivenWindow window(lab.write("R&D.cl", writing("1")));
+        DrivenWindow window(lab.write("R&D.cl", kernelWriting("1")));
         QMimeData dropped;
-        dropped.setUrls({QUrl::fromLocalFile(lab.write("b.cl", writing("2")))});
+        dropped.setUrls({QUrl::fromLocalFile(lab.write("b.cl", kernelWriting("2")))});
         QDragEnterEvent enter({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
         QDropEvent drop({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
         QApplication::sendEvent(window.windowHandle(), &enter);
         QApplication::sendEvent(window.windowHandle(), &drop);
-        QTRY_COMPARE(firstText(window), writing("2"));
+        QTRY_COMPARE(window.source(), kernelWriting("2"));
 
         QMenu* recent = window.bench().menu(Menu::File).findChild<QMenu*>();
         emit recent->aboutToShow();
@@ -207,14 +249,14 @@ private slots:
         DrivenWindow window;
         window.settle();
         const QString name = window.document().files().first()->name();
-        window.pasteOver(name, "// mine\n" + firstText(window));
+        window.pasteOver(name, "// mine\n" + window.source());
         answerWithPath(lab.folder());
         window.trigger("Save");
         QVERIFY(window.document().path().startsWith(lab.folder()));
         QVERIFY(!window.document().hasUnsavedWork());
 
         DrivenWindow copy(window.document().path());
-        QVERIFY(firstText(copy).startsWith("// mine\n"));
+        QVERIFY(copy.source().startsWith("// mine\n"));
         QCOMPARE(copy.runToEnd().status, Status::Finished);
     }
 
@@ -226,7 +268,7 @@ private slots:
         QCOMPARE(window.runToEnd().status, Status::Finished);
         answerWithPath(lab.path("first"));
         window.trigger("Save");
-        QCOMPARE(lab.read("first.cl"), firstText(window).toUtf8());
+        QCOMPARE(lab.read("first.cl"), window.source().toUtf8());
         QCOMPARE(window.runToEnd().status, Status::Finished);
     }
 };

@@ -1,6 +1,7 @@
 #include "ui/devices/device_selection.h"
 
 #include "core/engine/device_listing.h"
+#include "ui/shell/settings.h"
 #include "ui/theme/theme.h"
 
 #include <QSettings>
@@ -57,7 +58,7 @@ QList<DeviceInfo> DeviceSelection::partsOf(const DeviceInfo& device) const {
 
 void DeviceSelection::setParts(const DeviceInfo& device, int parts) {
     m_parts.insert(settingKey(device), parts);
-    QSettings().setValue("devices/parts", m_parts);
+    settingsWriter().store("devices/parts", m_parts);
     emit changed();
 }
 
@@ -67,7 +68,7 @@ bool DeviceSelection::isTicked(const DeviceInfo& device) const {
 
 void DeviceSelection::setTicked(const DeviceInfo& device, bool ticked) {
     m_ticks.insert(settingKey(device), ticked);
-    QSettings().setValue("devices/ticked", m_ticks);
+    settingsWriter().store("devices/ticked", m_ticks);
     emit changed();
 }
 

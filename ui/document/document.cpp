@@ -56,6 +56,7 @@ void Document::open(const QString& pathOrName) {
     m_history.clear();
     m_view.clear();
     m_fitsPane = true;
+    m_shownView = {};
     m_kernels.clear();
     m_jobError.reset();
     m_job = std::move(job);
@@ -103,7 +104,7 @@ SourceFile* Document::file(const QString& path) {
 SourceFile* Document::adopt(std::unique_ptr<SourceFile> owned) {
     SourceFile* file = m_files.emplace_back(std::move(owned)).get();
     connect(file, &SourceFile::stateChanged, this, &Document::filesChanged);
-    connect(file, &SourceFile::changedOutside, this, [this, file] { emit changedOutside(file); });
+    connect(file, &SourceFile::changedOutside, this, &Document::changedOutside);
     connect(file, &SourceFile::textChanged, this, [this, file] {
         if (file == m_jobFile && file->text() == m_jobText)
             return;

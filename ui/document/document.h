@@ -50,6 +50,8 @@ public:
     /// Whether the picture takes the size of its pane. Editing its width or height ends that.
     bool fitsPane() const { return m_fitsPane; }
     void setFitsPane(bool fits);
+    /// The buffer that the user is looking at, and how. A bare source's saved job opens on it.
+    void setShownView(const View& view) { m_shownView = view; }
 
     /// From the latest build.
     const QList<KernelSignature>& kernels() const { return m_kernels; }
@@ -77,7 +79,8 @@ signals:
     void jobChanged();
     /// By the form, undo, pan or zoom: results are out of date.
     void jobAdjusted();
-    void changedOutside(kernelscope::SourceFile* file);
+    /// A file has a new conflict().
+    void changedOutside();
 
 private:
     class Edit;
@@ -101,6 +104,7 @@ private:
     QUndoStack m_history;
     QMap<QString, double> m_view;
     bool m_fitsPane = true;
+    View m_shownView;
     QList<KernelSignature> m_kernels;
     QString m_builtSource;
 };

@@ -7,6 +7,7 @@
 #include "ui/document/document.h"
 
 #include <QDir>
+#include <QScopeGuard>
 
 namespace kernelscope {
 namespace {
@@ -32,6 +33,17 @@ QStringList bundledCompanions(const Job& job) {
     return files;
 }
 
+/// A job opens on the first of its views.
+Job openingOn(Job job, const View& shown) {
+    QStringList others = job.shownBuffers();
+    if (shown == View{.buffer = others.value(0)} || !others.removeOne(shown.buffer))
+        return job;
+    job.views = {shown};
+    for (const QString& name : std::as_const(others))
+        job.views << View{.buffer = name};
+    return job;
+}
+
 } // namespace
 
 void Document::save() {
@@ -54,7 +66,8 @@ void Document::saveJobAs(const QString& path) {
     for (const auto& file : m_files)
         if (file.get() != m_jobFile && file->isModified())
             file->saveTo(file->path());
-    writeFile(path, jobText(movedTo(viewedJob(), QFileInfo(path).path())));
+    const Job job = isInferred() ? openingOn(viewedJob(), m_shownView) : viewedJob();
+    writeFile(path, jobText(movedTo(job, QFileInfo(path).path())));
     becomeJobFile(path);
 }
 
@@ -91,10 +104,16 @@ void Document::saveCopyIn(const QString& parent) {
     for (const QString& original : contents.keys())
         if (QFileInfo::exists(copyOf(original)))
             refuse(QString("%1 already exists. Choose another folder.").arg(copyOf(original)));
+    // Half a copy would be in the way of the next attempt.
+    auto removal = qScopeGuard([&] {
+        for (const QString& original : contents.keys())
+            QFile::remove(copyOf(original));
+    });
     for (const auto& [original, bytes] : contents.asKeyValueRange()) {
         QDir().mkpath(QFileInfo(copyOf(original)).path());
         writeFile(copyOf(original), bytes);
     }
+    removal.dismiss();
     for (const auto& file : m_files)
         if (isBundled(file->path()))
             file->markSavedAs(copyOf(file->path()));

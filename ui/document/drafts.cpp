@@ -23,7 +23,8 @@ QDir draftFolder() {
 std::unique_ptr<QLockFile> claimDraft(const QString& path) {
     auto lock = std::make_unique<QLockFile>(path + ".lock");
     lock->setStaleLockTime(0);
-    return lock->tryLock() ? std::move(lock) : nullptr;
+    // A full disk has no room for a lock, and is just where the draft is needed.
+    return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? std::move(lock) : nullptr;
 }
 
 /// Writes a draft's texts as ordinary files, each in a numbered folder if two share a name.
@@ -64,10 +65,15 @@ void Drafts::keep() {
     if (!m_document.hasUnsavedWork())
         return discard();
     QJsonObject files;
-    const auto texts = m_document.unsavedTexts();
-    for (const auto& [path, text] : texts.asKeyValueRange())
-        files.insert(path, text);
-    QJsonObject draft{{"version", draftVersion}, {"path", m_document.path()}, {"files", files}};
+    QJsonObject bases;
+    for (const SourceFile* file : m_document.files()) {
+        if (!file->isModified())
+            continue;
+        files.insert(file->path(), file->text());
+        bases.insert(file->path(), file->basis());
+    }
+    QJsonObject draft{
+        {"version", draftVersion}, {"path", m_document.path()}, {"files", files}, {"bases", bases}};
     if (m_document.hasUnsavedForm())
         draft.insert("job", QString::fromUtf8(jobText(m_document.job())));
     store(draft);
@@ -82,7 +88,7 @@ void Drafts::store(const QJsonObject& draft) {
     if (draft == m_stored)
         return;
     m_stored = draft;
-    if (!m_lock && draftFolder().mkpath("."))
+    if (!(m_lock && m_lock->isLocked()) && draftFolder().mkpath("."))
         m_lock = claimDraft(m_path);
     m_writer.clear();
     m_writer.start([this, draft, path = m_path] {
@@ -92,7 +98,10 @@ void Drafts::store(const QJsonObject& draft) {
             else
                 writeFile(path, QJsonDocument(draft).toJson());
         } catch (const Error& error) {
-            emit failed("Unsaved work cannot be kept safe from a crash. " + error.message());
+            QMetaObject::invokeMethod(this, [this, message = error.message()] {
+                m_stored.reset();
+                emit failed("Unsaved work cannot be kept safe from a crash. " + message);
+            });
         }
     });
 }
@@ -141,7 +150,7 @@ bool Drafts::restore(const QJsonObject& draft, const QFileInfo& entry) {
         SourceFile* file = m_document.file(path);
         if (!file)
             throw Error(Error::Kind::Input, QString("Cannot read %1.").arg(path));
-        file->setText(files[path].toString());
+        file->resumeEdits(files[path].toString(), draft["bases"][path].toString());
     }
     if (draft.contains("job"))
         m_document.editJob("recovered form", [&](Job& job) {

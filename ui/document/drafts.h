@@ -7,6 +7,7 @@
 #include <QTimer>
 
 #include <memory>
+#include <optional>
 
 namespace kernelscope {
 
@@ -38,7 +39,8 @@ private:
     Document& m_document;
     QString m_path;
     std::unique_ptr<QLockFile> m_lock;
-    QJsonObject m_stored;
+    /// What the file holds, or is about to. Unknown after a write has failed.
+    std::optional<QJsonObject> m_stored = QJsonObject();
     QTimer m_soon;
     QThreadPool m_writer;
 };

@@ -21,7 +21,7 @@ public:
     bool usesCrLf() const { return m_saved.contains("\r\n"); }
     bool isModified() const { return m_text != m_saved; }
 
-    /// Writes atomically to `path`, and is that file from then on. Throws.
+    /// Writes atomically to `path`, and is that file from then on. Throws, also on a conflict().
     void saveTo(const QString& path);
     /// The text as it would be saved.
     QByteArray bytes() const;
@@ -32,6 +32,16 @@ public:
     void checkDisk();
     /// Drops unsaved edits.
     void revert() { setText(m_saved); }
+
+    /// Where saving would overwrite a change made elsewhere, a sentence that says so. As of the last
+    /// checkDisk().
+    QString conflict() const;
+    /// Settles a conflict: the edits may overwrite what is on disk now.
+    void keepEdits();
+    /// A hash of the saved text that the edits started from.
+    const QString& basis() const { return m_basis; }
+    /// Takes over edits from a draft, whose `basis` may be empty for unknown.
+    void resumeEdits(const QString& text, const QString& basis);
 
 signals:
     void textChanged();
@@ -45,6 +55,7 @@ private:
     QString m_path;
     QString m_text;
     QString m_saved;
+    QString m_basis;
     std::optional<QStringConverter::Encoding> m_mark;
     /// The file has bytes that its text cannot give back.
     bool m_misread = false;

@@ -42,8 +42,7 @@ EditorPane::EditorPane(Workbench& bench)
         m_conflict->hide();
         m_tabs->setCurrent(m_editors.value(m_bench.document().files().first()));
     });
-    connect(&bench, &Workbench::showMessage, this,
-            [this](Severity severity, const QString& text) { m_message->tell(severity, text); });
+    connect(&bench, &Workbench::showMessage, m_message, &Banner::tell);
     connect(&bench, &Workbench::showDiagnostics, this, [this](const QList<Diagnostic>& diagnostics) {
         m_diagnostics = diagnostics;
         for (const Diagnostic& diagnostic : diagnostics)
@@ -95,12 +94,25 @@ void EditorPane::showTitles() {
         m_tabs->setTitle(editor, file->name() + (file->isModified() ? " •" : ""),
                          isBundled(file->path()) ? "Part of Kernelscope. Saving makes a copy."
                                                  : file->path());
+    if (!m_conflict->isHidden())
+        askAboutOutsideChange();
 }
 
-void EditorPane::askAboutOutsideChange(SourceFile* file) {
-    m_conflict->tell(Severity::Warning,
-                     QString("Another program changed %1, which has unsaved edits here.").arg(file->name()),
-                     {{"Reload", [file] { file->revert(); }}, {"Keep mine", [] {}}});
+void EditorPane::askAboutOutsideChange() {
+    for (SourceFile* file : m_bench.document().files()) {
+        if (file->conflict().isEmpty())
+            continue;
+        const auto thenTheNext = [this, file](void (SourceFile::*settle)()) {
+            return [this, file, settle] {
+                (file->*settle)();
+                askAboutOutsideChange();
+            };
+        };
+        return m_conflict->tell(Severity::Warning, file->conflict(),
+                                {{"Reload", thenTheNext(&SourceFile::revert)},
+                                 {"Keep mine", thenTheNext(&SourceFile::keepEdits)}});
+    }
+    m_conflict->hide();
 }
 
 void EditorPane::addHistoryActions() {

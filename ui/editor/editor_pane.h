@@ -26,7 +26,8 @@ private:
     CodeEditor* current() const;
     void showFiles();
     void showTitles();
-    void askAboutOutsideChange(SourceFile* file);
+    /// About the first file with a conflict, if there is one.
+    void askAboutOutsideChange();
     void addHistoryActions();
     void addTextActions();
 

@@ -9,6 +9,7 @@
 #include <QDir>
 #include <QMainWindow>
 #include <QMenu>
+#include <QScopeGuard>
 
 namespace kernelscope {
 
@@ -30,7 +31,15 @@ void addExportActions(Workbench& bench) {
             task->start(
                 [kind, folder, job = JobSnapshot(bench)](const std::stop_token& stop) {
                     Engine engine;
-                    return exportJob(job.forDevice(engine, stop), kind, folder, engine, stop);
+                    // Half a program is of no use, and would pass for a whole one.
+                    auto removal = qScopeGuard([folder, isNew = !QFileInfo::exists(folder)] {
+                        if (isNew)
+                            QDir(folder).removeRecursively();
+                    });
+                    const QStringList files =
+                        exportJob(job.forDevice(engine, stop), kind, folder, engine, stop);
+                    removal.dismiss();
+                    return files;
                 },
                 [folder, &bench](const QStringList&) {
                     emit bench.showMessage(Severity::Note, "Exported to " + folder);

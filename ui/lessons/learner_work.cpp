@@ -5,6 +5,7 @@
 #include "core/model/job_file.h"
 #include "core/model/source/program_text.h"
 #include "ui/document/source_file.h"
+#include "ui/shell/settings.h"
 
 #include <QDir>
 #include <QSettings>
@@ -58,7 +59,7 @@ bool hasPassed(const Lesson& lesson) {
 
 void rememberPassed(const Lesson& lesson) {
     if (!hasPassed(lesson))
-        QSettings().setValue(passedKey, QSettings().value(passedKey).toStringList() << lessonId(lesson));
+        settingsWriter().store(passedKey, QSettings().value(passedKey).toStringList() << lessonId(lesson));
 }
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "ui/lessons/learner_work.h"
 #include "ui/lessons/lesson_page.h"
+#include "ui/shell/settings.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"
@@ -140,7 +141,7 @@ void LessonsPane::openCourse() {
             QString("%1 holds no lessons. A lesson is a folder with a lesson.md in it.").arg(folder));
         return;
     }
-    QSettings().setValue(courseKey, folder);
+    settingsWriter().store(courseKey, folder);
     showList();
     emit attentionWanted();
 }
@@ -177,9 +178,12 @@ void LessonsPane::keepWork() {
     if (m_current < 0 || learnerJobPath(*m_entries[m_current].lesson) != m_bench.document().path())
         return;
     const QString folder = QFileInfo(m_bench.document().path()).path();
-    for (SourceFile* file : m_bench.document().files())
-        if (file->isModified() && QFileInfo(file->path()).path() == folder)
+    for (SourceFile* file : m_bench.document().files()) {
+        // A conflict is left to the question about unsaved work.
+        file->checkDisk();
+        if (file->isModified() && file->conflict().isEmpty() && QFileInfo(file->path()).path() == folder)
             m_bench.attempt([file] { file->saveTo(file->path()); });
+    }
 }
 
 } // namespace kernelscope

@@ -34,6 +34,8 @@ public:
     void interrupt();
     /// A run is in progress or about to start, or an animation is playing.
     bool isBusy() const { return m_stage != Stage::Idle || m_wanted != Want::Nothing || m_playing; }
+    /// Busy, or will be at the next pause in typing.
+    bool isRunDue() const { return isBusy() || m_typingPause.isActive(); }
 
     /// Whether typing leads to a run.
     bool isLive() const { return m_live; }

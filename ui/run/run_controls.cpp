@@ -4,7 +4,9 @@
 #include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tab_stack.h"
+#include "ui/widgets/text_field.h"
 
+#include <QMainWindow>
 #include <QMenu>
 #include <QToolBar>
 
@@ -49,11 +51,7 @@ void addAnimationControls(Workbench& bench) {
 void addRunControls(Workbench& bench) {
     RunController* runs = &bench.runs();
     QAction* run = bench.addAction({Menu::Run, "&Run", "run", "Build and run", Qt::Key_F5, true}, [&bench] {
-        // A value that is still being typed counts.
-        if (QWidget* focus = bench.toolBar().window()->focusWidget(); focus && focus->inherits("QLineEdit")) {
-            focus->clearFocus();
-            focus->setFocus();
-        }
+        commitTyping(bench.window());
         bench.runs().run();
     });
     auto* button = static_cast<QToolButton*>(bench.toolBar().widgetForAction(run));

@@ -1,9 +1,12 @@
 #include "ui/shell/file_commands.h"
 
+#include "ui/shell/settings.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/text_field.h"
 
+#include <QAbstractButton>
 #include <QFileInfo>
 #include <QMainWindow>
 #include <QMenu>
@@ -69,8 +72,18 @@ void FileCommands::start(const QString& job) {
         return;
     // Opening hides the message about why `job` could not be opened, so that is tried again afterwards.
     open(job.isEmpty() ? "mandelbrot" : starterKernel);
-    if (!job.isEmpty())
+    if (job.isEmpty())
+        offerLastWork();
+    else
         open(job);
+}
+
+void FileCommands::offerLastWork() {
+    const QString path = QSettings().value(recentKey).toStringList().value(0);
+    if (QFileInfo(path).isFile())
+        emit m_bench.showMessage(Severity::Note,
+                                 QString("Last time you worked on %1.").arg(QFileInfo(path).fileName()),
+                                 {{"Reopen", [this, path] { emit m_bench.openJob(path); }}});
 }
 
 bool FileCommands::open(const QString& job) {
@@ -113,8 +126,41 @@ bool FileCommands::mayClose() {
     return true;
 }
 
+bool FileCommands::mayOverwrite(const QString& spared) {
+    for (SourceFile* file : m_document.files()) {
+        file->checkDisk();
+        if (file->path() == spared || file->conflict().isEmpty())
+            continue;
+        QMessageBox question(QMessageBox::NoIcon, "Changed on disk", file->conflict(),
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                             &m_bench.window());
+        question.setTextFormat(Qt::PlainText);
+        question.setInformativeText("Overwrite the file with your text, or reload it and drop your edits? "
+                                    "To keep both, cancel and save under another name.");
+        question.button(QMessageBox::Save)->setText("&Overwrite");
+        question.button(QMessageBox::Discard)->setText("&Reload");
+        question.setDefaultButton(QMessageBox::Cancel);
+        switch (question.exec()) {
+        case QMessageBox::Save: file->keepEdits(); break;
+        case QMessageBox::Discard: file->revert(); break;
+        default: return false;
+        }
+    }
+    return true;
+}
+
+bool FileCommands::attemptSave(const std::function<void()>& write) {
+    if (!m_bench.attempt(write))
+        return false;
+    emit m_bench.showMessage(Severity::Note, {});
+    return true;
+}
+
 bool FileCommands::save() {
-    return isBundled(m_document.path()) ? saveAs() : m_bench.attempt([this] { m_document.save(); });
+    commitTyping(m_bench.window());
+    if (isBundled(m_document.path()))
+        return saveAs();
+    return mayOverwrite() && attemptSave([this] { m_document.save(); });
 }
 
 bool FileCommands::saveAs() {
@@ -125,8 +171,8 @@ bool FileCommands::saveAs() {
         bare ? askSavePath(&m_bench.window(), "Save the kernel", QFileInfo(m_document.path()).baseName(),
                            {"Kernel (*.cl)"})
              : askFolder(&m_bench.window(), "Choose a folder for your copy of " + m_document.title());
-    if (path.isEmpty() ||
-        !m_bench.attempt([&] { bare ? m_document.saveSourceAs(path) : m_document.saveCopyIn(path); }))
+    if (path.isEmpty() || !mayOverwrite(path == m_document.path() ? QString() : m_document.path()) ||
+        !attemptSave([&] { bare ? m_document.saveSourceAs(path) : m_document.saveCopyIn(path); }))
         return false;
     if (!bare)
         emit m_bench.showMessage(Severity::Note, "Saved as " + m_document.path());
@@ -135,12 +181,15 @@ bool FileCommands::saveAs() {
 }
 
 bool FileCommands::saveAsJob() {
+    commitTyping(m_bench.window());
     if (isBundled(m_document.path()) && !saveAs())
         return false;
     const QFileInfo file(m_document.path());
     const QString path = askSavePath(&m_bench.window(), "Save the job", file.path() + '/' + file.baseName(),
                                      {"Job (*.job.json)"});
-    if (path.isEmpty() || !m_bench.attempt([&] { m_document.saveJobAs(path); }))
+    const bool leavesJobFile = !m_document.isInferred() && path != m_document.path();
+    if (path.isEmpty() || !mayOverwrite(leavesJobFile ? m_document.path() : QString()) ||
+        !attemptSave([&] { m_document.saveJobAs(path); }))
         return false;
     remember();
     return true;
@@ -152,7 +201,7 @@ void FileCommands::remember() {
     QStringList recent = QSettings().value(recentKey).toStringList();
     recent.removeAll(m_document.path());
     recent.prepend(m_document.path());
-    QSettings().setValue(recentKey, recent.mid(0, 10));
+    settingsWriter().store(recentKey, recent.mid(0, 10));
 }
 
 void FileCommands::fillRecent() {

@@ -3,6 +3,8 @@
 #include "ui/document/disk_watcher.h"
 #include "ui/document/drafts.h"
 
+#include <functional>
+
 class QMenu;
 
 namespace kernelscope {
@@ -14,7 +16,8 @@ class FileCommands : public QObject {
 public:
     explicit FileCommands(Workbench& bench);
 
-    /// Opens `job`; with none, the work that a killed window left unsaved, or else the Mandelbrot.
+    /// Opens `job`; with none, the work that a killed window left unsaved, or else the Mandelbrot
+    /// with an offer of the file that was open last.
     void start(const QString& job);
     /// Asks about unsaved work. False where the user wants to stay.
     bool mayClose();
@@ -22,9 +25,14 @@ public:
 private:
     bool open(const QString& job);
     void announceRecovery();
+    void offerLastWork();
     void fillRecent();
     void remember();
     // These are false after an error or where the user cancels.
+    /// Asks about each file that changed on disk under its edits, but for the one at `spared`.
+    bool mayOverwrite(const QString& spared = {});
+    /// Runs `write`, and takes away what an earlier attempt had to say.
+    bool attemptSave(const std::function<void()>& write);
     bool save();
     bool saveAs();
     bool saveAsJob();

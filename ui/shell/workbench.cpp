@@ -1,5 +1,6 @@
 #include "ui/shell/workbench.h"
 
+#include "ui/shell/settings.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/tab_stack.h"
 
@@ -14,6 +15,7 @@ namespace kernelscope {
 Workbench::Workbench(QMainWindow& window)
     : m_window(window),
       m_runs(m_document, m_devices),
+      m_staleness(m_document, m_runs),
       m_toolBar(window.addToolBar("Tool bar")),
       m_resultTabs(new TabStack("Results")),
       m_bottomTabs(new TabStack("Messages")) {
@@ -32,6 +34,8 @@ Workbench::Workbench(QMainWindow& window)
     const auto sizeIcons = [this] { m_toolBar->setIconSize(QSize(18, 18) * (1 + m_theme.zoom() / 10.0)); };
     connect(&m_theme, &Theme::changed, this, sizeIcons);
     sizeIcons();
+    connect(&settingsWriter(), &SettingsWriter::failed, this,
+            [this](const QString& message) { emit showMessage(Severity::Warning, message); });
 }
 
 QDockWidget* Workbench::addDock(QWidget* pane, const QString& title, const QString& iconName,

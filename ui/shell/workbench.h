@@ -3,7 +3,9 @@
 #include "ui/devices/device_selection.h"
 #include "ui/document/document.h"
 #include "ui/run/run_controller.h"
+#include "ui/run/stale_watch.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/banner.h"
 
 #include <QAction>
 
@@ -40,6 +42,7 @@ public:
     Document& document() { return m_document; }
     DeviceSelection& devices() { return m_devices; }
     RunController& runs() { return m_runs; }
+    const StaleWatch& staleness() const { return m_staleness; }
 
     /// The tabs beside the buffers' own, and those below the editor.
     TabStack& resultTabs() { return *m_resultTabs; }
@@ -77,8 +80,9 @@ signals:
                         const QString& readout);
     /// What Check found in the text as it stands. Shown beside the compiler's messages until the next edit.
     void showFindings(const QList<kernelscope::Diagnostic>& findings);
-    /// About the document as a whole, above the editor.
-    void showMessage(kernelscope::Severity severity, const QString& text);
+    /// About the document as a whole, above the editor. An empty text takes the last message away.
+    void showMessage(kernelscope::Severity severity, const QString& text,
+                     const QList<kernelscope::Banner::Choice>& choices = {});
     /// Asks about unsaved work first.
     void openJob(const QString& pathOrName);
     /// The last chance to save the document without a question.
@@ -94,6 +98,7 @@ private:
     Document m_document;
     DeviceSelection m_devices;
     RunController m_runs;
+    StaleWatch m_staleness;
     QList<QMenu*> m_menus;
     QMenu* m_panes;
     QToolBar* m_toolBar;

@@ -1,6 +1,7 @@
 #include "ui/theme/theme.h"
 
 #include "core/analysis/charts/palette.h"
+#include "ui/shell/settings.h"
 
 #include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
@@ -73,10 +74,10 @@ QPalette paletteOf(const Colours& c) {
 }
 
 QString styleSheetOf(const Colours& c, double scale) {
-    const QMap<QString, QColor> named{{"window", c.window},      {"base", c.base},       {"hover", c.hover},
-                                      {"border", c.border},      {"outline", c.outline}, {"text", c.text},
-                                      {"muted", c.muted},        {"accent", c.accent},   {"error", c.error},
-                                      {"selection", c.selection}};
+    const QMap<QString, QColor> named{{"window", c.window},       {"base", c.base},       {"hover", c.hover},
+                                      {"border", c.border},       {"outline", c.outline}, {"text", c.text},
+                                      {"muted", c.muted},         {"accent", c.accent},   {"error", c.error},
+                                      {"selection", c.selection}, {"warning", c.warning}};
     QString sheet = decodeText(readFile(":/style/window.qss", limits::sourceBytes));
     for (const auto& [name, colour] : named.asKeyValueRange())
         sheet.replace('@' + name, colour.name());
@@ -116,13 +117,13 @@ Theme::Theme()
 
 void Theme::setDark(bool dark) {
     m_dark = dark;
-    QSettings().setValue("view/dark", dark);
+    settingsWriter().store("view/dark", dark);
     apply();
 }
 
 void Theme::setZoom(int zoom) {
     m_zoom = std::clamp(zoom, -2, 12);
-    QSettings().setValue("view/zoom", m_zoom);
+    settingsWriter().store("view/zoom", m_zoom);
     apply();
 }
 

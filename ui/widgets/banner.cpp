@@ -17,6 +17,8 @@ Banner::Banner(const QString& name) : m_text(plainLabel()), m_choices(row({})) {
     layout->addWidget(m_text, 1);
     layout->addLayout(m_choices);
     layout->addWidget(toolButton("close", "Hide this message", [this] { hide(); }));
+    // A long message wraps, and leaves the panes their widths.
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     hide();
 }
 
@@ -37,7 +39,7 @@ void Banner::tell(Severity severity, const QString& text, const QList<Choice>& c
         });
         m_choices->addWidget(button);
     }
-    show();
+    setVisible(!text.isEmpty());
     update();
 }
 

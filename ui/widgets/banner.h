@@ -21,7 +21,7 @@ public:
 
     explicit Banner(const QString& name);
 
-    /// Any of the choices also hides the banner.
+    /// Any of the choices also hides the banner, as does an empty text.
     void tell(Severity severity, const QString& text, const QList<Choice>& choices = {});
 
 protected:

@@ -1,5 +1,7 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "ui/shell/settings.h"
+
 #include <QFileDialog>
 #include <QSettings>
 
@@ -14,7 +16,7 @@ QString askWith(QFileDialog& dialog) {
     if (dialog.exec() != QDialog::Accepted)
         return {};
     const QFileInfo chosen(dialog.selectedFiles().value(0));
-    QSettings().setValue("files/folder", chosen.isDir() ? chosen.filePath() : chosen.path());
+    settingsWriter().store("files/folder", chosen.isDir() ? chosen.filePath() : chosen.path());
     return chosen.filePath();
 }
 

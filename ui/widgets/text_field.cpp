@@ -24,6 +24,12 @@ void TextField::present(const QString& value) {
     setCursorPosition(0);
 }
 
+void TextField::fitText() {
+    ensurePolished();
+    setFixedWidth(std::max(sizeHint().width(), fontMetrics().horizontalAdvance(text()) + 20));
+    setCursorPosition(0);
+}
+
 QSize TextField::sizeHint() const {
     return {fontMetrics().horizontalAdvance('0') * m_characters + 16, QLineEdit::sizeHint().height()};
 }
@@ -36,6 +42,11 @@ bool TextField::event(QEvent* event) {
             return false;
     }
     return QLineEdit::event(event);
+}
+
+void commitTyping(const QWidget& window) {
+    if (auto* field = qobject_cast<QLineEdit*>(window.focusWidget()))
+        emit field->editingFinished();
 }
 
 } // namespace kernelscope

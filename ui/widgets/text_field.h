@@ -13,6 +13,8 @@ public:
 
     /// Shows the value, unless the user is typing another.
     void present(const QString& text);
+    /// Widens it so that all of its text shows, also in a crowded row.
+    void fitText();
 
     QSize sizeHint() const override;
 
@@ -25,5 +27,8 @@ protected:
 private:
     int m_characters;
 };
+
+/// Makes a value that is still being typed count. Buttons and shortcuts leave the focus where it is.
+void commitTyping(const QWidget& window);
 
 } // namespace kernelscope
