@@ -57,6 +57,27 @@ private slots:
         QCOMPARE(lab.read("window.bin"), lab.read("command.bin"));
     }
 
+    void aSavedJobKeepsTheLocalSizeAndTheShownBuffer() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", "kernel void k(global const int *in, global int *out) {"
+                                              "out[get_global_id(0)] = in[0] + get_local_size(0); }"));
+        window.settle();
+        window.runToEnd();
+        window.choose("Show as", "Histogram");
+        // Without Enter, as when the next click is on the button.
+        window.control("Local size")->setFocus();
+        QTest::keyClicks(window.control("Local size"), "32");
+        answerWithPath(lab.path("k.job.json"));
+        window.trigger("Save as job");
+        DrivenWindow reopened(lab.path("k.job.json"));
+        QCOMPARE(reopened.runToEnd().buffers["out"].elementText(0), "32");
+        for (const DrivenWindow* each : {&window, &reopened}) {
+            QVERIFY(each->control("out"));
+            QTRY_COMPARE(each->control<QComboBox>("Show as")->currentText(), "Histogram");
+            QCOMPARE(each->control<QLineEdit>("Local size")->text(), "32");
+        }
+    }
+
     void buffersFollowTheLaunchOfAnotherKernel() {
         const Scratch lab;
         DrivenWindow window(lab.write("scale.cl", m_scale));

@@ -148,7 +148,9 @@ private slots:
         VERIFY_CONTAINS(chartText(window, "Tuning"), "48 wrong");
         window.trigger("Apply best");
         QCOMPARE(window.document().job().param("group_size")->value, 32);
+        QVERIFY(!window.text("Best variant").contains("stale"));
         window.document().history().undo();
+        VERIFY_CONTAINS(window.text("Best variant"), "stale");
         QCOMPARE(window.document().job().param("group_size")->value, 64);
     }
 

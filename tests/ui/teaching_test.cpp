@@ -24,7 +24,6 @@ class TeachingTest : public QObject {
         const auto* text = window.control<QTextBrowser>("Lesson");
         return text ? text->toPlainText() : QString();
     }
-    static QString source(DrivenWindow& window) { return window.document().files().first()->text(); }
     static void openLesson(DrivenWindow& window, const QString& title) {
         window.trigger("Lessons");
         auto* list = window.control<QListWidget>("Lessons");
@@ -39,11 +38,7 @@ class TeachingTest : public QObject {
     }
 
 private slots:
-    void init() {
-        forgetEverything();
-        QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/lessons")
-            .removeRecursively();
-    }
+    void init() { forgetEverything(); }
 
     void aCrashOffersCheckWhichMarksTheLine() {
         const Scratch lab;
@@ -73,16 +68,19 @@ private slots:
             DrivenWindow window("integer-loop");
             openLesson(window, "Your first work-item");
             QVERIFY(!window.settle().checks.value(0).passed());
-            window.pasteOver("times_table.cl", source(window).replace("= 0;", "= 3 * i;"));
+            window.pasteOver("times_table.cl", window.source().replace("= 0;", "= 3 * i;"));
             window.trigger("Hint");
             window.trigger("Mark");
             QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Not yet."), patience);
             VERIFY_CONTAINS(lessonText(window).simplified(), "out expected yours [0] 0 0 [1] 7 3");
             VERIFY_CONTAINS(lessonText(window), "Hint 1.");
 
-            window.pasteOver("times_table.cl", answer = source(window).replace("3 * i", "factor * i"));
+            window.pasteOver("times_table.cl", answer = window.source().replace("3 * i", "factor * i"));
             window.trigger("Mark");
             QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Passed."), patience);
+            QVERIFY(!lessonText(window).contains("Stale"));
+            window.pasteOver("times_table.cl", answer += "// later\n");
+            VERIFY_CONTAINS(lessonText(window), "Stale: the code has changed");
             window.trigger("Next lesson");
             QTRY_COMPARE(window.text("Title of the lesson"), "2. Buffers in and out");
             window.trigger("Show a solution");
@@ -91,10 +89,10 @@ private slots:
             QVERIFY(window.close());
         }
         DrivenWindow window("01-first-work-item");
-        QTRY_COMPARE(source(window), answer);
+        QTRY_COMPARE(window.source(), answer);
         QTRY_VERIFY(window.control("Lesson"));
         window.trigger("Start over");
-        VERIFY_CONTAINS(source(window), "out[i] = 0;");
+        VERIFY_CONTAINS(window.source(), "out[i] = 0;");
         window.trigger("Lessons");
         const auto* list = window.control<QListWidget>("Lessons");
         QCOMPARE(list->item(0)->data(Qt::AccessibleDescriptionRole), "passed");
@@ -119,7 +117,7 @@ private slots:
         openLesson(window, "Four");
         QVERIFY(!window.runs().isLive());
         VERIFY_CONTAINS(lessonText(window), "Write <b>FOUR</b>.");
-        window.pasteOver("k.cl", source(window).replace("= 0", "= FOUR"));
+        window.pasteOver("k.cl", window.source().replace("= 0", "= FOUR"));
         QVERIFY(window.runToEnd().checks.value(0, {.mismatches = 1}).passed());
         window.trigger("Mark");
         QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Passed."), patience);
@@ -158,7 +156,7 @@ private slots:
         window.trigger("Cost");
         QTRY_COMPARE_WITH_TIMEOUT(counted.size(), 1, patience);
         QCOMPARE(counted[0][1], 2 * 64 * 4);
-        window.pasteOver("solution.cl", source(window).replace("shared[k]", "in[i - l + k]"));
+        window.pasteOver("solution.cl", window.source().replace("shared[k]", "in[i - l + k]"));
         QTRY_COMPARE_WITH_TIMEOUT(counted.size(), 2, patience);
         const QAbstractItemModel* model = window.control<QTableView>("Cost")->model();
         QCOMPARE(model->headerData(2, Qt::Vertical), "Global loads");
@@ -211,14 +209,14 @@ private slots:
         QWidget* editor = window.control("k.cl");
         QTest::keyClicks(editor, "get_gr");
         QTest::keyClick(editor, Qt::Key_Tab);
-        QCOMPARE(source(window), "get_group_id");
+        QCOMPARE(window.source(), "get_group_id");
         window.trigger("Explain");
         VERIFY_CONTAINS(QToolTip::text(), "size_t get_group_id(uint dim)<br>The index");
         QTest::keyClicks(editor, " else");
         QTest::keyClick(editor, Qt::Key_Return);
         QTest::keyClicks(editor, "// get_gr");
         QTest::keyClick(editor, Qt::Key_Return);
-        QCOMPARE(source(window), "get_group_id else\n// get_gr\n");
+        QCOMPARE(window.source(), "get_group_id else\n// get_gr\n");
     }
 
     void clangMarksErrorsButYieldsToTheDriver() {

@@ -27,7 +27,7 @@ QMap<QString, std::optional<ArgumentInfo>> argumentsByName(const Document& docum
 
 QStringList outlineOf(const Document& document) {
     const Job& job = document.job();
-    QStringList outline{document.path(), QString::number(job.steps.size())};
+    QStringList outline{document.path(), QString::number(job.steps.size()), QString::number(hasSizeRow(job))};
     for (const KernelSignature& kernel : document.kernels())
         outline << kernel.name;
     for (const Param& p : job.params) {
@@ -96,15 +96,17 @@ void FormPane::fill(FormGrid& grid) {
         for (const Param& param : job.params) {
             const bool isSize =
                 param.name == globalParam(0) || param.name == globalParam(1) || param.name == globalParam(2);
-            if (param.advanced == advanced && !(isSize && document.isInferred()))
+            if (param.advanced == advanced && !(isSize && hasSizeRow(job)))
                 addParamRows(grid, param, arguments.value(param.name));
         }
     };
     if (job.steps.isEmpty()) {
         grid.addRow("kernel", {}, {}, {mutedLabel("Its arguments appear here once it builds.")});
     } else if (document.isInferred()) {
-        addLaunchRows(grid, labelledButton(m_bench.action("Save as job")));
+        addKernelRow(grid, labelledButton(m_bench.action("Save as job")));
     }
+    if (hasSizeRow(job))
+        addSizeRow(grid);
     addParams(false);
     if (!job.buffers.isEmpty())
         grid.addSection("Buffers");

@@ -10,7 +10,11 @@ class FormGrid;
 
 void addParamRows(FormGrid& grid, const Param& param, const std::optional<ArgumentInfo>& argument);
 void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<ArgumentInfo>& argument);
-/// Of an inferred job: the kernel, and the global and local size.
-void addLaunchRows(FormGrid& grid, QWidget* saveButton);
+/// For a bare source.
+void addKernelRow(FormGrid& grid, QWidget* saveButton);
+/// Whether the job is one launch of the size in its parameters, as a bare source's is, also once saved.
+bool hasSizeRow(const Job& job);
+/// The global and local size.
+void addSizeRow(FormGrid& grid);
 
 } // namespace kernelscope

@@ -25,7 +25,7 @@ void setGlobalText(Job& job, const QString& text) {
 
 } // namespace
 
-void addLaunchRows(FormGrid& grid, QWidget* saveButton) {
+void addKernelRow(FormGrid& grid, QWidget* saveButton) {
     Document& document = grid.document();
     QStringList names;
     for (const KernelSignature& kernel : document.kernels())
@@ -42,7 +42,18 @@ void addLaunchRows(FormGrid& grid, QWidget* saveButton) {
                 setGlobalText(job, QStringList{"1024", "256, 256", "32, 32, 32"}.at(index));
         });
     grid.addRow("kernel", {}, {}, {kernel, dimensions, saveButton}, {1, 0, 0});
+}
 
+bool hasSizeRow(const Job& job) {
+    if (job.steps.size() != 1 || job.steps[0].global.isEmpty())
+        return false;
+    for (int i = 0; i < job.steps[0].global.size(); ++i)
+        if (job.steps[0].global[i] != globalParam(i) || !job.param(globalParam(i)))
+            return false;
+    return true;
+}
+
+void addSizeRow(FormGrid& grid) {
     TextField* global = grid.field("Global size", globalText, setGlobalText);
     global->setToolTip("The number of work-items. Other fields know it as global_x, global_y and global_z.");
     TextField* local = grid.field(

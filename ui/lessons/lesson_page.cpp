@@ -42,7 +42,8 @@ LessonPage::LessonPage(Workbench& bench) : m_bench(bench), m_title(new ElidedLab
         Qt::QueuedConnection);
     connect(&bench.document(), &Document::textEdited, this, [this] {
         m_task.stop();
-        if (!std::exchange(m_state.remark, {}).isEmpty())
+        const bool outdatesMark = m_state.marking && !std::exchange(m_state.markingIsStale, true);
+        if (!std::exchange(m_state.remark, {}).isEmpty() || outdatesMark)
             present(LessonPart::Unchanged);
     });
     present(LessonPart::Text);
@@ -106,6 +107,7 @@ void LessonPage::mark() {
     if (!answer)
         return show("Your code is no longer in " + m_answer, true);
     m_state.marking.reset();
+    m_state.markingIsStale = false;
     show("Marking…", false);
     // In the starter's place the answer finds the lesson's headers, and edits of the job cannot help it.
     const RunRequest setting{.devices = m_bench.devices().devicesFor(m_lesson->job),

@@ -2,8 +2,6 @@
 
 #include "ui/theme/theme.h"
 
-#include <QAbstractTextDocumentLayout>
-#include <QDesktopServices>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextDocumentFragment>
@@ -51,20 +49,10 @@ QString markingHtml(const Marking& marking) {
 
 LessonText::LessonText() {
     setAccessibleName("Lesson");
-    setFrameShape(QFrame::NoFrame);
-    setOpenLinks(false);
-    document()->setDocumentMargin(10);
-    document()->setIndentWidth(18);
-    connect(this, &QTextBrowser::anchorClicked, [](const QUrl& url) {
-        if (url.scheme() == "https" || url.scheme() == "http")
-            QDesktopServices::openUrl(url);
-    });
 }
 
 void LessonText::present(const Lesson& lesson, const LessonState& state, Part part) {
     const int scrolled = verticalScrollBar()->value();
-    const auto features =
-        QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML;
     setSearchPaths({lesson.job.folder});
     document()->setMarkdown(lesson.text, features);
     QTextCursor cursor(document());
@@ -85,50 +73,27 @@ void LessonText::present(const Lesson& lesson, const LessonState& state, Part pa
         marking =
             append(colouredHtml(state.remark, state.remarkIsError ? colours().error : colours().muted), true);
     } else if (state.marking) {
-        marking = append(markingHtml(*state.marking), true);
+        if (state.markingIsStale)
+            marking = append(
+                colouredHtml("Stale: the code has changed since. Mark it again.", colours().warning), true);
+        const int verdict = append(markingHtml(*state.marking), true);
+        marking = state.markingIsStale ? marking : verdict;
         if (state.marking->passed())
             append(lesson.afterwards.trimmed(), false);
     }
     styleMarkdown();
 
-    const QTextBlock target = document()->findBlock(part == Part::Help      ? help
-                                                    : part == Part::Marking ? marking
-                                                                            : 0);
-    document()->documentLayout()->blockBoundingRect(document()->lastBlock());
-    const int top = int(document()->documentLayout()->blockBoundingRect(target).top()) -
-                    int(document()->documentMargin());
-    verticalScrollBar()->setValue(part == Part::Unchanged ? scrolled : top);
-}
-
-void LessonText::styleMarkdown() {
-    QTextCharFormat code;
-    code.setFontFamilies(codeFont().families());
-    code.setFontPointSize(font().pointSizeF() * 0.93);
-    const int gap = fontMetrics().height() / 2;
-    const auto isCode = [](const QTextBlock& block) {
-        return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
-    };
-    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
-        QTextCursor cursor(block);
-        if (cursor.currentTable())
-            continue;
-        QTextBlockFormat format = block.blockFormat();
-        format.setTopMargin(isCode(block) && isCode(block.previous()) ? 0 : block.textList() ? gap / 3 : gap);
-        format.setBottomMargin(0);
-        format.setLineHeight(isCode(block) ? 100 : 112, QTextBlockFormat::ProportionalHeight);
-        format.setNonBreakableLines(false);
-        if (isCode(block))
-            format.setBackground(colours().window);
-        cursor.setBlockFormat(format);
-        for (const QTextLayout::FormatRange& range : block.textFormats()) {
-            if (!isCode(block) && !range.format.fontFixedPitch())
-                continue;
-            cursor.setPosition(block.position() + range.start);
-            cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
-            code.setForeground(isCode(block) ? colours().text : colours().function);
-            cursor.mergeCharFormat(code);
-        }
+    if (state.marking && state.markingIsStale) {
+        cursor.setPosition(document()->findBlock(marking).next().position());
+        cursor.movePosition(QTextCursor::End, QTextCursor::KeepAnchor);
+        QTextCharFormat faded;
+        faded.setForeground(colours().muted);
+        cursor.mergeCharFormat(faded);
     }
+
+    scrollTo(document()->findBlock(part == Part::Help ? help : part == Part::Marking ? marking : 0));
+    if (part == Part::Unchanged)
+        verticalScrollBar()->setValue(scrolled);
 }
 
 } // namespace kernelscope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/analysis/lessons/marking.h"
-
-#include <QTextBrowser>
+#include "ui/widgets/markdown_view.h"
 
 namespace kernelscope {
 
@@ -10,13 +9,15 @@ namespace kernelscope {
 struct LessonState {
     qsizetype hints = 0;
     std::optional<Marking> marking;
+    /// The code has changed since it was marked.
+    bool markingIsStale = false;
     /// In place of a marking: that one is under way, or why there is none.
     QString remark;
     bool remarkIsError = false;
 };
 
 /// A lesson's text, with the hints and the marking below it. UI thread.
-class LessonText : public QTextBrowser {
+class LessonText : public MarkdownView {
 public:
     enum class Part { Text, Help, Marking, Unchanged };
 
@@ -24,9 +25,6 @@ public:
 
     /// Scrolls to `part`.
     void present(const Lesson& lesson, const LessonState& state, Part part);
-
-private:
-    void styleMarkdown();
 };
 
 } // namespace kernelscope

@@ -3,6 +3,7 @@
 #include "core/model/wording.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/elapsed_clock.h"
 #include "ui/widgets/tab_stack.h"
 
 #include <QProgressBar>
@@ -68,7 +69,10 @@ QWidget* Measurer::makeProgress(QWidget* owner) {
     layout->setSpacing(10);
     strip->hide();
     connect(this, &Measurer::progressed, bar, [bar](double fraction) { bar->setValue(int(100 * fraction)); });
+    auto* clock =
+        new ElapsedClock(strip, [=, this](const QString& time) { label->setText(m_activity + ' ' + time); });
     connect(this, &Measurer::busyChanged, strip, [=, this] {
+        m_owner == owner ? clock->start() : clock->stop();
         label->setText(m_activity);
         strip->setVisible(m_owner == owner);
     });

@@ -4,6 +4,7 @@
 #include "ui/results/viewer_kinds.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
 #include "ui/widgets/file_dialogs.h"
 
 #include <QEvent>
@@ -36,10 +37,11 @@ QString statisticsText(const BufferFrame& frame, const Leaf& leaf) {
 
 } // namespace
 
-BufferPage::BufferPage(Workbench& bench, View view, bool leads)
+BufferPage::BufferPage(Workbench& bench, View view, bool leads, std::function<int()> messagesHeight)
     : m_bench(bench),
       m_view(std::move(view)),
       m_leads(leads),
+      m_messagesHeight(std::move(messagesHeight)),
       m_stage(new QWidget),
       m_placeholder(placeholderLabel({})),
       m_kinds(comboBox("Show as", {"Table"})),
@@ -73,6 +75,7 @@ BufferPage::BufferPage(Workbench& bench, View view, bool leads)
 
     connect(&bench.runs(), &RunController::stateChanged, this, &BufferPage::explainEmptiness);
     explainEmptiness();
+    connect(&bench.staleness(), &StaleWatch::changed, this, &BufferPage::showStaleness);
     m_soon.setSingleShot(true);
     m_soon.setInterval(12);
     connect(&m_soon, &QTimer::timeout, this, &BufferPage::present);
@@ -81,7 +84,8 @@ BufferPage::BufferPage(Workbench& bench, View view, bool leads)
         connect(choice, &QComboBox::activated, this, [this] {
             m_view.kind = ViewKind(m_kinds->currentData().toInt());
             m_view.field = m_field->currentText();
-            m_view.against = m_against->currentText();
+            m_view.against = m_against->currentIndex() > 0 ? m_against->currentText() : QString();
+            m_bench.document().setShownView(m_view);
             makeViewer();
             present();
         });
@@ -168,6 +172,12 @@ void BufferPage::makeViewer() {
     setFocusProxy(m_viewer);
     for (QWidget* tool : m_viewer->tools())
         m_tools->addWidget(tool);
+    showStaleness();
+}
+
+void BufferPage::showStaleness() {
+    for (QWidget* part : QList<QWidget*>{m_stage, m_statistics})
+        setFaded(part, m_viewer && m_bench.staleness().isStale());
 }
 
 void BufferPage::showStatistics(const QString& lead) {
@@ -192,7 +202,10 @@ void BufferPage::save() {
     const QString path = askSavePath(this, "Save " + m_view.buffer, m_view.buffer, formats);
     if (path.isEmpty())
         return;
-    m_saving.start(
+    // The page may be gone before a large file is written, and a failure must still be told.
+    auto* saving = new BackgroundTask;
+    saving->setParent(&m_bench);
+    saving->start(
         [array, path]() -> std::pair<Severity, QString> {
             try {
                 saveArray(path, array);
@@ -201,7 +214,10 @@ void BufferPage::save() {
                 return {Severity::Error, error.message()};
             }
         },
-        [this](const auto& report) { emit m_bench.showMessage(report.first, report.second); });
+        [saving, bench = &m_bench](const auto& report) {
+            emit bench->showMessage(report.first, report.second);
+            saving->deleteLater();
+        });
 }
 
 void BufferPage::fitPicture() {
@@ -209,11 +225,12 @@ void BufferPage::fitPicture() {
     const auto& names = document.job().navigation;
     if (!m_leads || !names || !document.fitsPane() || !isVisible())
         return;
-    const QSize pixels = m_stage->size() * devicePixelRatioF();
+    const QSize pixels = (m_stage->size() + QSize(0, m_messagesHeight())) * devicePixelRatioF();
     document.setView({{names->width, pixels.width()}, {names->height, pixels.height()}});
 }
 
 void BufferPage::showEvent(QShowEvent*) {
+    m_bench.document().setShownView(m_view);
     fitPicture();
     m_soon.start();
 }

@@ -15,9 +15,12 @@ namespace kernelscope {
 /// The tab of one buffer: gathers its pieces, and shows them in the viewer of the user's choice. UI thread.
 class BufferPage : public QWidget {
 public:
-    /// A page that `leads` gives its size to the picture of a job with navigation.
-    BufferPage(Workbench& bench, View view, bool leads);
+    /// A page that `leads` gives its size to the picture of a job with navigation. That includes
+    /// the `messagesHeight()` below it, or an error would start another run as it came and went.
+    BufferPage(Workbench& bench, View view, bool leads, std::function<int()> messagesHeight);
 
+    /// Takes over what the buffer's last page showed.
+    void setFrame(const BufferFrame& frame) { m_frame = frame; }
     void beginFrame(BufferFrame frame);
     void addPiece(const Piece& piece);
     /// The latest of which anything has arrived.
@@ -35,10 +38,12 @@ private:
     void makeViewer();
     void showStatistics(const QString& lead);
     void fitPicture();
+    void showStaleness();
 
     Workbench& m_bench;
     View m_view;
     bool m_leads;
+    std::function<int()> m_messagesHeight;
     BufferFrame m_frame;
     std::optional<BufferFrame> m_next;
     /// The type and shape that the choices and the viewer were made for.
@@ -53,7 +58,7 @@ private:
     QLabel* m_description;
     QLabel* m_statistics;
     QTimer m_soon;
-    BackgroundTask m_summing, m_saving;
+    BackgroundTask m_summing;
 };
 
 } // namespace kernelscope

@@ -7,6 +7,7 @@
 #include "ui/shell/workbench.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
 #include "ui/widgets/tab_stack.h"
 
 #include <QMenu>
@@ -58,14 +59,20 @@ ResultPane::ResultPane(Workbench& bench)
     : m_bench(bench),
       m_error(new Banner("Run message")),
       m_note(new Banner("Note")),
-      m_verdicts(plainLabel()) {
+      m_verdicts(plainLabel()),
+      m_stale(plainLabel("Stale")) {
     m_verdicts->setAccessibleName("Checks and reductions");
     m_verdicts->setWordWrap(true);
     m_verdicts->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_verdicts->setContentsMargins(8, 2, 8, 5);
-    column({&bench.resultTabs(), m_verdicts}, this)->setStretch(0, 1);
-    m_error->setParent(this);
-    m_note->setParent(this);
+    m_stale->setAccessibleName("Stale result");
+    m_stale->setToolTip("The code or the form has changed since this was computed. Run it again with F5.");
+    m_stale->setProperty("stale", true);
+    m_stale->hide();
+    bench.resultTabs().addCorner(m_stale);
+    auto* tabsAndMessages = new QWidget;
+    column({&bench.resultTabs(), m_error, m_note}, tabsAndMessages)->setStretch(0, 1);
+    column({tabsAndMessages, m_verdicts}, this)->setStretch(0, 1);
     addActions();
 
     const RunController* runs = &bench.runs();
@@ -74,6 +81,7 @@ ResultPane::ResultPane(Workbench& bench)
         m_error->hide();
         m_note->hide();
         m_verdicts->clear();
+        qDeleteAll(std::exchange(m_pages, {}));
         makePages();
     });
     connect(runs, &RunController::started, this, [this] {
@@ -81,6 +89,7 @@ ResultPane::ResultPane(Workbench& bench)
         m_runHasDrawn = false;
     });
     connect(&bench.resultTabs(), &TabStack::currentChanged, this, &ResultPane::followTab);
+    connect(&bench.staleness(), &StaleWatch::changed, this, &ResultPane::showStaleness);
     connect(runs, &RunController::built, m_error, &QWidget::hide);
     connect(runs, &RunController::frameBegan, this, &ResultPane::onFrame);
     connect(runs, &RunController::pieceArrived, this, [this](const Piece& piece) {
@@ -92,7 +101,6 @@ ResultPane::ResultPane(Workbench& bench)
         if (!m_notes.contains(note.text))
             m_notes << note.text;
         m_note->tell(Severity::Note, m_notes.join('\n'));
-        placeBanners();
     });
     connect(runs, &RunController::ended, this, &ResultPane::onEnded);
 }
@@ -145,17 +153,23 @@ void ResultPane::followTab() {
     const QWidget* tab = m_bench.resultTabs().current();
     m_verdicts->setVisible((tab == m_empty || dynamic_cast<const BufferPage*>(tab)) &&
                            ((!job.checks.isEmpty() && !job.animation) || !job.reductions.isEmpty()));
+    showStaleness();
 }
 
 void ResultPane::makePages() {
     TabStack& tabs = m_bench.resultTabs();
     const Document& document = m_bench.document();
+    QMap<QString, BufferFrame> frames;
+    for (const auto& [name, page] : m_pages.asKeyValueRange())
+        frames.insert(name, page->frame());
     qDeleteAll(std::exchange(m_pages, {}));
+    const auto messagesHeight = [&tabs] { return tabs.parentWidget()->height() - tabs.height(); };
     delete std::exchange(m_empty, nullptr);
     m_views = viewsOf(document.job());
     QWidget* first = nullptr;
     for (const View& view : std::as_const(m_views)) {
-        auto* page = new BufferPage(m_bench, view, m_pages.isEmpty());
+        auto* page = new BufferPage(m_bench, view, m_pages.isEmpty(), messagesHeight);
+        page->setFrame(frames.value(view.buffer));
         tabs.add(page, view.buffer, int(m_pages.size()));
         m_pages.insert(view.buffer, page);
         // A bare kernel's inputs have been filled with samples; what it wrote is more interesting.
@@ -199,7 +213,6 @@ void ResultPane::onEnded(const Outcome& outcome, bool launched) {
     if (showsResult)
         text += m_runHasDrawn ? " This result may be wrong." : " This result is stale.";
     m_error->tell(Severity::Error, text, remediesFor(*outcome.error, m_bench));
-    placeBanners();
 }
 
 void ResultPane::showVerdicts(const Outcome& outcome) {
@@ -212,17 +225,11 @@ void ResultPane::showVerdicts(const Outcome& outcome) {
     setStyleFlag(m_verdicts, "invalid", !std::ranges::all_of(outcome.checks, &CheckResult::passed));
 }
 
-void ResultPane::placeBanners() {
-    int top = m_bench.resultTabs().header()->height();
-    for (Banner* banner : {m_error, m_note}) {
-        banner->setGeometry(0, top, width(), banner->heightForWidth(width()));
-        banner->raise();
-        top += banner->isHidden() ? 0 : banner->height();
-    }
-}
-
-void ResultPane::resizeEvent(QResizeEvent*) {
-    placeBanners();
+void ResultPane::showStaleness() {
+    const bool stale = m_bench.staleness().isStale();
+    const auto* page = dynamic_cast<const BufferPage*>(m_bench.resultTabs().current());
+    m_stale->setVisible(stale && page && !page->frame().array.isNull());
+    setFaded(m_verdicts, stale);
 }
 
 } // namespace kernelscope

@@ -18,27 +18,25 @@ class ResultPane : public QWidget {
 public:
     explicit ResultPane(Workbench& bench);
 
-protected:
-    void resizeEvent(QResizeEvent* event) override;
-
 private:
     void addActions();
     void followJob();
     void followTab();
+    /// A buffer that had a page keeps its contents.
     void makePages();
     void onFrame(const Frame& frame);
     void onEnded(const Outcome& outcome, bool launched);
     void showVerdicts(const Outcome& outcome);
-    void placeBanners();
+    void showStaleness();
 
     Workbench& m_bench;
     QMap<QString, BufferPage*> m_pages;
     QList<View> m_views;
     QLabel* m_empty = nullptr;
-    /// These float over the result: were they to take room from it, the picture would be computed anew.
     Banner* m_error;
     Banner* m_note;
     QLabel* m_verdicts;
+    QLabel* m_stale;
     QStringList m_notes;
     qint64 m_frames = 0;
     bool m_runHasDrawn = false;

@@ -3,6 +3,8 @@
 #include "ui/run/share_bar.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/elapsed_clock.h"
+#include "ui/widgets/tab_stack.h"
 
 #include <QMainWindow>
 #include <QStatusBar>
@@ -40,6 +42,13 @@ void addRunStatus(Workbench& bench) {
     bar->addPermanentWidget(shares, 2);
     bar->addPermanentWidget(readout, 1);
     QObject::connect(&bench, &Workbench::showReadout, readout, &QLabel::setText);
+    // A value goes with the result that it was read from.
+    const auto clearReadout = [&bench] { emit bench.showReadout({}); };
+    QObject::connect(&bench.resultTabs(), &TabStack::currentChanged, readout, clearReadout);
+    QObject::connect(&bench.document(), &Document::opened, readout, [=] {
+        clearReadout();
+        shares->present({}, 0, {});
+    });
 
     const auto say = [state](const QString& text, bool bad = false) {
         state->setText(text);
@@ -47,27 +56,35 @@ void addRunStatus(Workbench& bench) {
         state->setMinimumWidth(state->fontMetrics().horizontalAdvance("Finished in 000.0 ms") + 16);
         setStyleFlag(state, "invalid", bad);
     };
-    const auto showShares = [shares, &bench](const Progress& progress) {
-        shares->present(progress, bench.runs().deviceColours());
+    const auto showShares = [shares, &bench](const Progress& progress, double seconds) {
+        shares->present(progress, seconds, bench.runs().deviceColours());
+    };
+    const auto activity = std::make_shared<QString>();
+    auto* clock = new ElapsedClock(state, [=](const QString& time) { say(*activity + ' ' + time); });
+    const auto begin = [=](const QString& text, bool quietly) {
+        *activity = text;
+        clock->start();
+        if (!quietly)
+            say(text);
     };
     const RunController* runs = &bench.runs();
     QObject::connect(runs, &RunController::started, state, [=](bool continues) {
+        begin("Building…", continues);
         if (!continues)
-            say("Building…");
+            clearReadout();
     });
-    QObject::connect(runs, &RunController::built, state, [=] {
-        if (!runs->isPlaying() || runs->inputs().frame == 0)
-            say("Running…");
-    });
+    QObject::connect(runs, &RunController::built, state,
+                     [=] { begin("Running…", runs->isPlaying() && runs->inputs().frame > 0); });
     QObject::connect(runs, &RunController::progressed, shares, [=](const Progress& progress) {
         if (!runs->isPlaying())
-            showShares(progress);
+            showShares(progress, clock->seconds());
     });
     QObject::connect(runs, &RunController::ended, state, [=](const Outcome& outcome, bool launched) {
+        clock->stop();
         say(runs->isPlaying() ? secondsText(outcome.seconds) + " a frame" : outcomeText(outcome, launched),
             outcome.error.has_value());
-        showShares(outcome.status == Status::Finished && launched ? Progress{1, outcome.devices}
-                                                                  : Progress());
+        showShares(outcome.status == Status::Finished && launched ? Progress{1, outcome.devices} : Progress(),
+                   outcome.seconds);
     });
 }
 

@@ -10,7 +10,8 @@
 namespace kernelscope {
 namespace {
 
-QString shareText(const QList<DeviceShare>& devices, qsizetype index, bool withRate) {
+/// With the device's part of `itemsPerSecond`, unless that is 0.
+QString shareText(const QList<DeviceShare>& devices, qsizetype index, double itemsPerSecond) {
     const DeviceShare& device = devices[index];
     // Rounded where they meet, the shares add up to 100.
     double before = 0;
@@ -18,8 +19,8 @@ QString shareText(const QList<DeviceShare>& devices, qsizetype index, bool withR
         before += devices[i].share;
     const QString percent =
         QString::number(qRound((before + device.share) * 100) - qRound(before * 100)) + '%';
-    return withRate && device.itemsPerSecond > 0
-               ? percent + "  " + rateText(device.itemsPerSecond, " items/s")
+    return itemsPerSecond * device.share > 0
+               ? percent + "  " + rateText(itemsPerSecond * device.share, " items/s")
                : percent;
 }
 
@@ -29,12 +30,17 @@ ShareBar::ShareBar() {
     setAccessibleName("Progress and shares of the devices");
 }
 
-void ShareBar::present(const Progress& progress, const QList<QColor>& deviceColours) {
+void ShareBar::present(const Progress& progress, double seconds, const QList<QColor>& deviceColours) {
+    // A device's own rate leaves out the time that it waited, and so would not match its share.
+    double items = 0;
+    for (const DeviceShare& device : progress.devices)
+        items += device.itemsPerSecond * device.kernelSeconds;
+    m_itemsPerSecond = seconds > 0 ? items / seconds : 0;
     m_progress = progress;
     m_colours = deviceColours;
     QStringList lines;
     for (qsizetype i = 0; i < progress.devices.size(); ++i)
-        lines << progress.devices[i].name + ": " + shareText(progress.devices, i, true);
+        lines << progress.devices[i].name + ": " + shareText(progress.devices, i, m_itemsPerSecond);
     setAccessibleDescription(lines.join('\n'));
     setToolTip(plainTip(accessibleDescription()));
     update();
@@ -61,7 +67,7 @@ void ShareBar::paintEvent(QPaintEvent*) {
         filled += segment.boundingRect().width();
         painter.fillPath(outline & segment, m_colours.value(i));
 
-        const QString text = shareText(m_progress.devices, i, withRates);
+        const QString text = shareText(m_progress.devices, i, withRates ? m_itemsPerSecond : 0);
         const int textWidth = fontMetrics().horizontalAdvance(text);
         if (x + line + textWidth > width())
             continue;

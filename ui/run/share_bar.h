@@ -11,13 +11,16 @@ class ShareBar : public QWidget {
 public:
     ShareBar();
 
-    void present(const Progress& progress, const QList<QColor>& deviceColours);
+    /// `seconds` is how long the run has taken.
+    void present(const Progress& progress, double seconds, const QList<QColor>& deviceColours);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     Progress m_progress;
+    /// Of all devices together.
+    double m_itemsPerSecond = 0;
     QList<QColor> m_colours;
 };
 

@@ -5,6 +5,7 @@
 #include "ui/shell/workbench.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
 #include "ui/widgets/tab_stack.h"
 
 namespace kernelscope {
@@ -36,6 +37,8 @@ void addTimelineTab(Workbench& bench) {
         view->present(outcome, bench.runs().deviceColours());
         save->setEnabled(!outcome.timeline.isEmpty());
     };
+    QObject::connect(&bench.staleness(), &StaleWatch::changed, view,
+                     [view](bool stale) { setFaded(view, stale); });
     QObject::connect(&bench.document(), &Document::opened, view, [present] { present({}); });
     QObject::connect(&bench.runs(), &RunController::ended, view, [present](const Outcome& outcome) {
         if (!outcome.timeline.isEmpty())

@@ -9,9 +9,11 @@
 #include "ui/tune/tuning_chart.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
 #include "ui/widgets/tab_stack.h"
 
 #include <QLineEdit>
+#include <QScopedValueRollback>
 
 namespace kernelscope {
 
@@ -54,6 +56,11 @@ TuneTab::TuneTab(Workbench& bench, Measurer& measurer)
         }
     };
     connect(&document, &Document::jobChanged, this, suggestSweep);
+    for (const auto signal : {&Document::textEdited, &Document::jobAdjusted})
+        connect(&document, signal, this, [this] {
+            if (!std::exchange(m_stale, true))
+                present();
+        });
     connect(&document, &Document::opened, this, [this, suggestSweep] {
         ++m_document;
         m_tuning = {};
@@ -101,6 +108,7 @@ void TuneTab::start() {
                                  emit m_bench.showLocation(warning.file, warning.line, warning.column);
                              }}});
         m_tuning = {sweep};
+        m_stale = false;
         m_defines = request.job.params.mid(known);
         m_device = request.devices[0].name;
         m_measurer.start<Variant>(
@@ -123,6 +131,8 @@ void TuneTab::start() {
 
 void TuneTab::applyBest() {
     const Setting setting = m_tuning.best()->setting;
+    // Taking one of the variants does not outdate their times.
+    const QScopedValueRollback unchanged(m_stale, true);
     m_bench.attempt([&] {
         m_bench.document().editJob("Apply " + settingText(m_tuning.sweep, setting), [&](Job& job) {
             for (const Param& define : std::as_const(m_defines))
@@ -142,7 +152,11 @@ void TuneTab::present() {
     if (!m_table->isHidden())
         m_table->present(variantsTable(m_tuning));
     m_summary->setVisible(any);
-    m_summary->setText(any ? m_tuning.summary(m_device) : QString());
+    m_summary->setText(!any      ? QString()
+                       : m_stale ? "These times are stale: the job has changed since. Tune again."
+                                 : m_tuning.summary(m_device));
+    setFaded(m_chart, any && m_stale);
+    setFaded(m_table, any && m_stale);
     // An edit starts a run, which would disturb a measurement.
     m_apply->setEnabled(m_tuning.best() && !m_measurer.isBusy());
     m_export->setEnabled(any);

@@ -31,6 +31,8 @@ private:
     Workbench& m_bench;
     Measurer& m_measurer;
     Tuning m_tuning;
+    /// The job has changed since it was tuned.
+    bool m_stale = false;
     QString m_device;
     /// The swept names that the job lacked, which applying adds to it.
     QList<Param> m_defines;

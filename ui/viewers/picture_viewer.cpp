@@ -18,6 +18,14 @@ QIcon legendIcon(const ColourMap& map) {
             .scaled(96, 24));
 }
 
+/// Short, but with the digits that tell the two ends apart.
+QStringList rangeTexts(double from, double to) {
+    QStringList texts;
+    for (int digits = 4; digits <= 17 && (texts.isEmpty() || (from != to && texts[0] == texts[1])); ++digits)
+        texts = {QString::number(from, 'g', digits), QString::number(to, 'g', digits)};
+    return texts.replaceInStrings("e-0", "e-").replaceInStrings("e+0", "e").replaceInStrings("e+", "e");
+}
+
 } // namespace
 
 PictureViewer::PictureViewer(const ViewerSetup& setup) : m_setup(setup), m_canvas(new PictureCanvas) {
@@ -127,6 +135,8 @@ QList<QWidget*> PictureViewer::tools() {
 QList<QWidget*> PictureViewer::heatTools() {
     QComboBox* maps = comboBox("Colour map. NaN is magenta and infinity cyan.");
     maps->setIconSize({48, 12});
+    // In a narrow pane the map's name gives way to the figures.
+    maps->setMinimumWidth(76);
     for (const QString& name : colourMapNames())
         maps->addItem(legendIcon(colourMap(name)), name);
     maps->setCurrentText(m_setup.view.colours);
@@ -148,8 +158,12 @@ QList<QWidget*> PictureViewer::heatTools() {
     }
     connect(m_canvas, &PictureCanvas::rangeUsed, low, [=, this](double from, double to) {
         m_usedRange = {from, to};
-        for (const auto& [field, value] : {std::pair(low, from), std::pair(high, to)})
-            field->present(QString::number(value, 'g', 4));
+        const QStringList texts = rangeTexts(from, to);
+        for (const auto& [field, text] : {std::pair(low, texts[0]), std::pair(high, texts[1])}) {
+            field->present(text);
+            if (!field->isModified())
+                field->fitText();
+        }
     });
     return {low, maps, high};
 }

@@ -29,7 +29,6 @@ QVBoxLayout* column(const QList<QWidget*>& widgets, QWidget* parent = nullptr);
 
 /// Sets a property that the style sheet looks at.
 void setStyleFlag(QWidget* widget, const char* name, bool on);
-
 /// Shows its text cut short where there is no room, and so never widens its pane.
 class ElidedLabel : public QLabel {
 public:
