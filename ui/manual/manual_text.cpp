@@ -74,6 +74,18 @@ void ManualText::styleTables() {
         format.setTopMargin(8);
         format.setBottomMargin(4);
         table->setFormat(format);
+        // Qt starts a table that follows a block of code with an empty line, which takes the heading's
+        // weight.
+        const QTextTableCell corner = table->cellAt(0, 0);
+        QTextCursor cursor = corner.firstCursorPosition();
+        if (cursor.atBlockEnd() && corner.lastPosition() > corner.firstPosition()) {
+            cursor.deleteChar();
+            cursor.setBlockFormat({});
+            cursor.setPosition(corner.lastPosition(), QTextCursor::KeepAnchor);
+            QTextCharFormat bold;
+            bold.setFontWeight(QFont::Bold);
+            cursor.mergeCharFormat(bold);
+        }
     }
 }
 
