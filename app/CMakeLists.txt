@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(kernelscope-worker worker_main.cpp)
 kernelscope_sources(kernelscope-worker)
-target_link_libraries(kernelscope-worker PRIVATE kernelscope_runner)
+target_link_libraries(kernelscope-worker PRIVATE kernelscope_worker)
 
 add_executable(kernelscope main.cpp)
 kernelscope_sources(kernelscope commands PRECOMPILE <QtCore>)

@@ -1,6 +1,6 @@
 #include "ui/run_window.h"
 
-#include "core/model/files/whole_file.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 #include "ui/main_window.h"
 

@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 
-#include "core/model/files/whole_file.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "app/commands/job_choice.h"
 
-#include "core/model/catalog.h"
 #include "core/model/defines.h"
+#include "core/model/files/catalog.h"
 #include "core/model/inference.h"
 #include "core/model/wording.h"
 

@@ -1,8 +1,8 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
 #include "core/analysis/report/chrome_trace.h"
+#include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
-#include "core/model/checks.h"
 #include "core/model/files/array_file.h"
 #include "core/model/wording.h"
 

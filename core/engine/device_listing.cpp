@@ -1,7 +1,8 @@
 #include "core/engine/device_listing.h"
 
-#include "core/engine/worker.h"
+#include "core/engine/links/worker_link.h"
 #include "core/model/wording.h"
+#include "core/platform/clock.h"
 
 #include <QDir>
 
@@ -13,7 +14,7 @@ namespace {
 struct Driver {
     QString label;
     QString library;
-    std::unique_ptr<Worker> worker;
+    std::unique_ptr<WorkerLink> worker;
     QList<PlatformInfo> platforms;
 };
 
@@ -52,7 +53,7 @@ void markBroken(Driver& driver, const QString& why) {
 
 /// Whether the driver has now answered, one way or another.
 bool collect(Driver& driver, bool late, double seconds) {
-    Worker& worker = *driver.worker;
+    WorkerLink& worker = *driver.worker;
     const std::optional<protocol::Reply> reply = worker.receive();
     if (const auto* listed = reply ? std::get_if<protocol::Listed>(&*reply) : nullptr) {
         driver.platforms = listed->platforms;
@@ -65,7 +66,7 @@ bool collect(Driver& driver, bool late, double seconds) {
             markBroken(driver, "could not be loaded, or found no hardware of its kind.");
     } else if (worker.isLost()) {
         markBroken(driver, QString("crashed while listing its devices (%1). Update or remove it.")
-                               .arg(endingText(worker.ending())));
+                               .arg(os::endingText(worker.ending())));
     } else if (late) {
         markBroken(driver,
                    QString("did not answer within %1. Update or remove it.").arg(secondsText(seconds)));
@@ -87,30 +88,32 @@ void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<
     const double deadline = os::now() + seconds;
     for (Driver& driver : drivers) {
         try {
-            driver.worker =
-                std::make_unique<Worker>(driver.library, QMap<QString, QString>(), protocol::Open());
+            driver.worker = std::make_unique<WorkerLink>(QStringList(), protocol::Open{driver.library});
         } catch (const Error& error) {
             markBroken(driver, "could not be asked. " + error.message());
         }
     }
     while (!sender.cancelled()) {
-        QList<int> waiting;
+        os::WaitSet answers;
+        bool waiting = false;
         QList<PlatformInfo> all;
         bool news = false;
         for (Driver& driver : drivers) {
             if (driver.platforms.isEmpty() && collect(driver, os::now() > deadline, seconds))
                 news = true;
-            if (driver.platforms.isEmpty())
-                waiting += driver.worker->descriptor();
+            if (driver.platforms.isEmpty()) {
+                driver.worker->addTo(answers);
+                waiting = true;
+            }
             for (const PlatformInfo& platform : std::as_const(driver.platforms))
                 if (std::ranges::none_of(all, std::bind_front(isSamePlatform, platform)))
                     all << platform;
         }
-        if (news || waiting.isEmpty())
+        if (news || !waiting)
             sender.send(all);
-        if (waiting.isEmpty())
+        if (!waiting)
             return;
-        os::waitForInput(waiting, 0.05);
+        answers.wait(0.05);
     }
 }
 

@@ -27,7 +27,7 @@ public:
             m_waiting->events.send(Outcome{.status = Status::Cancelled});
         m_waiting = std::move(next);
         m_interruption.reason = std::max(reason, m_interruption.reason.load());
-        m_interruption.doorbell.ring();
+        m_interruption.wakeup.signal();
         m_changed.notify_one();
     }
 

@@ -1,55 +1,37 @@
 #include "core/engine/pass.h"
 
+#include "core/engine/split/split_launch.h"
+#include "core/platform/clock.h"
+
 namespace kernelscope {
 namespace {
 
 constexpr double frameSeconds = 1.0 / 30;
-/// Fewer elements than this do not keep a device busy for the length of a round trip.
-constexpr qint64 leastItemsInPiece = 4096;
-
-bool containsSplit(const Step& step) {
-    return step.split || std::ranges::any_of(step.steps, containsSplit);
-}
-
-void collectBuffers(const Step& step, const PassSetup& setup, QStringList& used, QStringList& written) {
-    used += step.swap;
-    written += step.swap;
-    for (const Step& inner : step.steps)
-        collectBuffers(inner, setup, used, written);
-    if (step.kind != Step::Kind::Launch)
-        return;
-    for (const ArgumentInfo& argument : kernelOf(step, setup.kernels[0]).arguments) {
-        if (!argument.takesBuffer())
-            continue;
-        used << bufferFor(argument, step, setup.job).name;
-        if (!argument.readOnly)
-            written << used.last();
-    }
-}
 
 } // namespace
 
-Pass::Pass(PassSetup setup, Crew& crew, Exchange& exchange, Ledger& ledger, Sender<RunEvent> events)
+Pass::Pass(PassSetup setup, DeviceWalks& walks, WorkerGroup& workers, BufferMover& buffers,
+           DeviceUsage& usage, Sender<RunEvent> events)
     : m_setup(std::move(setup)),
-      m_crew(crew),
-      m_exchange(exchange),
-      m_ledger(ledger),
-      m_events(std::move(events)),
-      m_steps(m_setup.job.allSteps()) {}
+      m_walks(walks),
+      m_walk(walks.at(workers.first())),
+      m_workers(workers),
+      m_buffers(buffers),
+      m_usage(usage),
+      m_events(std::move(events)) {}
 
 QMap<QString, Array> Pass::run() {
-    m_unread = m_blocks = m_exchange.blocksFor(m_setup.read);
-    m_exchange.awaitAll();
+    m_unread = m_frame = m_buffers.newFrame(m_setup.read);
+    m_buffers.mapAhead(m_frame);
     m_lastReport = m_start = os::now();
-    m_nextGlimpse = m_start + frameSeconds;
-    runSteps(m_setup.job.steps, {0, 1}, true);
-    const QList<Piece> rest = m_exchange.gather(m_unread);
+    m_nextPreview = m_start + frameSeconds;
+    m_walk.run(*this);
+    const QList<Piece> rest = m_buffers.gather(m_unread);
     m_end = os::now();
     m_fraction = 1;
     if (!m_results)
-        m_results = startFrame(m_blocks);
-    for (const Piece& piece : rest)
-        m_events.send(piece);
+        m_results = startFrame(m_frame);
+    announce(rest);
     return *m_results;
 }
 
@@ -57,167 +39,185 @@ double Pass::seconds() const {
     return m_start == 0 ? 0 : (m_end > 0 ? m_end : os::now()) - m_start;
 }
 
-void Pass::runSteps(const QList<Step>& steps, Interval progress, bool outermost) {
-    for (qsizetype i = 0; i < steps.size(); ++i) {
-        const Step& step = steps[i];
-        const Interval part = progress.part(double(i), double(steps.size()));
-        const bool last = outermost && i + 1 == steps.size();
-        const bool shared = !m_setup.whole && containsSplit(step);
-        if (step.kind == Step::Kind::Swap)
-            runSwap(step);
-        else if (shared && step.kind == Step::Kind::Repeat && m_crew.size() > 1)
-            runRepeat(step, part);
-        else if (!shared || step.kind == Step::Kind::Repeat || !runShared(step, part, last))
-            runOnFirst(step, part);
+/// A worker walks whatever it can run alone, so that small launches cost no round trips.
+bool Pass::takeOver(const Step& step) {
+    const bool splits =
+        !m_setup.whole && std::ranges::any_of(step.withInnerSteps(), [this](const Step* each) {
+            return each->split && !m_unsplit.contains(each);
+        });
+    if (step.kind == Step::Kind::Swap || (splits && (step.kind == Step::Kind::Launch || m_walks.size() > 1)))
+        return false;
+    runOnFirst(step);
+    return true;
+}
+
+void Pass::launch(const Step& step) {
+    QList<int> prepared;
+    for (const auto& [device, walk] : m_walks)
+        prepared << device;
+    m_workers.readmit(prepared);
+    if (const std::optional<SplitLayout> layout = layoutOf(step))
+        runSplit(step, *layout);
+    if (m_unsplit.contains(&step))
+        runOnFirst(step);
+}
+
+void Pass::swap(const Step& step) {
+    m_workers.sendToAll(requestFor(step));
+    m_buffers.awaitAll();
+    std::swap(m_buffers.location(step.swap[0]), m_buffers.location(step.swap[1]));
+}
+
+bool Pass::endRound(const Step& /*repeat*/, const Round& /*round*/) {
+    m_workers.checkpoint();
+    if (wantsPreview()) {
+        const HostBuffers preview = m_buffers.newFrame(m_setup.read);
+        const QList<Piece> pieces = m_buffers.gather(preview);
+        startFrame(preview);
+        announce(pieces);
+        m_nextPreview = os::now() + frameSeconds;
     }
+    return true;
 }
 
-void Pass::runRepeat(const Step& step, Interval progress) {
-    const qint64 rounds = m_setup.scopes[0].whole(step.repeat, "A repeat's count", 0);
-    for (qint64 round = 0; round < rounds; ++round) {
-        if (!step.counter.isEmpty()) {
-            m_counters.insert(step.counter, double(round));
-            for (Scope& scope : m_setup.scopes)
-                scope.set(step.counter, round);
-        }
-        runSteps(step.steps, progress.part(double(round), double(rounds)), false);
-        if (!wantsGlimpse())
-            continue;
-        const Blocks blocks = m_exchange.blocksFor(m_setup.read);
-        const QList<Piece> pieces = m_exchange.gather(blocks);
-        startFrame(blocks);
-        for (const Piece& piece : pieces)
-            m_events.send(piece);
-        m_nextGlimpse = os::now() + frameSeconds;
-    }
-    m_counters.remove(step.counter);
-}
-
-void Pass::runSwap(const Step& step) {
-    for (int device = 0; device < m_crew.size(); ++device)
-        m_crew.send(device, requestFor(step));
-    m_exchange.awaitAll();
-    std::swap(m_exchange[step.swap[0]], m_exchange[step.swap[1]]);
-}
-
-void Pass::runOnFirst(const Step& step, Interval progress) {
+void Pass::runOnFirst(const Step& step) {
+    const int device = m_workers.first();
+    const Interval progress = m_walk.progress();
     QStringList used;
     QStringList written;
-    collectBuffers(step, m_setup, used, written);
-    const bool glimpses = step.kind == Step::Kind::Repeat && m_setup.live;
-    m_exchange.spread(glimpses ? used + m_setup.read : used, 1);
-    for (const QString& buffer : written)
-        m_exchange[buffer] = {{0}, {}};
+    collectBuffers(step, used, written);
+    const bool previews = step.kind == Step::Kind::Repeat && m_setup.live;
+    m_buffers.bringTo({device}, previews ? used + m_setup.read : used);
+    for (const QString& buffer : std::as_const(written))
+        m_buffers.location(buffer) = {.devices = {device}};
 
-    m_crew.send(0, requestFor(step));
-    Blocks glimpse;
+    m_workers.send(device, requestFor(step));
+    HostBuffers preview;
+    QList<Piece> pieces;
     double asked = 0;
     for (;;) {
-        const Crew::Answer answer = *m_crew.next();
+        const WorkerGroup::Answer answer = *m_workers.next();
         if (const auto* advanced = std::get_if<protocol::Advanced>(&answer.reply)) {
-            report(progress.from + (progress.to - progress.from) * advanced->fraction);
-            if (glimpse.isEmpty() && wantsGlimpse()) {
-                glimpse = m_exchange.blocksFor(m_setup.read);
-                m_crew.send(0, protocol::Glimpse{m_exchange.wholeTransfers(glimpse)});
-                asked = os::now();
+            report(progress.at(advanced->fraction));
+            if (!previews || !preview.isEmpty() || !wantsPreview())
+                continue;
+            protocol::Preview request;
+            preview = m_buffers.newFrame(m_setup.read);
+            for (const auto [buffer, host] : preview.asKeyValueRange()) {
+                request.reads << m_buffers.transferOf(host, buffer, device);
+                pieces.append({buffer, 0, request.reads.last().count, device});
             }
-        } else if (std::holds_alternative<protocol::Glimpsed>(answer.reply)) {
-            startFrame(glimpse);
-            for (const protocol::Transfer& read : m_exchange.wholeTransfers(std::exchange(glimpse, {})))
-                m_events.send(Piece{read.buffer, 0, read.count, 0});
+            m_workers.send(device, request);
+            asked = os::now();
+        } else if (std::holds_alternative<protocol::Previewed>(answer.reply)) {
+            startFrame(std::exchange(preview, {}));
+            announce(std::exchange(pieces, {}));
             // Large frames come more rarely, so that watching slows the run by little.
-            m_nextGlimpse = asked + std::max(frameSeconds, 3 * (os::now() - asked));
-        } else if (!std::holds_alternative<protocol::Attached>(answer.reply)) {
+            m_nextPreview = asked + std::max(frameSeconds, 3 * (os::now() - asked));
+        } else {
             const auto& done = replyAs<protocol::Done>(answer);
-            m_ledger.add(0, done, done.items);
-            m_exchange.awaitAll();
+            m_usage.add(device, done, done.items);
             return report(progress.to);
         }
     }
 }
 
-bool Pass::runShared(const Step& step, Interval progress, bool last) {
-    if (m_unshared.contains(&step))
-        return false;
+std::optional<SplitLayout> Pass::layoutOf(const Step& step) {
     QList<LaunchPlan> plans;
-    for (int device = 0; device < m_crew.size(); ++device)
-        plans << planLaunch(m_setup.job, step, kernelOf(step, m_setup.kernels[device]),
-                            m_setup.scopes[device], m_setup.limits[device]);
+    for (const int device : m_workers.active()) {
+        StepWalk& walk = m_walks.at(device);
+        if (&walk != &m_walk)
+            walk.setCounters(m_walk.counters());
+        plans << walk.plan(walk.stepAt(m_walk.numberOf(step))).plan;
+    }
     QString whyNot;
-    const std::optional<SplitLayout> layout = SplitLayout::of(plans, m_exchange.layouts(), whyNot);
-    if (!layout) {
-        m_unshared.insert(&step);
-        m_events.send(Note{QString("'%1' is not split, since %2.").arg(step.kernel, whyNot)});
-        return false;
-    }
+    std::optional<SplitLayout> layout =
+        SplitLayout::of(plans, m_buffers.layouts(), m_setup.rangeQueries.value(step.kernel), whyNot);
+    if (!layout)
+        stopSplitting(step, whyNot);
+    return layout;
+}
 
-    QStringList used;
+void Pass::stopSplitting(const Step& step, const QString& reason) {
+    m_unsplit.insert(&step);
+    m_events.send(Note{QString("'%1' is not split, since %2.").arg(step.kernel, reason)});
+}
+
+void Pass::runSplit(const Step& step, const SplitLayout& layout) {
+    SplitLaunch::Setup setup{.layout = layout, .request = requestFor(step), .prints = m_setup.prints};
     QStringList written;
-    collectBuffers(step, m_setup, used, written);
-    m_exchange.spread(used, m_crew.size());
-    Blocks streamed;
-    for (const QString& buffer : written) {
-        if (m_crew.size() > 1)
-            m_exchange[buffer] = {};
-        if (last && m_unread.contains(buffer))
-            streamed.insert(buffer, m_unread.take(buffer));
+    collectBuffers(step, setup.used, written);
+    const bool isLast = &step == &m_walk.job().steps.last();
+    for (const QString& buffer : std::as_const(written)) {
+        if (m_walk.job().buffer(buffer)->overwritten)
+            setup.trusted << buffer;
+        if (isLast && m_unread.contains(buffer))
+            setup.streamed.insert(buffer, m_unread.take(buffer));
     }
-    if (last)
-        m_results = startFrame(m_blocks);
+    setup.paces.resize(m_workers.active().last() + 1);
+    for (const int device : m_workers.active())
+        if (device == m_workers.first() || !m_setup.resting.contains(device))
+            setup.paces[device] = {protocol::piecesAtOnce(m_walks.at(device).limits()),
+                                   m_workers.roundTrip(device)};
+    if (isLast)
+        m_results = startFrame(m_frame);
 
-    QList<int> depths;
-    for (const DeviceLimits& limits : m_setup.limits)
-        depths << (m_setup.resting.contains(int(depths.size())) ? 0 : protocol::piecesAtOnce(limits));
-    Scheduler scheduler(layout->units(), depths, leastItemsInPiece / (layout->itemsPerIndex * layout->unit));
-    protocol::Execute request = requestFor(step);
-    const auto readsOf = [&](Lease indices) {
-        QList<protocol::Transfer> reads;
-        for (const auto [buffer, block] : streamed.asKeyValueRange())
-            if (const Lease elements = layout->elements(buffer, indices); elements.count > 0)
-                reads.append({buffer, block->id, elements.first, elements.count});
-        return reads;
-    };
-    while (!scheduler.isDone()) {
-        for (int device = 0; device < m_crew.size(); ++device) {
-            while (const std::optional<Lease> lease = scheduler.lease(device, os::now())) {
-                const Lease indices = layout->indices(*lease);
-                request.first = indices.first;
-                request.count = indices.count;
-                request.reads = readsOf(indices);
-                m_crew.send(device, request);
-            }
-        }
-        const Crew::Answer answer = *m_crew.next();
-        const auto& done = replyAs<protocol::Done>(answer);
-        const Lease indices = layout->indices(scheduler.complete(answer.device, os::now()));
-        m_ledger.add(answer.device, done, double(indices.count * layout->itemsPerIndex));
-        for (const QString& buffer : layout->written.keys())
-            if (const Lease elements = layout->elements(buffer, indices);
-                elements.count > 0 && m_crew.size() > 1)
-                m_exchange[buffer].parts.append({answer.device, elements});
-        for (const protocol::Transfer& read : readsOf(indices))
-            m_events.send(Piece{read.buffer, read.first, read.count, answer.device});
-        report(progress.from + (progress.to - progress.from) * scheduler.fraction());
+    const Interval progress = m_walk.progress();
+    const SplitLaunch::Result result =
+        SplitLaunch(std::move(setup), m_workers, m_buffers, m_usage, m_events).run([&](double fraction) {
+            report(progress.at(fraction));
+        });
+    const bool contested = !result.contested.isEmpty();
+    const bool kept = result.keptToSlices && result.streamedIsRight && !contested;
+    m_keptToSlicesAmong = std::min(m_keptToSlicesAmong, kept ? result.devices : 0);
+    if (contested)
+        stopSplitting(
+            step,
+            QString("work-items on different devices write the same element of '%1'").arg(result.contested));
+    // The consumer may be reading the pieces that it was given, so the right ones come in a new frame.
+    if (isLast && (contested || !result.streamedIsRight)) {
+        m_unread = m_frame = m_buffers.newFrame(m_setup.read);
+        m_results.reset();
     }
-    return true;
+}
+
+void Pass::collectBuffers(const Step& step, QStringList& used, QStringList& written) const {
+    for (const Step* each : step.withInnerSteps()) {
+        used += each->swap;
+        written += each->swap;
+        if (each->kind != Step::Kind::Launch)
+            continue;
+        for (const ArgumentInfo& argument : kernelOf(*each, m_walk.kernels()).arguments) {
+            if (!argument.takesBuffer())
+                continue;
+            used << bufferFor(argument, *each, m_walk.job()).name;
+            if (!argument.readOnly)
+                written << used.last();
+        }
+    }
 }
 
 protocol::Execute Pass::requestFor(const Step& step) const {
-    return {.step = m_steps.indexOf(&step), .counters = m_counters};
+    return {.step = m_walk.numberOf(step), .counters = m_walk.counters()};
 }
 
-bool Pass::wantsGlimpse() const {
-    return m_setup.live && !m_setup.read.isEmpty() && os::now() >= m_nextGlimpse &&
-           m_exchange.hasRoomFor(m_setup.read);
+bool Pass::wantsPreview() const {
+    return m_setup.live && !m_setup.read.isEmpty() && os::now() >= m_nextPreview &&
+           m_buffers.hasRoomForFrame(m_setup.read);
 }
 
-QMap<QString, Array> Pass::startFrame(const Blocks& blocks) {
-    Frame frame = m_setup.frame;
-    for (const auto [buffer, block] : blocks.asKeyValueRange())
-        frame.buffers.insert(buffer, arrayIn(block, m_exchange.layouts()[buffer]));
-    if (!blocks.isEmpty())
-        m_events.send(frame);
-    return frame.buffers;
+QMap<QString, Array> Pass::startFrame(const HostBuffers& frame) {
+    Frame event = m_setup.frame;
+    for (const auto [buffer, host] : frame.asKeyValueRange())
+        event.buffers.insert(buffer, m_buffers.arrayIn(buffer, host));
+    if (!frame.isEmpty())
+        m_events.send(event);
+    return event.buffers;
+}
+
+void Pass::announce(const QList<Piece>& pieces) {
+    for (const Piece& piece : pieces)
+        m_events.send(piece);
 }
 
 void Pass::report(double fraction) {
@@ -225,7 +225,7 @@ void Pass::report(double fraction) {
     if (m_setup.frame.coarse || os::now() < m_lastReport + frameSeconds)
         return;
     m_lastReport = os::now();
-    m_events.send(Progress{m_setup.from + (m_setup.to - m_setup.from) * m_fraction, m_ledger.shares()});
+    m_events.send(Progress{m_setup.progress.at(m_fraction), m_usage.shares()});
 }
 
 } // namespace kernelscope

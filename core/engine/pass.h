@@ -1,33 +1,35 @@
 #pragma once
 
-#include "core/engine/exchange.h"
+#include "core/engine/buffer_mover.h"
+#include "core/model/plan/step_walk.h"
 
 namespace kernelscope {
 
-/// What a pass over a job's steps works with.
+/// The walk of each device that has prepared the job.
+using DeviceWalks = std::map<int, StepWalk>;
+
+/// What a pass over a job's steps is to do.
 struct PassSetup {
-    const Job& job;
-    /// By device.
-    const QList<QList<KernelSignature>>& kernels;
-    const QList<DeviceLimits>& limits;
-    QList<Scope>& scopes;
     /// The buffers to deliver, and what their Frames say besides.
     QStringList read;
     Frame frame;
+    /// The part of the run's progress that this pass is.
+    Interval progress;
     bool whole = false;
+    bool live = false;
     /// Devices that get no pieces.
     QSet<int> resting;
-    bool live = false;
-    /// The part of the run's progress that this pass is.
-    double from = 0;
-    double to = 1;
+    /// By kernel, for those that the job splits.
+    QMap<QString, QList<RangeQuery>> rangeQueries;
+    bool prints = false;
 };
 
-/// Runs a prepared job's steps once, and streams the results. Split launches are shared among the crew, and
-/// all else goes to its first device. Belongs to the engine's thread.
-class Pass {
+/// Runs a prepared job's steps once, and streams the results. Split launches are shared among the workers,
+/// and all else goes to the first. Belongs to the engine's thread.
+class Pass : private StepVisitor {
 public:
-    Pass(PassSetup setup, Crew& crew, Exchange& exchange, Ledger& ledger, Sender<RunEvent> events);
+    Pass(PassSetup setup, DeviceWalks& walks, WorkerGroup& workers, BufferMover& buffers, DeviceUsage& usage,
+         Sender<RunEvent> events);
 
     /// Gives the buffers that were read.
     QMap<QString, Array> run();
@@ -35,44 +37,47 @@ public:
     /// From the first launch to the last result, or to now.
     double seconds() const;
     double fraction() const { return m_fraction; }
+    /// Among how many devices, at the least, every split launch was seen to keep to its slices. 0 where one
+    /// did not.
+    int keptToSlicesAmong() const { return m_keptToSlicesAmong; }
 
 private:
-    struct Interval {
-        double from, to;
+    bool takeOver(const Step& step) override;
+    void launch(const Step& step) override;
+    void swap(const Step& step) override;
+    bool endRound(const Step& repeat, const Round& round) override;
 
-        Interval part(double index, double of) const {
-            return {from + (to - from) * index / of, from + (to - from) * (index + 1) / of};
-        }
-    };
-
-    void runSteps(const QList<Step>& steps, Interval progress, bool outermost);
-    void runRepeat(const Step& step, Interval progress);
-    void runOnFirst(const Step& step, Interval progress);
-    bool runShared(const Step& step, Interval progress, bool last);
-    void runSwap(const Step& step);
-
+    void runOnFirst(const Step& step);
+    std::optional<SplitLayout> layoutOf(const Step& step);
+    void runSplit(const Step& step, const SplitLayout& layout);
+    void stopSplitting(const Step& step, const QString& reason);
+    void collectBuffers(const Step& step, QStringList& used, QStringList& written) const;
     protocol::Execute requestFor(const Step& step) const;
-    bool wantsGlimpse() const;
-    QMap<QString, Array> startFrame(const Blocks& blocks);
+
+    bool wantsPreview() const;
+    QMap<QString, Array> startFrame(const HostBuffers& frame);
+    void announce(const QList<Piece>& pieces);
     void report(double fraction);
 
     PassSetup m_setup;
-    Crew& m_crew;
-    Exchange& m_exchange;
-    Ledger& m_ledger;
+    DeviceWalks& m_walks;
+    /// The one that leads; the others follow its counters.
+    StepWalk& m_walk;
+    WorkerGroup& m_workers;
+    BufferMover& m_buffers;
+    DeviceUsage& m_usage;
     Sender<RunEvent> m_events;
-    const QList<const Step*> m_steps;
-    Variables m_counters;
-    QSet<const Step*> m_unshared;
-    /// The final blocks, those of them that are still to be read, and their arrays once announced.
-    Blocks m_blocks;
-    Blocks m_unread;
+    QSet<const Step*> m_unsplit;
+    /// The final frame, the part of it that is still to be read, and its arrays once announced.
+    HostBuffers m_frame;
+    HostBuffers m_unread;
     std::optional<QMap<QString, Array>> m_results;
+    int m_keptToSlicesAmong = std::numeric_limits<int>::max();
     double m_start = 0;
     double m_end = 0;
     double m_fraction = 0;
     double m_lastReport = 0;
-    double m_nextGlimpse = 0;
+    double m_nextPreview = 0;
 };
 
 } // namespace kernelscope

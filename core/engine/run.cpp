@@ -1,11 +1,10 @@
 #include "core/engine/run.h"
 
+#include "core/engine/built_program.h"
+#include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
-#include "core/model/checks.h"
-#include "core/model/defines.h"
 #include "core/model/job_file.h"
-#include "core/model/source/hints.h"
 #include "core/model/wording.h"
 
 #include <QScopeGuard>
@@ -26,17 +25,6 @@ RunRequest withUsedDevices(RunRequest request) {
     return request;
 }
 
-Error explainedError(const Error& error, const ProgramText& program) {
-    const QList<Diagnostic> diagnostics = explained(error.diagnostics(), program);
-    const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-    if (first == diagnostics.end())
-        return {error.kind(), error.message(), error.status(), diagnostics};
-    const QString line = first->line > 0 ? QString(", line %1").arg(first->line) : QString();
-    return {error.kind(),
-            QString("The build failed in %1%2: %3").arg(first->file.section('/', -1), line, first->message),
-            error.status(), diagnostics};
-}
-
 } // namespace
 
 Run::Run(RunRequest request, EngineState& state, Interruption& interruption, Sender<RunEvent> events)
@@ -44,7 +32,7 @@ Run::Run(RunRequest request, EngineState& state, Interruption& interruption, Sen
       m_state(state),
       m_interruption(interruption),
       m_events(std::move(events)),
-      m_ledger(m_request.devices) {
+      m_usage(m_request.devices) {
     for (const DeviceInfo& device : m_request.devices)
         m_limits << limitsOf(device);
 }
@@ -53,7 +41,7 @@ Outcome Run::execute() {
     try {
         build();
         if (!m_request.buildOnly) {
-            m_crew->startRunning(m_request.timeoutSeconds);
+            m_workers->startRunning(m_request.timeoutSeconds);
             runFrames();
             judge();
         }
@@ -66,59 +54,46 @@ Outcome Run::execute() {
                      .error =
                          Error(Error::Kind::Input, "The machine ran out of memory. Choose smaller sizes.")};
     }
-    if (m_crew)
-        m_crew->settle(m_outcome.status == Status::Finished);
-    m_outcome.devices = m_ledger.shares();
-    m_outcome.timeline = m_ledger.timeline();
+    if (m_workers)
+        m_workers->settle(m_outcome.status == Status::Finished);
+    m_outcome.devices = m_usage.shares();
+    m_outcome.timeline = m_usage.timeline();
     return std::move(m_outcome);
 }
 
-void Run::resetScopes(const Job& job, const Variables& inputs) {
-    m_scopes.clear();
-    for (const DeviceLimits& limits : m_limits)
-        m_scopes << Scope(job, variablesFor(limits, inputs));
-}
-
 void Run::build() {
-    const Job& job = m_request.job;
     if (m_request.devices.isEmpty())
         throw Error(Error::Kind::Device, noDeviceAdvice());
-    const ProgramText program(job, m_request.unsaved);
-    resetScopes(job, animationVariables(job, m_request.inputs.value_or(AnimationInputs())));
-    QStringList options;
-    for (Scope& scope : m_scopes) {
-        requireConstraints(job, scope);
-        options << buildOptions(job, program.options(), scope);
-    }
-
+    const ProgramText program(m_request.job, m_request.unsaved);
     bool fresh = false;
-    m_state.blocks.startRun();
-    m_crew.emplace(m_state.workers.workersFor(m_request.devices, m_request.environment, fresh),
-                   m_request.devices, m_interruption, m_events);
+    m_state.buffers.results.startRun();
+    m_state.buffers.scratch.startRun();
+    m_workers.emplace(m_state.workers.workersFor(m_request.devices, m_request.environment, fresh),
+                      m_request.devices, m_interruption, m_events);
     if (fresh)
-        m_state.whereabouts.clear();
-    if (std::exchange(m_state.passSource, program.text()) != program.text()) {
-        m_state.passSeconds = 0;
-        m_state.reserve = {};
-    }
-    QSet<QString> launched;
+        m_state.buffers.locations.clear();
+    m_kernels = buildProgram(m_request, program, m_limits, *m_workers, m_usage, m_events);
+    if (!m_request.buildOnly)
+        startHistory(program.text());
+}
+
+void Run::startHistory(const QString& source) {
+    const Job& job = m_request.job;
+    ProgramHistory& history = m_state.history;
+    if (history.source != source)
+        history = {.source = source};
+    if (history.steps == job.steps && history.buffers == job.buffers)
+        return;
+    history.steps = job.steps;
+    history.buffers = job.buffers;
+    history.keptToSlicesAmong = 0;
     for (const Step* step : job.allSteps())
-        if (step->kind == Step::Kind::Launch && !m_request.buildOnly)
-            launched << step->kernel;
-    for (int device = 0; device < m_crew->size(); ++device)
-        m_crew->send(device, protocol::Compile{program.text(), options[device], launched.size(),
-                                               m_request.wantsBinary});
-    try {
-        for (const Crew::Answer& answer : m_crew->awaitAll()) {
-            const auto& compiled = replyAs<protocol::Compiled>(answer);
-            m_kernels << compiled.kernels;
-            m_ledger.add(answer.device, compiled.spans);
-            m_events.send(Built{answer.device, explained(compiled.diagnostics, program), compiled.kernels,
-                                program.text(), program.files(), compiled.binary});
-        }
-    } catch (const Error& error) {
-        throw explainedError(error, program);
-    }
+        if (step->split && !history.rangeQueries.contains(step->kernel))
+            history.rangeQueries[step->kernel] = rangeQueriesOf(source, step->kernel, m_kernels.first());
+}
+
+Scope Run::firstScope(const Variables& inputs) const {
+    return {m_request.job, variablesFor(m_limits[m_workers->first()], inputs)};
 }
 
 void Run::runFrames() {
@@ -135,49 +110,47 @@ void Run::runFrames() {
         if (m_request.live && job.navigation && !job.animation)
             runCoarsePass();
         const AnimationInputs inputs = m_request.inputs.value_or(AnimationInputs());
-        return runPass(job, setupFor(job, read), animationVariables(job, inputs),
+        return runPass(job, setupFor(read), animationVariables(job, inputs),
                        job.animation && inputs.frame > 0);
     }
-    const auto& [frames, rate, restart] = *job.animation;
-    const qint64 count = frames.isEmpty() ? 1 : m_scopes[0].whole(frames, "The animation's frames");
-    const qint64 perSecond = rate.isEmpty() ? 60 : m_scopes[0].whole(rate, "The animation's rate");
+    const Expression& frames = job.animation->frames;
+    Scope scope = firstScope(animationVariables(job, {}));
+    const qint64 count = frames.isEmpty() ? 1 : scope.whole(frames, "The animation's frames");
+    const qint64 perSecond = framesPerSecond(*job.animation, scope);
     for (qint64 frame = 0; frame < count; ++frame) {
-        PassSetup setup = setupFor(job, frame + 1 == count ? read : QStringList());
-        setup.from = double(frame) / double(count);
-        setup.to = double(frame + 1) / double(count);
+        PassSetup setup = setupFor(frame + 1 == count ? read : QStringList());
+        setup.progress = Interval().part(frame, count);
         runPass(job, setup, animationVariables(job, {frame, double(frame) / double(perSecond)}), frame > 0);
     }
 }
 
-PassSetup Run::setupFor(const Job& job, QStringList read) {
-    return {.job = job,
-            .kernels = m_kernels,
-            .limits = m_limits,
-            .scopes = m_scopes,
-            .read = std::move(read),
+PassSetup Run::setupFor(QStringList read) const {
+    return {.read = std::move(read),
             .whole = m_request.whole,
-            .resting = m_state.reserve.among(m_request.devices),
-            .live = m_request.live};
+            .live = m_request.live,
+            .resting = m_state.history.resting.among(m_request.devices),
+            .rangeQueries = m_state.history.rangeQueries,
+            .prints = m_request.job.isSplit() && m_state.history.source.contains("printf")};
 }
 
 void Run::runCoarsePass() {
-    if (m_state.passSeconds > 0 && m_state.passSeconds < slowPassSeconds)
+    const double passSeconds = m_state.history.passSeconds;
+    if (passSeconds > 0 && passSeconds < slowPassSeconds)
         return;
     Job job = m_request.job;
     const Navigation& names = *job.navigation;
     if (job.param(names.width)->define || job.param(names.height)->define)
         return;
     // A power of two, so that the coarse buffers mostly keep their size from run to run.
-    const double wanted = m_state.passSeconds > 0 ? std::sqrt(m_state.passSeconds / coarsePassSeconds) : 8;
+    const double wanted = passSeconds > 0 ? std::sqrt(passSeconds / coarsePassSeconds) : 8;
     const double factor = std::clamp(std::exp2(std::ceil(std::log2(wanted))), 4.0, 64.0);
-    const auto valueOf = [&](const QString& name) {
-        return double(m_scopes[0].evaluate(name, "The navigation"));
-    };
+    Scope scope = firstScope({});
+    const auto valueOf = [&](const QString& name) { return double(scope.evaluate(name, "The navigation")); };
     const double width = std::ceil(valueOf(names.width) / factor);
     job.param(names.span)->value = valueOf(names.span) * width * factor / valueOf(names.width);
     job.param(names.width)->value = width;
     job.param(names.height)->value = std::ceil(valueOf(names.height) / factor);
-    PassSetup setup = setupFor(job, job.shownBuffers());
+    PassSetup setup = setupFor(job.shownBuffers());
     setup.frame.coarse = true;
     try {
         runPass(job, setup, {}, false);
@@ -185,74 +158,106 @@ void Run::runCoarsePass() {
         // A job need not suit every size, and the full pass will name a real mistake with its real sizes.
         if (error.kind() != Error::Kind::Input)
             throw;
-        m_crew->settle(false);
+        m_workers->settle(false);
     }
-    m_ledger.dropPass();
+    m_usage.dropPass();
     m_outcome.seconds = 0;
 }
 
 BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, bool coarse) {
+    const QStringList notes =
+        m_state.inputs.load(job, m_kernels[m_workers->first()], [this] { m_workers->checkpoint(); });
+    for (const QString& note : keep || coarse ? QStringList() : notes)
+        m_events.send(Note{note});
     const QByteArray text = jobText(job);
-    for (int device = 0; device < m_crew->size(); ++device)
-        m_crew->send(device, protocol::Prepare{text, job.folder, variablesFor(m_limits[device], inputs), keep,
-                                               coarse, m_request.transfers});
-    resetScopes(job, inputs);
-
+    const auto keeps = [&](int device) { return keep && m_state.lastDevices.contains(device); };
+    m_walks.clear();
+    for (const int device : m_workers->active()) {
+        const Variables variables = variablesFor(m_limits[device], inputs);
+        m_workers->send(device, protocol::Prepare{text, m_state.inputs.sendTo(device, *m_workers), variables,
+                                                  keeps(device), coarse, m_request.transfers});
+        m_walks.try_emplace(device, job, m_kernels[device], Scope(job, variables), m_limits[device]);
+    }
     BufferLayouts layouts;
-    for (const Crew::Answer& answer : m_crew->awaitAll()) {
+    for (const WorkerGroup::Answer& answer : m_workers->awaitAll()) {
         const auto& prepared = replyAs<protocol::Prepared>(answer);
-        m_ledger.add(answer.device, prepared.spans);
-        for (const QString& note : answer.device == 0 && !keep && !coarse ? prepared.notes : QStringList())
-            m_events.send(Note{note});
+        m_usage.add(answer.device, prepared.spans);
         if (!std::ranges::equal(prepared.buffers, job.buffers, {}, &protocol::BufferLayout::name,
                                 &BufferSpec::name))
             throw RunEnded{Status::Crashed, Error(Error::Kind::Device,
                                                   "A worker prepared other buffers than it was asked for.")};
         for (const protocol::BufferLayout& layout : prepared.buffers) {
-            m_scopes[answer.device].setShape(layout.name, layout.shape);
-            if (answer.device == 0)
-                layouts.insert(layout.name, layout);
-            else if (layout.shape != layouts[layout.name].shape ||
-                     !layout.type.sameLayout(layouts[layout.name].type))
+            m_walks.at(answer.device).scope().setShape(layout.name, layout.shape);
+            protocol::BufferLayout& common = answer.device == m_workers->first()
+                                                 ? *layouts.insert(layout.name, layout)
+                                                 : layouts[layout.name];
+            if (layout.shape != common.shape || !layout.type.sameLayout(common.type))
                 refuse(
                     QString(
                         "Buffer '%1' has another size or layout on %2 than on %3, so they cannot share it.")
-                        .arg(layout.name, m_limits[answer.device].name, m_limits[0].name));
+                        .arg(layout.name, m_limits[answer.device].name, m_limits[m_workers->first()].name));
+            // A device that missed the last frame starts afresh, and gets the contents from the others.
+            if (keeps(answer.device))
+                common.fresh = layout.fresh;
         }
     }
     return layouts;
 }
 
-void Run::runPass(const Job& job, PassSetup setup, const Variables& inputs, bool keep) {
-    // Taken out of the state, so that a pass that ends early leaves none behind.
-    BufferWhereabouts whereabouts = std::exchange(m_state.whereabouts, {});
-    const BufferLayouts layouts = prepare(job, inputs, keep && !whereabouts.isEmpty(), setup.frame.coarse);
-    for (const BufferSpec& spec : job.buffers)
-        if (layouts[spec.name].fresh || spec.overwritten || !whereabouts.contains(spec.name))
-            for (int device = 0; device < m_crew->size(); ++device)
-                whereabouts[spec.name].whole.insert(device);
-    if (setup.to == 1)
-        describe(job, setup.frame);
+/// A job says that a buffer is overwritten, but only a run shows that each piece writes its own slice.
+bool Run::trustsSlices() const {
+    const QSet<int> resting = m_state.history.resting.among(m_request.devices);
+    const auto working =
+        std::ranges::count_if(m_workers->active(), [&](int each) { return !resting.contains(each); });
+    return m_request.whole || !m_request.job.isSplit() ||
+           m_state.history.keptToSlicesAmong >= std::clamp<qint64>(working, 1, 2);
+}
 
+void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) {
+    m_workers->readmit(m_kernels.keys());
+    const bool trusted = trustsSlices();
+    for (BufferSpec& buffer : job.buffers)
+        buffer.overwritten = buffer.overwritten && trusted;
+    // Taken out of the state, so that a pass that ends early leaves none behind.
+    BufferLocations locations = std::exchange(m_state.buffers.locations, {});
+    const QSet<int> devices(m_workers->active().begin(), m_workers->active().end());
+    keep = keep && !locations.isEmpty() &&
+           std::ranges::all_of(m_state.lastDevices, [&](int device) { return devices.contains(device); });
     const bool coarse = setup.frame.coarse;
-    Exchange exchange(*m_crew, m_state.blocks, m_ledger, whereabouts, layouts);
-    Pass pass(std::move(setup), *m_crew, exchange, m_ledger, m_events);
-    const auto book = qScopeGuard([&] {
+    const BufferLayouts layouts = prepare(job, inputs, keep, coarse);
+    for (const BufferSpec& spec : std::as_const(job.buffers))
+        if (layouts[spec.name].fresh || spec.overwritten || !locations.contains(spec.name))
+            locations[spec.name] = {.devices = devices};
+    if (setup.progress.to == 1)
+        describe(setup.frame);
+
+    BufferMover buffers(*m_workers, m_usage, m_state.buffers, locations, layouts);
+    Pass pass(std::move(setup), m_walks, *m_workers, buffers, m_usage, m_events);
+    ProgramHistory& history = m_state.history;
+    const auto addTime = qScopeGuard([&] {
         m_outcome.seconds += pass.seconds();
         if (!coarse && pass.fraction() > 0)
-            m_state.passSeconds = pass.seconds() / pass.fraction();
+            history.passSeconds = pass.seconds() / pass.fraction();
     });
     m_outcome.buffers = pass.run();
     if (!coarse)
-        m_state.reserve.learn(m_request.devices, m_ledger.shares(), pass.seconds());
-    for (int device = 0; device < m_crew->size(); ++device)
-        m_crew->send(device, protocol::Verify{});
-    exchange.awaitAll();
-    m_state.whereabouts = whereabouts;
+        history.resting.learn(m_request.devices, m_usage.shares(), pass.seconds());
+    // Only a pass that starts from the fills shows all that a launch writes.
+    if (!trusted && !coarse && !keep)
+        history.keptToSlicesAmong = pass.keptToSlicesAmong();
+    m_workers->sendToAll(protocol::Verify{});
+    buffers.awaitAll();
+    if (job.animation)
+        m_state.buffers.locations = locations;
+    m_state.lastDevices = m_workers->active();
 }
 
-void Run::describe(const Job& job, Frame& frame) {
-    Scope& scope = m_scopes[0];
+void Run::describe(Frame& frame) {
+    const Job& job = m_walks.begin()->second.job();
+    Scope scope = m_walks.begin()->second.scope();
+    for (const Step* step : job.allSteps())
+        if (!step->counter.isEmpty())
+            scope.setVarying(step->counter, 0);
     for (const Param& param : job.params)
         if (!param.value.isArray() && !param.value.isObject())
             frame.params.insert(param.name, double(scope.evaluate(param.name, "A parameter")));
@@ -261,28 +266,28 @@ void Run::describe(const Job& job, Frame& frame) {
             frame.ranges.insert(view.buffer, {scope.evaluate(view.range[0], "A view's range"),
                                               scope.evaluate(view.range[1], "A view's range")});
     for (const Notice& notice : job.notices)
-        if (!frame.coarse && std::ranges::any_of(m_scopes, [&](Scope& each) {
-                return each.evaluate(notice.when, "A notice") != 0;
+        if (!frame.coarse && std::ranges::any_of(m_walks, [&](auto& each) {
+                return each.second.scope().evaluate(notice.when, "A notice") != 0;
             }))
             m_events.send(Note{notice.text});
 }
 
 void Run::judge() {
     const Job& job = m_request.job;
-    const Checkpoint checkpoint = [this] { m_crew->checkpoint(); };
+    Scope& scope = m_walks.begin()->second.scope();
+    const Checkpoint checkpoint = [this] { m_workers->checkpoint(); };
     for (const Reduction& reduction : job.reductions)
         m_outcome.reductions << reduce(reduction, m_outcome.buffers[reduction.buffer], checkpoint);
     // A check describes the end of the command line's frames, not each one in the window.
     if (!job.animation || !m_request.inputs)
         for (const Check& check : job.checks)
-            m_outcome.checks << runCheck(job, check, m_outcome.buffers[check.buffer], m_scopes[0],
-                                         checkpoint);
+            m_outcome.checks << runCheck(job, check, m_outcome.buffers[check.buffer], scope, checkpoint);
     for (const CheckResult& check : std::as_const(m_outcome.checks))
         if (!check.note.isEmpty())
             m_events.send(Note{check.note});
     if (job.work) {
-        m_outcome.operations = double(m_scopes[0].evaluate(job.work->operations, "The job's operations"));
-        m_outcome.bytes = double(m_scopes[0].evaluate(job.work->bytes, "The job's bytes"));
+        m_outcome.operations = double(scope.evaluate(job.work->operations, "The job's operations"));
+        m_outcome.bytes = double(scope.evaluate(job.work->bytes, "The job's bytes"));
     }
 }
 

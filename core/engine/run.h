@@ -1,22 +1,34 @@
 #pragma once
 
+#include "core/engine/input_buffers.h"
+#include "core/engine/links/worker_pool.h"
 #include "core/engine/pass.h"
-#include "core/engine/reserve.h"
-#include "core/engine/worker_pool.h"
+#include "core/engine/run_request.h"
+#include "core/engine/split/resting_devices.h"
 
 namespace kernelscope {
 
-/// What one run leaves for the next.
-struct EngineState {
-    BlockPool blocks;
-    WorkerPool workers;
-    /// Empty unless the last run finished, so that an animation can go on from it.
-    BufferWhereabouts whereabouts;
+/// What runs have shown about one program and its steps. Another may behave quite differently.
+struct ProgramHistory {
+    QString source;
+    QList<Step> steps;
+    QList<BufferSpec> buffers;
+    QMap<QString, QList<RangeQuery>> rangeQueries;
     /// How long the last full pass took, or would have; 0 where unknown.
     double passSeconds = 0;
-    /// What that pass ran: another program may be far slower.
-    QString passSource;
-    Reserve reserve;
+    /// See Pass::keptToSlicesAmong().
+    int keptToSlicesAmong = 0;
+    RestingDevices resting;
+};
+
+/// What one run leaves for the next.
+struct EngineState {
+    BufferState buffers;
+    InputBuffers inputs;
+    WorkerPool workers;
+    /// The devices that saw the last pass to its end.
+    QList<int> lastDevices;
+    ProgramHistory history;
 };
 
 /// One request, from its sources to its Outcome. Belongs to the engine's thread.
@@ -29,24 +41,27 @@ public:
 
 private:
     void build();
+    void startHistory(const QString& source);
     void runFrames();
     void runCoarsePass();
-    void runPass(const Job& job, PassSetup setup, const Variables& inputs, bool keep);
+    void runPass(Job job, PassSetup setup, const Variables& inputs, bool keep);
+    bool trustsSlices() const;
     BufferLayouts prepare(const Job& job, const Variables& inputs, bool keep, bool coarse);
-    PassSetup setupFor(const Job& job, QStringList read);
-    void describe(const Job& job, Frame& frame);
+    PassSetup setupFor(QStringList read) const;
+    Scope firstScope(const Variables& inputs) const;
+    void describe(Frame& frame);
     void judge();
-    void resetScopes(const Job& job, const Variables& inputs);
 
     RunRequest m_request;
     EngineState& m_state;
     Interruption& m_interruption;
     Sender<RunEvent> m_events;
-    Ledger m_ledger;
-    std::optional<Crew> m_crew;
+    DeviceUsage m_usage;
+    std::optional<WorkerGroup> m_workers;
     QList<DeviceLimits> m_limits;
-    QList<QList<KernelSignature>> m_kernels;
-    QList<Scope> m_scopes;
+    /// Of the devices that have built the program.
+    QMap<int, QList<KernelSignature>> m_kernels;
+    DeviceWalks m_walks;
     Outcome m_outcome;
 };
 

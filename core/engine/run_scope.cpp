@@ -14,6 +14,10 @@ Variables animationVariables(const Job& job, const AnimationInputs& inputs) {
             {"mouse.down", inputs.mouseDown}};
 }
 
+qint64 framesPerSecond(const Animation& animation, Scope& scope) {
+    return animation.rate.isEmpty() ? 60 : scope.whole(animation.rate, "The animation's rate");
+}
+
 Variables variablesFor(const DeviceLimits& limits, const Variables& inputs) {
     Variables variables = variablesOf(limits);
     variables.insert(inputs);

@@ -8,6 +8,9 @@ namespace kernelscope {
 
 /// None for a job without an animation.
 Variables animationVariables(const Job& job, const AnimationInputs& inputs);
+/// How many frames make a second of `time`.
+qint64 framesPerSecond(const Animation& animation, Scope& scope);
+
 /// `inputs` with the device's names.
 Variables variablesFor(const DeviceLimits& limits, const Variables& inputs);
 /// Throws where one of the job's constraints is 0.

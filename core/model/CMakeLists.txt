@@ -1,18 +1,5 @@
 add_library(kernelscope_model STATIC)
-kernelscope_sources(kernelscope_model . files plan source PRECOMPILE <QtCore>)
-target_link_libraries(kernelscope_model PUBLIC kernelscope_stream Qt6::Gui)
+kernelscope_sources(kernelscope_model . plan source PRECOMPILE <QtCore>)
+target_link_libraries(kernelscope_model PUBLIC kernelscope_stream)
 
-file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
-qt_add_resources(kernelscope_model kernels PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${bundled})
-
-# A lesson's solution runs in the lesson's own job, so that the two cannot drift apart.
-file(GLOB lesson_jobs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/lessons/*/*.job.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lesson_jobs})
-foreach(job IN LISTS lesson_jobs)
-    cmake_path(GET job STEM name)
-    file(READ ${job} text)
-    string(REGEX REPLACE "\"sources\": \\[\"[^\"]*" "\"sources\": [\"../lessons/${name}/solution.cl" text "${text}")
-    list(APPEND solution_jobs ${CMAKE_CURRENT_BINARY_DIR}/solutions/${name}-solution.job.json)
-    file(CONFIGURE OUTPUT solutions/${name}-solution.job.json CONTENT "${text}" @ONLY)
-endforeach()
-qt_add_resources(kernelscope_model solutions PREFIX /kernels BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${solution_jobs})
+add_subdirectory(files)

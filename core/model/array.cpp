@@ -1,6 +1,7 @@
 #include "core/model/array.h"
 
 #include "core/model/input_limits.h"
+#include "core/model/wording.h"
 
 #include <QStringList>
 
@@ -21,6 +22,15 @@ QString shapeText(const Shape& shape) {
     for (const qint64 size : shape)
         sizes << QString::number(size);
     return sizes.join(" × ");
+}
+
+void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer) {
+    const bool otherRows = inFile.size() > 1 && inBuffer.size() > 1 && inFile[0] != inBuffer[0];
+    if (otherRows || elementCount(inFile) != elementCount(inBuffer))
+        refuse(
+            QString("%1 has %2 elements, and buffer '%3' has %4. Sizes are x first; a buffer without a size "
+                    "takes its file's.")
+                .arg(file, shapeText(inFile), buffer, shapeText(inBuffer)));
 }
 
 Array Array::zeros(const Type& type, const Shape& shape) {

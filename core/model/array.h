@@ -13,6 +13,9 @@ qint64 elementCount(const Shape& shape);
 /// "1024 × 768"
 QString shapeText(const Shape& shape);
 
+/// Throws unless a file's elements can stand for a buffer's: as many, and with one shape if both have rows.
+void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer);
+
 /// A buffer's contents on the host. Copies share the bytes, so any thread may hold and read one.
 struct Array {
     Type type;

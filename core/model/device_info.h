@@ -28,6 +28,9 @@ struct DeviceAddress {
     int parts = 1; ///< Above 1, the device is divided into this many sub-devices...
     int part = 0;  ///< ...and this one is meant.
 
+    /// Starts a worker that talks over its stdin and stdout. Empty for the usual one, which shares memory.
+    QStringList workerCommand;
+
     bool operator==(const DeviceAddress&) const = default;
 };
 

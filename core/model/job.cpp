@@ -40,6 +40,12 @@ Value withPart(const Value& value, QStringList path, const Value& part) {
 
 bool Step::operator==(const Step&) const = default;
 
+QList<const Step*> Step::withInnerSteps() const {
+    QList<const Step*> all{this};
+    collectSteps(steps, all);
+    return all;
+}
+
 QStringList colourMapNames() {
     return {"viridis", "inferno", "grey", "diverging"};
 }

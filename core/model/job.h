@@ -70,6 +70,9 @@ struct Step {
 
     QStringList swap;
 
+    /// This step, and all that are inside it.
+    QList<const Step*> withInnerSteps() const;
+
     /// Defaulted in job.cpp: here, QList cannot yet see that it exists.
     bool operator==(const Step&) const;
 };

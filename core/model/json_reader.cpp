@@ -1,7 +1,7 @@
 #include "core/model/json_reader.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/json_text.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
 #include <QJsonArray>

@@ -20,6 +20,17 @@ Scope::Scope(const Job& job, const Variables& variables) {
     }
 }
 
+Dependencies Scope::setVarying(const QString& name, Number value) {
+    auto bit = m_varying.constFind(name);
+    // Names that have to share a bit only cause needless work.
+    if (bit == m_varying.cend())
+        bit = m_varying.insert(name, Dependencies(1) << m_varying.size() % 64);
+    set(name, value);
+    m_derived.removeIf(
+        [&](const auto& param) { return (param.value() & *bit) && m_numbers.remove(param.key()); });
+    return *bit;
+}
+
 void Scope::setShape(const QString& buffer, const Shape& shape) {
     set(buffer + ".width", shape.value(0, 1));
     set(buffer + ".height", shape.value(1, 1));
@@ -29,8 +40,10 @@ void Scope::setShape(const QString& buffer, const Shape& shape) {
 
 Number Scope::lookUp(const QString& name, const QString& place) {
     constexpr int longestChain = 64;
-    if (const auto known = m_numbers.constFind(name); known != m_numbers.cend())
+    if (const auto known = m_numbers.constFind(name); known != m_numbers.cend()) {
+        m_used |= m_varying.value(name) | m_derived.value(name);
         return *known;
+    }
     if (!m_params.contains(name))
         refuse(QString("%1: unknown name '%2'.").arg(place, name) +
                suggestion(name, m_params.keys() + m_numbers.keys()));
@@ -42,8 +55,12 @@ Number Scope::lookUp(const QString& name, const QString& place) {
                    .arg(name, m_evaluating.join(" → ")));
     m_evaluating << name;
     const auto done = qScopeGuard([this] { m_evaluating.removeLast(); });
+    const Dependencies before = takeDependencies();
     const Number number = evaluate(expressionOf(value), QString("Parameter '%1'").arg(name));
     set(name, number);
+    if (m_used != 0)
+        m_derived.insert(name, m_used);
+    m_used |= before;
     return number;
 }
 

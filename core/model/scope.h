@@ -11,6 +11,9 @@ namespace kernelscope {
 /// Names that come from outside the job: device limits, animation inputs, loop counters.
 using Variables = QMap<QString, double>;
 
+/// A set of the names that Scope::setVarying() has set, with a bit for each.
+using Dependencies = quint64;
+
 /// The names that a job's expressions see. A parameter is worked out when first needed, so parameters may
 /// refer to each other in any order. Belongs to one thread.
 class Scope {
@@ -18,6 +21,11 @@ public:
     Scope(const Job& job, const Variables& variables);
 
     void set(const QString& name, Number value) { m_numbers.insert(name, value); }
+    /// Sets a name whose value changes while the steps run, such as a counter. Parameters that use it follow.
+    /// Gives its bit in Dependencies.
+    Dependencies setVarying(const QString& name, Number value);
+    /// The varying names that expressions have used since the last call, also through parameters.
+    Dependencies takeDependencies() { return std::exchange(m_used, 0); }
     /// Defines NAME.width, .height, .depth and .count.
     void setShape(const QString& buffer, const Shape& shape);
 
@@ -37,6 +45,10 @@ private:
 
     QHash<QString, Number> m_numbers;
     QHash<QString, Value> m_params;
+    QHash<QString, Dependencies> m_varying;
+    /// Of the parameters that have been worked out from varying names.
+    QHash<QString, Dependencies> m_derived;
+    Dependencies m_used = 0;
     QStringList m_evaluating;
     QHash<Expression, std::shared_ptr<Formula>> m_formulas;
     QSet<Expression> m_unportable;

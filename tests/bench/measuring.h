@@ -3,9 +3,9 @@
 #include "core/analysis/median.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/engine.h"
-#include "core/engine/protocol/system.h"
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "core/model/wording.h"
+#include "core/platform/clock.h"
 
 #include <QTemporaryDir>
 

@@ -1,8 +1,8 @@
-#include "core/compute/platform_listing.h"
+#include "core/worker/listing/platform_listing.h"
 #include "drivers.h"
 
 // After CLHPP, which chooses the version of the OpenCL headers.
-#include "core/compute/listing/answers.h"
+#include "core/worker/listing/answers.h"
 
 #include <QJsonArray>
 #include <QProcess>

@@ -1,9 +1,5 @@
-#include "core/engine/device_listing.h"
-#include "core/engine/engine.h"
-#include "core/model/catalog.h"
-#include "core/model/job_file.h"
-#include "tests/support/command_run.h"
-#include "tests/support/test_registry.h"
+#include "core/model/files/catalog.h"
+#include "tests/engine/engine_fixture.h"
 
 #include <QRandomGenerator>
 
@@ -12,16 +8,8 @@
 using namespace kernelscope;
 using namespace kernelscope::test;
 
-class EngineTest : public QObject {
+class EngineTest : public QObject, EngineFixture {
     Q_OBJECT
-
-    QList<DeviceInfo> m_one;
-    QList<DeviceInfo> m_halves;
-
-    RunRequest requestFor(const QString& source, const QByteArray& keys) const {
-        const Job job = parseJob(R"({"sources": ["k.cl"], )" + keys + '}', "/k.job.json");
-        return {.job = job, .devices = m_one, .unsaved = {{"/k.cl", source}}, .read = job.shownBuffers()};
-    }
 
     RunRequest kernelWith(const QString& body, const QByteArray& rounds = "1") const {
         return requestFor("kernel void k(global volatile int* a) { size_t i = get_global_id(0); " + body +
@@ -35,10 +23,6 @@ class EngineTest : public QObject {
         request.job.param("width")->value = 333;
         request.job.param("height")->value = 201;
         return request;
-    }
-
-    static QByteArray bytesOf(const Array& array) {
-        return {reinterpret_cast<const char*>(array.data.get()), array.isNull() ? 0 : array.bytes()};
     }
 
     /// The last element of `a`, or what went wrong.
@@ -56,13 +40,8 @@ class EngineTest : public QObject {
     }
 
 private slots:
-    void initTestCase() {
-        m_one = defaultDevices(devicesOf(allPlatforms()), true);
-        m_one.removeIf([](const DeviceInfo& device) { return device.kind != DeviceKind::Cpu; });
-        m_one = {m_one.at(0)};
-        m_halves = divide(m_one[0], 2);
-    }
-
+    void initTestCase_data() { addLinkRows(); }
+    void init() { chooseDevices(); }
     void cleanup() { QTRY_COMPARE(livingWorkers().size(), 0); }
 
     void piecesCoverEachElementOnce() {
@@ -124,7 +103,7 @@ private slots:
         QFETCH(QString, outcome);
         Engine engine;
         RunRequest faulty = kernelWith(QTest::currentDataTag());
-        faulty.timeoutSeconds = outcome == "timeout" ? 0.2 : 0;
+        faulty.timeoutSeconds = outcome == "timeout" ? 0.4 : 0;
         VERIFY_CONTAINS(resultOf(engine.run(faulty)), outcome);
         QCOMPARE(resultOf(engine.run(kernelWith("a[i] += 2;"))), "2");
     }
@@ -238,8 +217,10 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
     }
 
     void nobodyElseCanReachAWorker() {
+        if (m_delay >= 0)
+            QSKIP("A byte link shares nothing.");
         Engine engine;
-        QCOMPARE(resultOf(engine.run(kernelWith("a[i] = 1;"))), "1");
+        QCOMPARE(outcomeOf(engine.run(mandelbrot())).status, Status::Finished);
         const QString worker = QString("/proc/%1/").arg(livingWorkers().at(0));
         // A socket with a name would have it after its number.
         const QString socket = QFile::symLinkTarget(worker + "fd/3").section('[', -1).chopped(1);
@@ -247,6 +228,41 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
         const QStringList shared = QString(procFile(worker + "maps")).split('\n').filter(" rw-s ");
         QVERIFY(!shared.isEmpty());
         QCOMPARE(shared.filter("/memfd:kernelscope"), shared);
+    }
+
+    void printedLinesArriveWhole() {
+        Engine engine;
+        QString printed;
+        for (const RunEvent& event : engine.run(kernelWith(R"(if (i == 3) printf("one\ntwo");)")))
+            if (const auto* lines = std::get_if<Printed>(&event))
+                printed += lines->text;
+        QCOMPARE(printed, "one\ntwo");
+    }
+
+    void hundredsOfBuffersRun() {
+        RunRequest request = kernelWith("a[i] += 2;");
+        for (int i = 0; i < 1400; ++i)
+            request.job.buffers.append(
+                {.name = QString("b%1").arg(i), .type = "int", .size = {i % 2 ? "4" : "5000"}, .fill = i});
+        request.read = request.job.shownBuffers();
+        Engine engine;
+        const Outcome outcome = outcomeOf(engine.run(request));
+        QCOMPARE(outcome.status, Status::Finished);
+        QCOMPARE(outcome.buffers["b1398"].elementText(4999), "1398");
+    }
+
+    void aWorkerGetsDataFilesAsBytes() {
+        const Scratch scratch;
+        RunRequest request = kernelWith("a[i] += 2;");
+        request.job.buffers[0].size.clear();
+        Engine engine;
+        for (const int count : {64, 3000000}) {
+            request.job.buffers[0].file = scratch.write("a.bin", QByteArray(4LL * count, 1));
+            QCOMPARE(outcomeOf(engine.run(request)).buffers["a"].elementText(63), "16843011");
+        }
+        QCOMPARE(resultOf(engine.run(request)), "16843009");
+        const QByteArray libraries = procFile(QString("/proc/%1/maps").arg(livingWorkers().at(0)));
+        QVERIFY(libraries.contains("libQt6Core") && !libraries.contains("libQt6Gui"));
     }
 
     void anEmptyKernelHasFiniteRates() {
@@ -261,6 +277,7 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
             return QDir("/proc/self/fd").entryList(QDir::AllEntries | QDir::System).size();
         };
         const qsizetype before = descriptors();
+        const int wanted = m_delay < 0 ? 200 : m_delay == 0 ? 60 : 16;
         QMap<Status, int> endings;
         {
             Engine engine;
@@ -269,7 +286,7 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
             request.job.param("limit")->value = 20000;
             const Outcome reference = outcomeOf(engine.run(request));
             QRandomGenerator random(8);
-            for (int kills = 0; kills < 200;) {
+            for (int kills = 0; kills < wanted;) {
                 Stream<RunEvent> events = engine.run(request);
                 std::optional<RunEvent> event;
                 for (int skipped = random.bounded(2) * random.bounded(20);
@@ -292,11 +309,13 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
             QCOMPARE(bytesOf(outcomeOf(engine.run(request)).buffers["counts"]),
                      bytesOf(reference.buffers["counts"]));
         }
-        QVERIFY(endings[Status::Crashed] > 50);
+        QVERIFY(endings[Status::Crashed] > wanted / 4);
         QCOMPARE(descriptors(), before);
     }
 
     void badDriversAreNamedAndTheRestWork() {
+        if (m_delay >= 0)
+            QSKIP("Listing does not depend on the link.");
         const Scratch vendors;
         vendors.write("good.icd", m_one[0].address.driver.toUtf8() + "\r\n");
         for (const QString mode : {"crash", "hang", "empty", "badquery", "missing"})

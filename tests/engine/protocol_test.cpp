@@ -1,4 +1,4 @@
-#include "core/engine/protocol/messages.h"
+#include "core/protocol/messages.h"
 #include "tests/support/mutation.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test_registry.h"

@@ -1,5 +1,5 @@
-#include "core/engine/reserve.h"
-#include "core/engine/scheduler.h"
+#include "core/engine/split/resting_devices.h"
+#include "core/engine/split/scheduler.h"
 #include "tests/support/test_registry.h"
 
 #include <QRandomGenerator>
@@ -18,27 +18,30 @@ class SchedulerTest : public QObject {
     };
 
     /// Devices that take `secondsPerUnit` times a unit's cost, and 30 µs for each lease.
-    static Simulation simulate(const QList<double>& costs, const QList<double>& secondsPerUnit) {
-        const qsizetype devices = secondsPerUnit.size();
-        Scheduler scheduler(costs.size(), QList<int>(devices, 2), 1);
+    static Simulation simulate(const QList<double>& costs, const QList<double>& secondsPerUnit,
+                               double roundTrip = 0) {
+        const auto devices = int(secondsPerUnit.size());
+        Scheduler scheduler(costs.size(), QList<Scheduler::Pace>(devices, {2, roundTrip}), 1);
         Simulation result{0, QList<qint64>(devices), QList<int>(costs.size())};
         QList<double> busyUntil(devices);
-        std::multimap<double, qsizetype> endings;
+        std::multimap<double, std::pair<int, double>> endings;
         while (!scheduler.isDone()) {
-            for (qsizetype device = 0; device < devices; ++device) {
+            for (int device = 0; device < devices; ++device) {
                 while (const auto lease = scheduler.lease(device, result.seconds)) {
                     const auto first = costs.begin() + lease->first;
-                    busyUntil[device] = std::max(busyUntil[device], result.seconds) + 30e-6 +
-                                        secondsPerUnit[device] * std::reduce(first, first + lease->count);
-                    endings.emplace(busyUntil[device], device);
+                    const double start = std::max(busyUntil[device], result.seconds + roundTrip / 2);
+                    busyUntil[device] =
+                        start + 30e-6 + secondsPerUnit[device] * std::reduce(first, first + lease->count);
+                    endings.emplace(busyUntil[device], std::pair(device, start));
                 }
             }
             if (endings.empty())
                 break;
-            const auto [now, device] = *endings.begin();
+            const double finished = endings.begin()->first;
+            const auto [device, start] = endings.begin()->second;
             endings.erase(endings.begin());
-            result.seconds = now;
-            const Lease lease = scheduler.complete(device, now);
+            result.seconds = finished + roundTrip / 2;
+            const Lease lease = scheduler.complete(device, finished, start);
             result.unitsByDevice[device] += lease.count;
             for (qint64 unit = lease.first; unit < lease.first + lease.count; ++unit)
                 ++result.timesDone[unit];
@@ -56,7 +59,7 @@ private slots:
                 cost = std::pow(10, random.bounded(2.0));
             for (double& seconds : devices)
                 seconds = std::pow(10, -7 + random.bounded(5.0));
-            QCOMPARE(simulate(costs, devices).timesDone.count(1), costs.size());
+            QCOMPARE(simulate(costs, devices, round % 2 * 0.05).timesDone.count(1), costs.size());
         }
     }
 
@@ -83,8 +86,27 @@ private slots:
         }
     }
 
+    void aSlowLinkCostsLittleMoreThanItsDelay() {
+        const QList<double> costs(4000, 1);
+        for (const QList<double>& devices : {QList{1e-3}, QList{2e-3, 2e-3}, QList{1.5e-3, 3e-3, 2e-2}})
+            QVERIFY(simulate(costs, devices, 0.1).seconds < simulate(costs, devices).seconds + 0.25);
+    }
+
+    void overdueWorkIsHandedOutAgain() {
+        Scheduler scheduler(64, {{2}, {2}}, 1);
+        const Lease stuck = scheduler.lease(1, 0).value();
+        double now = 0;
+        while (scheduler.lease(0, now))
+            scheduler.complete(0, now += 0.001);
+        QVERIFY(!scheduler.isDone() && scheduler.firstOverdue({1}).value().time <= now);
+        scheduler.dismiss(1);
+        QCOMPARE(scheduler.lease(0, now).value().first, stuck.first);
+        scheduler.complete(0, now);
+        QVERIFY(scheduler.isDone());
+    }
+
     void aDeviceWithoutDepthGetsNothing() {
-        Scheduler scheduler(100, {4, 0}, 1);
+        Scheduler scheduler(100, {{4}, {0}}, 1);
         for (double now = 0; !scheduler.isDone(); now += 0.001) {
             QVERIFY(!scheduler.lease(1, now));
             QVERIFY(scheduler.lease(0, now));
@@ -95,7 +117,7 @@ private slots:
     void aCpuThatAddsNothingRestsForAWhile() {
         const QList<DeviceInfo> devices{{.kind = DeviceKind::Gpu},
                                         {.address = {.device = 1}, .kind = DeviceKind::Cpu}};
-        Reserve reserve;
+        RestingDevices reserve;
         const auto after = [&](double cpuShare, double seconds) {
             reserve.learn(devices, {{.share = 1 - cpuShare}, {.share = cpuShare}}, seconds);
             return reserve.among(devices);

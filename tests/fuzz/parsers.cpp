@@ -6,13 +6,13 @@
 #include "core/analysis/report/html_report.h"
 #include "core/analysis/report/results_file.h"
 #include "core/compute/build_log.h"
-#include "core/engine/protocol/messages.h"
 #include "core/model/files/csv.h"
 #include "core/model/files/npy.h"
-#include "core/model/files/whole_file.h"
 #include "core/model/job_file.h"
 #include "core/model/source/declarations.h"
 #include "core/model/source/tokens.h"
+#include "core/model/whole_file.h"
+#include "core/protocol/messages.h"
 
 #include <QBuffer>
 

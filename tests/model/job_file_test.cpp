@@ -1,4 +1,4 @@
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "core/model/job_file.h"
 #include "tests/support/mutation.h"
 #include "tests/support/scratch.h"

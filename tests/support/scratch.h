@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/files/whole_file.h"
+#include "core/model/whole_file.h"
 #include "core/stream/error.h"
 
 #include <QDir>

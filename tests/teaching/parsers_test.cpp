@@ -1,6 +1,6 @@
 #include "core/analysis/check/findings.h"
 #include "core/analysis/cost/instruction_counts.h"
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "tests/support/mutation.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test_registry.h"
@@ -100,8 +100,8 @@ private slots:
     void damagedTextIsSurvived() {
         const Job job = loadJob(casePath("off_by_one.cl"));
         const ProgramText program(job, {});
-        BufferPlanner planner;
-        const PlannedJob planned(job, {}, limitsOf({}), planner);
+        DataFiles dataFiles;
+        const PlannedJob planned(job, {}, limitsOf({}), dataFiles);
         QRandomGenerator random(6);
         for (int round = 0; round < 1000; ++round) {
             const SimulatorLog log = parseSimulatorLog(mutated(mutated(m_log, random), random));

@@ -1,4 +1,4 @@
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "tests/ui/driven_window.h"
 
 #include <QtWidgets>

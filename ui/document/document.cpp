@@ -1,6 +1,6 @@
 #include "ui/document/document.h"
 
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "core/model/inference.h"
 #include "core/model/job_file.h"
 

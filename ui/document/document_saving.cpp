@@ -1,8 +1,8 @@
 // The members of Document that write files.
-#include "core/model/catalog.h"
-#include "core/model/files/whole_file.h"
+#include "core/model/files/catalog.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 #include "ui/document/document.h"
 

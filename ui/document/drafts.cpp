@@ -1,8 +1,8 @@
 #include "ui/document/drafts.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
+#include "core/model/whole_file.h"
 #include "ui/document/document.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #include "ui/editor/code_editor.h"
 
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "ui/document/source_file.h"
 #include "ui/editor/completion.h"
 #include "ui/editor/lexers.h"

@@ -1,6 +1,6 @@
 #include "ui/gallery/gallery_pane.h"
 
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"

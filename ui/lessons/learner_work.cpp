@@ -1,9 +1,9 @@
 #include "ui/lessons/learner_work.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
 #include "core/model/source/program_text.h"
+#include "core/model/whole_file.h"
 #include "ui/document/source_file.h"
 #include "ui/shell/settings.h"
 

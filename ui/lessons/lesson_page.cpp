@@ -1,7 +1,7 @@
 #include "ui/lessons/lesson_page.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
 #include "ui/lessons/learner_work.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/icons.h"

@@ -1,7 +1,7 @@
 #include "ui/manual/manual_text.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
 #include "ui/theme/theme.h"
 
 #include <QDir>

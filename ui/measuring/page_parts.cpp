@@ -1,6 +1,6 @@
 #include "ui/measuring/page_parts.h"
 
-#include "core/model/files/whole_file.h"
+#include "core/model/whole_file.h"
 #include "ui/shell/workbench.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"

@@ -1,7 +1,7 @@
 #include "ui/shell/settings.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 #include "core/stream/error.h"
 

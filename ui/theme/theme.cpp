@@ -3,8 +3,8 @@
 #include "core/analysis/charts/palette.h"
 #include "ui/shell/settings.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
 
 #include <QApplication>
 #include <QFontDatabase>

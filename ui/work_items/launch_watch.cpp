@@ -45,8 +45,8 @@ void LaunchWatch::refresh() {
         [request = m_bench.runs().request(), kernels = m_bench.document().kernels()](const std::stop_token&) {
             if (kernels.isEmpty() || request.devices.isEmpty())
                 refuse("The work-items appear here once the kernel has been built.");
-            BufferPlanner planner;
-            return PlannedJob(request.job, kernels, limitsOf(request.devices[0]), planner).launches;
+            DataFiles dataFiles;
+            return PlannedJob(request.job, kernels, limitsOf(request.devices[0]), dataFiles).launches;
         },
         [finish](const QList<PlannedLaunch>& launches) { finish(launches, "The job launches no kernel."); },
         [finish](const Error& error) { finish({}, error.message()); });

@@ -78,7 +78,7 @@ DeviceInfo simulatorDevice() {
 double Sample::partFactor() const {
     double part = 0;
     for (const PlannedLaunch& launch : planned.launches)
-        part += double(std::min(launch.items(), 2 * launch.groupSize())) * launch.times;
+        part += launch.cornerItems;
     return part > 0 ? planned.items() / part : 1;
 }
 

@@ -50,7 +50,7 @@ public:
     const Built& built() const { return m_built; }
 
 private:
-    PlannedJob planned(Job job) { return {std::move(job), m_built.kernels, m_limits, m_planner}; }
+    PlannedJob planned(Job job) { return {std::move(job), m_built.kernels, m_limits, m_files}; }
     Job withLocalSizes(Job job) const;
     Sample sampleOf(const Job& job);
 
@@ -58,7 +58,7 @@ private:
     std::stop_token m_stop;
     DeviceLimits m_limits;
     Built m_built;
-    BufferPlanner m_planner;
+    DataFiles m_files;
     double m_spent = 0;
 };
 

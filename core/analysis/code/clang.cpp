@@ -1,6 +1,6 @@
 #include "core/analysis/code/clang.h"
 
-#include "core/analysis/planning/planned_job.h"
+#include "core/engine/run_scope.h"
 #include "core/model/defines.h"
 #include "core/model/source/hints.h"
 #include "core/stream/error.h"
@@ -29,7 +29,8 @@ QStringList languageOptions(const RunRequest& request, const ProgramText& progra
     static const QRegularExpression spaced(R"((^|\s)(-[DU])\s+)");
     static const QRegularExpression harmless(
         R"(^(-[DU]\w|-cl-(std=|(fast-relaxed-math|mad-enable|finite-math-only|no-signed-zeros|opt-disable|single-precision-constant|unsafe-math-optimizations)$)))");
-    Scope scope(request.job, firstFrameVariables(request.job, limitsOf(request.devices.value(0))));
+    Scope scope(request.job,
+                variablesFor(limitsOf(request.devices.value(0)), animationVariables(request.job, {})));
     return QProcess::splitCommand(
                buildOptions(request.job, program.options(), scope).replace(spaced, "\\1\\2"))
         .filter(harmless);

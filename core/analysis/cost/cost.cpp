@@ -20,8 +20,7 @@ struct Rates {
 QMap<QString, double> itemsByKernel(const PlannedJob& planned, bool part) {
     QMap<QString, double> items;
     for (const PlannedLaunch& launch : planned.launches)
-        items[launch.kernel.name] +=
-            launch.times * double(part ? std::min(launch.items(), 2 * launch.groupSize()) : launch.items());
+        items[launch.kernel.name] += part ? launch.cornerItems : launch.allItems;
     return items;
 }
 
@@ -34,6 +33,9 @@ public:
         const PlannedJob full = m_simulator.full();
         const QMap<QString, double> items = itemsByKernel(full, false);
         m_cost.items = full.items();
+        if (full.isEstimated)
+            m_cost.notes
+                << "The job has very many rounds, so the later ones are taken to be like the earlier.";
         for (const CostMeasure& measure : costMeasures()) {
             double total = 0;
             for (const auto [kernel, figures] : rates.kernels.asKeyValueRange())

@@ -3,8 +3,8 @@
 #include "core/analysis/export/program_writer.h"
 #include "core/analysis/lessons/lesson.h"
 #include "core/analysis/planning/recorded_run.h"
-#include "core/model/files/whole_file.h"
 #include "core/model/job_file.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
 #include <QDir>
@@ -75,9 +75,9 @@ QStringList exportJob(const RunRequest& request, ExportKind kind, const QString&
         files = jobFolder(request, program);
     } else {
         const Built built = buildOf(engine, request, stop);
-        BufferPlanner planner;
+        DataFiles dataFiles;
         const Dialect& dialect = kind == ExportKind::Cpp ? cppDialect() : pythonDialect();
-        files = ProgramWriter({request.job, built.kernels, limitsOf(request.devices[0]), planner}, dialect)
+        files = ProgramWriter({request.job, built.kernels, limitsOf(request.devices[0]), dataFiles}, dialect)
                     .write(program);
     }
 

@@ -104,8 +104,11 @@ HostExpression HostNames::whole(const Expression& text, Number now, bool once) {
 HostExpression HostNames::meaningOf(const QString& name) {
     if (loopNames.contains(name))
         return loopNames[name];
-    if (const Param* param = std::as_const(m_planned.job).param(name))
-        return m_params.contains(name) ? m_params[name] : *m_params.insert(name, declared(*param));
+    if (const Param* param = std::as_const(m_planned.job).param(name)) {
+        // One that varies is spelled out wherever it is used, with the counters that are in scope there.
+        const HostExpression meaning = m_params.contains(name) ? m_params[name] : declared(*param);
+        return meaning.varies ? meaning : *m_params.insert(name, meaning);
+    }
     if (name == "pi")
         return {m_dialect.words["pi"]};
     if (const std::optional<HostExpression> size = sizeNamed(name))
@@ -122,9 +125,9 @@ std::optional<HostExpression> HostNames::sizeNamed(const QString& name) {
 }
 
 HostExpression HostNames::declared(const Param& param) {
-    // A parameter is worked out once a frame, outside any other loop.
+    // A parameter sees counters, but not the indices of a fill.
     QScopedValueRollback outside(loopNames);
-    loopNames.removeIf([](const auto& entry) { return entry.key() != "frame" && entry.key() != "time"; });
+    loopNames.removeIf([](const auto& entry) { return !entry.value().varies; });
     const Number now = m_planned.scope.evaluate(param.name, "The export");
     const Expression text = expressionOf(param.value);
     const bool fromDevice = text.contains("device.") && !text.contains("frame") && !text.contains("time");

@@ -20,16 +20,13 @@ ExportedFiles ProgramWriter::write(const ProgramText& source) {
     for (const PlannedLaunch& launch : std::as_const(m_planned.launches))
         if (const QString& name = launch.kernel.name; !m_kernels.contains(name))
             say("kernel", {m_kernels[name] = m_names.fresh(name + "_kernel"), stringLiteral(name)});
-    const auto steps = [&] { writeSteps(m_job.steps); };
+    if (m_job.animation) {
+        const Expression frames = m_job.animation->frames.isEmpty() ? "1" : m_job.animation->frames;
+        beginLoop(frame, m_names.whole(frames, m_planned.frames, true).text);
+    }
+    m_walk.outline(*this);
     if (m_job.animation)
-        loop(frame,
-             m_names
-                 .whole(m_job.animation->frames.isEmpty() ? "1" : m_job.animation->frames, m_planned.frames,
-                        true)
-                 .text,
-             steps);
-    else
-        steps();
+        endLoop();
     writeResults();
 
     const QString params =
@@ -53,17 +50,18 @@ QString ProgramWriter::phrase(const QString& key, const QStringList& parts) cons
 
 void ProgramWriter::say(const QString& key, const QStringList& parts) {
     for (const QString& line : phrase(key, parts).split('\n', Qt::SkipEmptyParts))
-        m_body += QString(4 * m_depth, ' ') + line + '\n';
+        m_body += QString(4 * (m_loopStarts.size() + 1), ' ') + line + '\n';
 }
 
-void ProgramWriter::loop(const QString& counter, const QString& count, const std::function<void()>& body) {
+void ProgramWriter::beginLoop(const QString& counter, const QString& count) {
     say("loop", {counter, count});
-    ++m_depth;
-    const qsizetype before = m_body.size();
-    body();
-    if (m_body.size() == before)
+    m_loopStarts << m_body.size();
+}
+
+void ProgramWriter::endLoop() {
+    if (m_body.size() == m_loopStarts.last())
         say("nothing");
-    --m_depth;
+    m_loopStarts.removeLast();
     say("end");
 }
 
@@ -92,30 +90,45 @@ QStringList ProgramWriter::wholeSizes(const QList<Expression>& sizes, const Shap
     return texts;
 }
 
-void ProgramWriter::writeSteps(const QList<Step>& steps) {
-    for (const Step& step : steps) {
-        if (step.kind == Step::Kind::Swap) {
-            say("swap", {m_memories[step.swap[0]].device, m_memories[step.swap[1]].device});
-        } else if (step.kind == Step::Kind::Launch) {
-            // One that is never reached has not been planned.
-            const auto launch = std::ranges::find(std::as_const(m_planned.launches),
-                                                  m_job.allSteps().indexOf(&step), &PlannedLaunch::step);
-            if (launch != m_planned.launches.cend())
-                writeLaunch(step, *launch);
-        } else {
-            if (!step.counter.isEmpty())
-                m_planned.scope.set(step.counter, 0);
-            const QString count =
-                m_names.whole(step.repeat, valueOf(step.repeat)).atLeast(HostExpression::Sum);
-            const QString counter = m_names.fresh(step.counter.isEmpty() ? "round" : step.counter);
-            const QScopedValueRollback outside(m_names.loopNames);
-            m_names.loopNames[step.counter] = {counter, HostExpression::Atom, true, true};
-            loop(counter, count, [&] { writeSteps(step.steps); });
-        }
-    }
+const PlannedLaunch* ProgramWriter::plannedLaunch(const Step& step) const {
+    const auto found = std::ranges::find(m_planned.launches, m_walk.numberOf(step), &PlannedLaunch::step);
+    return found == m_planned.launches.end() ? nullptr : &*found;
 }
 
-void ProgramWriter::writeLaunch(const Step& step, const PlannedLaunch& launch) {
+/// A launch that never runs has no plan, and is left out.
+bool ProgramWriter::takeOver(const Step& step) {
+    if (step.kind != Step::Kind::Launch || plannedLaunch(step))
+        return false;
+    if (m_planned.isEstimated)
+        refuse(
+            QString(
+                "The job has too many different rounds to export: '%1' has not run after the first 100,000.")
+                .arg(step.kernel));
+    return true;
+}
+
+void ProgramWriter::swap(const Step& step) {
+    say("swap", {m_memories[step.swap[0]].device, m_memories[step.swap[1]].device});
+}
+
+void ProgramWriter::beginRound(const Step& repeat) {
+    const QString count = m_names.whole(repeat.repeat, valueOf(repeat.repeat)).atLeast(HostExpression::Sum);
+    const QString counter = m_names.fresh(repeat.counter.isEmpty() ? "round" : repeat.counter);
+    if (!repeat.counter.isEmpty())
+        m_planned.scope.setVarying(repeat.counter, 0);
+    m_outerNames << m_names.loopNames;
+    m_names.loopNames[repeat.counter] = {counter, HostExpression::Atom, true, true};
+    beginLoop(counter, count);
+}
+
+bool ProgramWriter::endRound(const Step& /*repeat*/, const Round& /*round*/) {
+    endLoop();
+    m_names.loopNames = m_outerNames.takeLast();
+    return true;
+}
+
+void ProgramWriter::launch(const Step& step) {
+    const PlannedLaunch& launch = *plannedLaunch(step);
     const QString kernel = m_kernels[step.kernel];
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
         const ArgumentInfo& argument = launch.kernel.arguments[i];
@@ -147,7 +160,7 @@ QString ProgramWriter::argumentCode(const ArgumentInfo& argument, const PlannedL
         return name;
     }
     if (argument.kind == ArgumentKind::Local) {
-        const Number count = valueOf(valueText(value));
+        const Number count = bound.localElements;
         return phrase("local", {m_names.whole(valueText(value), count).atLeast(HostExpression::Product) +
                                 " * " + numberText(bound.localBytes / count)});
     }

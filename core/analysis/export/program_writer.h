@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/export/host_names.h"
+#include "core/model/plan/step_walk.h"
 #include "core/model/source/program_text.h"
 
 namespace kernelscope {
@@ -10,10 +11,11 @@ using ExportedFiles = QMap<QString, QByteArray>;
 
 /// Writes, once, a stand-alone program that runs the job whole on one device and saves the buffers that it
 /// shows or checks. Belongs to one thread.
-class ProgramWriter {
+class ProgramWriter : private StepVisitor {
 public:
     ProgramWriter(PlannedJob planned, const Dialect& dialect)
         : m_planned(std::move(planned)),
+          m_walk(m_planned.job, m_planned.kernels, m_planned.scope, m_planned.limits),
           m_job(m_planned.job),
           m_dialect(dialect),
           m_names(m_planned, dialect) {}
@@ -29,19 +31,25 @@ private:
     Number valueOf(const Expression& text) { return m_planned.scope.evaluate(text, "The export"); }
     QString phrase(const QString& key, const QStringList& parts = {}) const;
     void say(const QString& key, const QStringList& parts = {});
-    void loop(const QString& counter, const QString& count, const std::function<void()>& body);
+    void beginLoop(const QString& counter, const QString& count);
+    void endLoop();
     QString buildOptionsCode(const QString& options);
     QStringList wholeSizes(const QList<Expression>& sizes, const Shape& now, bool once);
     void writeBuffer(const BufferPlan& buffer);
     /// False, with nothing written, where a file of bytes serves better.
     bool writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory);
-    void writeSteps(const QList<Step>& steps);
-    void writeLaunch(const Step& step, const PlannedLaunch& launch);
+    bool takeOver(const Step& step) override;
+    void launch(const Step& step) override;
+    void swap(const Step& step) override;
+    void beginRound(const Step& repeat) override;
+    bool endRound(const Step& repeat, const Round& round) override;
+    const PlannedLaunch* plannedLaunch(const Step& step) const;
     QString argumentCode(const ArgumentInfo& argument, const PlannedLaunch& launch,
                          const BoundArgument& bound, const Value& value);
     void writeResults();
 
     PlannedJob m_planned;
+    StepWalk m_walk;
     const Job& m_job;
     const Dialect& m_dialect;
     HostNames m_names;
@@ -49,7 +57,10 @@ private:
     QMap<QString, QString> m_kernels, m_indices;
     ExportedFiles m_files;
     QString m_body;
-    qsizetype m_depth = 1;
+    /// For each open loop, the length of the body at its start.
+    QList<qsizetype> m_loopStarts;
+    /// For each open repeat, the names that were in scope outside it.
+    QList<QMap<QString, HostExpression>> m_outerNames;
 };
 
 } // namespace kernelscope

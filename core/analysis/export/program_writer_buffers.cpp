@@ -70,17 +70,17 @@ bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const
         assignments.append(
             {memory.host + '[' + i + ']' + m_names.accessor(buffer.type, leaf.offset), value->text});
     }
-    loop(i, memory.sizes.join(" * "), [&] {
-        QString rest = i;
-        for (int axis = 0; axis < 3; ++axis) {
-            const QString size = memory.sizes.value(axis, "1");
-            if (const QString name = componentName(axis, 3); used.contains(name))
-                say("index", {m_indices[name], axis + 1 == memory.sizes.size() ? rest : rest + " % " + size});
-            rest = phrase("quotient", {rest, size});
-        }
-        for (const QStringList& assignment : std::as_const(assignments))
-            say("assign", assignment);
-    });
+    beginLoop(i, memory.sizes.join(" * "));
+    QString rest = i;
+    for (int axis = 0; axis < 3; ++axis) {
+        const QString size = memory.sizes.value(axis, "1");
+        if (const QString name = componentName(axis, 3); used.contains(name))
+            say("index", {m_indices[name], axis + 1 == memory.sizes.size() ? rest : rest + " % " + size});
+        rest = phrase("quotient", {rest, size});
+    }
+    for (const QStringList& assignment : std::as_const(assignments))
+        say("assign", assignment);
+    endLoop();
     return true;
 }
 

@@ -1,10 +1,10 @@
 #include "core/analysis/lessons/lesson.h"
 
 #include "core/analysis/cost/instruction_counts.h"
-#include "core/model/catalog.h"
-#include "core/model/files/whole_file.h"
+#include "core/model/files/catalog.h"
 #include "core/model/input_limits.h"
 #include "core/model/json_reader.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "core/analysis/measuring/timing.h"
 
 #include "core/analysis/median.h"
-#include "core/model/checks.h"
+#include "core/engine/checks.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #include "core/analysis/peaks/peaks.h"
 
 #include "core/analysis/measuring/timing.h"
-#include "core/model/catalog.h"
+#include "core/model/files/catalog.h"
 #include "core/model/plan/device_limits.h"
 #include "core/model/wording.h"
 

@@ -1,40 +1,94 @@
 #include "core/analysis/planning/planned_job.h"
 
 #include "core/engine/run_scope.h"
+#include "core/model/plan/step_walk.h"
 
 namespace kernelscope {
-Variables firstFrameVariables(const Job& job, const DeviceLimits& limits) {
-    return variablesFor(limits, animationVariables(job, {}));
-}
+namespace {
 
-PlannedJob::PlannedJob(Job planned, const QList<KernelSignature>& kernels, const DeviceLimits& limits,
-                       BufferPlanner& planner)
-    : job(std::move(planned)), scope(job, firstFrameVariables(job, limits)) {
-    buffers = planner.plan(job, kernels, scope, limits);
+/// Adds up a job's launches. Rounds that are all alike are walked once and multiplied.
+class LaunchCounter : public StepVisitor {
+public:
+    explicit LaunchCounter(StepWalk& walk) : m_walk(walk) {}
+
+    void launch(const Step& step) override {
+        const CurrentLaunch& current = m_walk.plan(step);
+        if (!m_places.contains(&step)) {
+            m_places.insert(&step, launches.size());
+            launches.append({m_walk.numberOf(step), *current.kernel, current.plan});
+        }
+        PlannedLaunch& launch = launches[m_places[&step]];
+        const auto items = double(elementCount(current.plan.global));
+        launch.times += 1;
+        launch.allItems += items;
+        launch.cornerItems += std::min(
+            items, 2.0 * double(current.plan.local.isEmpty() ? 1 : elementCount(current.plan.local)));
+    }
+
+    void beginRound(const Step& /*repeat*/) override {
+        m_beforeRound.emplace_back();
+        for (const PlannedLaunch& launch : std::as_const(launches))
+            m_beforeRound.last().append({launch.times, launch.allItems, launch.cornerItems});
+    }
+
+    bool endRound(const Step& /*repeat*/, const Round& round) override {
+        constexpr qint64 mostRoundsWalked = 100000;
+        const QList<std::array<double, 3>> before = m_beforeRound.takeLast();
+        if (round.roundsLeft == 0 || (!round.isTypical && ++m_roundsWalked < mostRoundsWalked))
+            return true;
+        isEstimated = isEstimated || !round.isTypical;
+        const auto left = double(round.roundsLeft);
+        for (qsizetype i = 0; i < launches.size(); ++i) {
+            const auto [times, allItems, cornerItems] = before.value(i);
+            PlannedLaunch& launch = launches[i];
+            launch.times += (launch.times - times) * left;
+            launch.allItems += (launch.allItems - allItems) * left;
+            launch.cornerItems += (launch.cornerItems - cornerItems) * left;
+        }
+        return false;
+    }
+
+    QList<PlannedLaunch> launches;
+    bool isEstimated = false;
+
+private:
+    StepWalk& m_walk;
+    QHash<const Step*, qsizetype> m_places;
+    /// For each repeat that has been entered, the launches' sums when its round began.
+    QList<QList<std::array<double, 3>>> m_beforeRound;
+    qint64 m_roundsWalked = 0;
+};
+
+} // namespace
+PlannedJob::PlannedJob(Job planned, QList<KernelSignature> signatures, DeviceLimits device, DataFiles& files)
+    : job(std::move(planned)),
+      kernels(std::move(signatures)),
+      limits(std::move(device)),
+      scope(job, variablesOf(limits)) {
+    const Variables firstFrame = animationVariables(job, {});
+    for (const auto [name, value] : firstFrame.asKeyValueRange())
+        scope.setVarying(name, value);
+    buffers = planBuffers(job, kernels, files.load(job, kernels), scope, limits);
     requireConstraints(job, scope);
     if (job.animation && !job.animation->frames.isEmpty())
         frames = scope.whole(job.animation->frames, "The animation's frames");
 
-    const QList<const Step*> all = job.allSteps();
-    const auto planSteps = [&](const auto& self, const QList<Step>& steps, double times,
-                               bool counted) -> void {
-        for (const Step& step : steps) {
-            if (step.kind == Step::Kind::Launch) {
-                const KernelSignature& kernel = kernelOf(step, kernels);
-                launches.append(
-                    {all.indexOf(&step), kernel, planLaunch(job, step, kernel, scope, limits), times});
-            } else if (step.kind == Step::Kind::Repeat) {
-                if (!step.counter.isEmpty())
-                    scope.set(step.counter, 0);
-                // Inside a counted repeat, a count of 0 may hold for the first round only.
-                if (const qint64 rounds = scope.whole(step.repeat, "A repeat's count", 0);
-                    rounds > 0 || counted)
-                    self(self, step.steps, times * double(std::max<qint64>(rounds, 1)),
-                         counted || !step.counter.isEmpty());
-            }
-        }
-    };
-    planSteps(planSteps, job.steps, double(frames), false);
+    const qint64 rate = job.animation ? framesPerSecond(*job.animation, scope) : 1;
+
+    StepWalk walk(job, kernels, scope, limits);
+    LaunchCounter counter(walk);
+    for (qint64 frame = 0; frame < frames; ++frame) {
+        const Dependencies inputs =
+            walk.setCounters(animationVariables(job, {frame, double(frame) / double(rate)}));
+        counter.beginRound({});
+        const bool isTypical = (walk.run(counter) & inputs) == 0;
+        if (!counter.endRound({}, {frames - frame - 1, isTypical}))
+            break;
+    }
+    walk.setCounters(firstFrame);
+    scope = walk.scope();
+    launches = counter.launches;
+    isEstimated = counter.isEstimated;
 }
 
 const BufferPlan& PlannedJob::buffer(const QString& name) const {
@@ -51,7 +105,7 @@ double PlannedJob::bytes() const {
 double PlannedJob::items() const {
     double total = 0;
     for (const PlannedLaunch& launch : launches)
-        total += double(launch.items()) * launch.times;
+        total += launch.allItems;
     return total;
 }
 

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "core/model/plan/buffer_plan.h"
+#include "core/model/files/data_files.h"
 #include "core/model/plan/launch_plan.h"
 
 namespace kernelscope {
 
-/// A launch step in numbers, as in the first round of its repeats.
+/// A launch step in numbers, as it is when it first runs.
 struct PlannedLaunch {
     /// Its place in Job::allSteps().
     qsizetype step = 0;
     KernelSignature kernel;
     LaunchPlan plan;
     /// How often one run of all frames launches it.
-    double times = 1;
+    double times = 0;
+    /// The work-items of all those launches, and of only their first and last groups.
+    double allItems = 0;
+    double cornerItems = 0;
 
     qint64 items() const { return elementCount(plan.global); }
     /// 1 where the driver chooses.
@@ -21,9 +24,8 @@ struct PlannedLaunch {
 
 /// What a job would allocate and launch, worked out without a device. Belongs to one thread at a time.
 struct PlannedJob {
-    /// Throws what a run would refuse. `planner` keeps loaded files from one call to the next.
-    PlannedJob(Job planned, const QList<KernelSignature>& kernels, const DeviceLimits& limits,
-               BufferPlanner& planner);
+    /// Throws what a run would refuse. `files` keeps loaded files from one call to the next.
+    PlannedJob(Job planned, QList<KernelSignature> signatures, DeviceLimits device, DataFiles& files);
 
     const BufferPlan& buffer(const QString& name) const;
     double bytes() const;
@@ -31,15 +33,16 @@ struct PlannedJob {
     double items() const;
 
     Job job;
-    /// With the first frame's inputs, and every counter at 0.
+    QList<KernelSignature> kernels;
+    DeviceLimits limits;
+    /// With the first frame's inputs, and every counter at 0. It has seen the expressions of all rounds.
     Scope scope;
     QList<BufferPlan> buffers;
     QList<PlannedLaunch> launches;
     qint64 frames = 1;
+    /// The job has too many different rounds to walk, so the later ones count as the last that was.
+    bool isEstimated = false;
 };
-
-/// The device's names, and for an animation the inputs of its first frame.
-Variables firstFrameVariables(const Job& job, const DeviceLimits& limits);
 
 /// Calls `change` on every step, however deep.
 void changeSteps(QList<Step>& steps, const std::function<void(Step&)>& change);

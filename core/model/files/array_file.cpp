@@ -3,8 +3,8 @@
 #include "core/model/files/csv.h"
 #include "core/model/files/npy.h"
 #include "core/model/files/picture.h"
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 #include "core/stream/error.h"
 
@@ -14,6 +14,22 @@
 
 namespace kernelscope {
 namespace {
+
+class StoppableFile : public QFile {
+public:
+    StoppableFile(const QString& path, const Checkpoint& checkpoint)
+        : QFile(path), m_checkpoint(checkpoint) {}
+
+protected:
+    qint64 readData(char* data, qint64 most) override {
+        if (m_checkpoint)
+            m_checkpoint();
+        return QFile::readData(data, most);
+    }
+
+private:
+    const Checkpoint& m_checkpoint;
+};
 
 QString suffixOf(const QString& path) {
     return QFileInfo(path).suffix().toLower();
@@ -36,23 +52,14 @@ void requireArraySuffix(const QString& path) {
         refuse(QString("%1: the name must end in .npy, .csv, .bin, .png, .bmp or .jpg.").arg(path));
 }
 
-void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer) {
-    const bool otherRows = inFile.size() > 1 && inBuffer.size() > 1 && inFile[0] != inBuffer[0];
-    if (otherRows || elementCount(inFile) != elementCount(inBuffer))
-        refuse(
-            QString("%1 has %2 elements, and buffer '%3' has %4. Sizes are x first; a buffer without a size "
-                    "takes its file's.")
-                .arg(file, shapeText(inFile), buffer, shapeText(inBuffer)));
-}
-
-LoadedArray loadArray(const QString& path, const Type& type) {
+LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint) {
     requireArraySuffix(path);
     const QString suffix = suffixOf(path);
     const bool isCsv = suffix == "csv";
     // The file and the array made from it are in memory together.
     if (!isCsv)
         requireHostMemory(path, 2 * double(QFileInfo(path).size()));
-    QFile file(path);
+    StoppableFile file(path, checkpoint);
     openForReading(file, isCsv ? limits::csvBytes : std::numeric_limits<qint64>::max());
     try {
         LoadedArray loaded = isCsv             ? readCsv(file, type)

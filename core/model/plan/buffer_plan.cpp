@@ -1,12 +1,10 @@
 #include "core/model/plan/buffer_plan.h"
 
-#include "core/model/files/array_file.h"
 #include "core/model/input_limits.h"
 #include "core/model/plan/launch_plan.h"
 #include "core/model/wording.h"
 
 #include <QDateTime>
-#include <QFileInfo>
 
 namespace kernelscope {
 namespace {
@@ -126,11 +124,23 @@ void checkTogether(const Job& job, const QList<BufferPlan>& buffers, const Devic
 
 } // namespace
 
-QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignature>& kernels, Scope& scope,
-                                      const DeviceLimits& limits) {
+QMap<QString, Type> typesOfFileBuffers(const Job& job, const QList<KernelSignature>& kernels) {
+    QMap<QString, Type> types;
+    std::optional<BufferUses> uses;
+    for (const BufferSpec& spec : job.buffers) {
+        if (spec.file.isEmpty())
+            continue;
+        if (!uses)
+            uses = bufferUses(job, kernels);
+        types.insert(spec.name, elementType(spec, uses->value(spec.name), kernels));
+    }
+    return types;
+}
+
+QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kernels, const BufferFiles& files,
+                              Scope& scope, const DeviceLimits& limits) {
     const BufferUses uses = bufferUses(job, kernels);
     QList<BufferPlan> buffers;
-    QHash<QString, LoadedArray> files;
     // Files come first, since parameters and other sizes may refer to their shapes.
     for (const BufferSpec& spec : job.buffers) {
         BufferPlan buffer{.name = spec.name,
@@ -138,25 +148,19 @@ QList<BufferPlan> BufferPlanner::plan(const Job& job, const QList<KernelSignatur
                           .image = spec.image,
                           .overwritten = spec.overwritten};
         if (!spec.file.isEmpty()) {
-            const QFileInfo file(job.path(spec.file));
-            buffer.fingerprint = QString("%1 %2 %3")
-                                     .arg(file.lastModified().toMSecsSinceEpoch())
-                                     .arg(file.size())
-                                     .arg(file.filePath());
-            LoadedArray loaded = m_files.value(buffer.fingerprint);
-            if (loaded.array.isNull() || !loaded.array.type.sameLayout(buffer.type))
-                loaded = loadArray(file.filePath(), buffer.type);
-            files.insert(buffer.fingerprint, loaded);
-            buffer.loaded = loaded.array;
-            buffer.note = loaded.note;
+            buffer.loaded = files[spec.name].array;
+            buffer.fingerprint = files[spec.name].fingerprint;
             if (buffer.type.kind == Type::Kind::Unknown)
                 buffer.type = buffer.loaded.type;
+            if (!buffer.type.sameLayout(buffer.loaded.type))
+                refuse(QString("Buffer '%1' has another layout on %2 than on the first device, so they "
+                               "cannot share it.")
+                           .arg(spec.name, limits.name));
             buffer.shape = buffer.loaded.shape;
             scope.setShape(spec.name, buffer.shape);
         }
         buffers << buffer;
     }
-    m_files = files;
 
     for (qsizetype i = 0; i < buffers.size(); ++i) {
         const BufferSpec& spec = job.buffers[i];

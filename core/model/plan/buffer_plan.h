@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/model/files/loaded_array.h"
 #include "core/model/fill.h"
 #include "core/model/plan/device_limits.h"
 #include "core/model/signature.h"
@@ -21,24 +20,30 @@ struct BufferPlan {
     /// The contents are in `loaded`, unless that is null.
     std::optional<Fill> fill;
     Array loaded;
-    /// How its file was read, where that is worth telling.
-    QString note;
     /// Equal for plans whose first contents are equal.
     QString fingerprint;
 
     qint64 bytes() const { return elementCount({elementCount(shape), type.bytes}); }
 };
 
-/// Works out a job's buffers and refuses what does not suit the kernels or fit the device. Keeps the files
-/// of the last plan, so that a rerun does not read them again. Belongs to one thread.
-class BufferPlanner {
-public:
-    /// In the job's order. Also gives `scope` each buffer's shape.
-    QList<BufferPlan> plan(const Job& job, const QList<KernelSignature>& kernels, Scope& scope,
-                           const DeviceLimits& limits);
-
-private:
-    QHash<QString, LoadedArray> m_files;
+/// What a buffer's file holds.
+struct FileContents {
+    Array array;
+    /// Changes when the file does.
+    QString fingerprint;
+    /// How the file was read, where that is worth telling.
+    QString note;
 };
+
+/// By the buffer's name.
+using BufferFiles = QMap<QString, FileContents>;
+
+/// The element type of each buffer that has a file. It is of kind Unknown where the file has to tell.
+QMap<QString, Type> typesOfFileBuffers(const Job& job, const QList<KernelSignature>& kernels);
+
+/// Works out a job's buffers, in its order, and refuses what does not suit the kernels or fit the device.
+/// Also gives `scope` each buffer's shape.
+QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kernels, const BufferFiles& files,
+                              Scope& scope, const DeviceLimits& limits);
 
 } // namespace kernelscope

@@ -82,6 +82,7 @@ BoundArgument bindArgument(const Job& job, const Step& step, const KernelSignatu
         const qint64 each =
             argument.type.bytes > 0 ? argument.type.bytes : typeFor(argument, param, kernel, place).bytes;
         const qint64 count = scope.whole(valueText(value), place + ", a count of elements,");
+        bound.localElements = count;
         bound.localBytes = std::min(elementCount({count, each}), qint64(1) << 52);
     } else {
         bound.bytes = encodeValue(typeFor(argument, param, kernel, place), value, scope, place);

@@ -22,6 +22,7 @@ struct BoundArgument {
     QString buffer;
     bool writes = false;
     QByteArray bytes;
+    qint64 localElements = 0;
     qint64 localBytes = 0;
     SamplerSpec sampler;
 };

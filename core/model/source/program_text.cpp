@@ -1,8 +1,8 @@
 #include "core/model/source/program_text.h"
 
-#include "core/model/files/whole_file.h"
 #include "core/model/input_limits.h"
 #include "core/model/source/tokens.h"
+#include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
 #include <QDir>

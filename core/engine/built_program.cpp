@@ -1,0 +1,95 @@
+#include "core/engine/built_program.h"
+
+#include "core/engine/run_scope.h"
+#include "core/model/defines.h"
+#include "core/model/source/hints.h"
+
+namespace kernelscope {
+namespace {
+
+Error explainedError(const Error& error, const ProgramText& program) {
+    const QList<Diagnostic> diagnostics = explained(error.diagnostics(), program);
+    const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    if (first == diagnostics.end())
+        return {error.kind(), error.message(), error.status(), diagnostics};
+    const QString line = first->line > 0 ? QString(", line %1").arg(first->line) : QString();
+    return {error.kind(),
+            QString("The build failed in %1%2: %3").arg(first->file.section('/', -1), line, first->message),
+            error.status(), diagnostics};
+}
+
+/// Whether the job would be another one on this device if it had double.
+bool dependsOnDouble(const Job& job, DeviceLimits limits, const Variables& inputs) {
+    Scope without(job, variablesFor(limits, inputs));
+    limits.hasDouble = true;
+    Scope with(job, variablesFor(limits, inputs));
+    QList<Expression> texts = job.constraints;
+    for (const Param& param : job.params)
+        texts << param.name;
+    return std::ranges::any_of(texts, [&](const Expression& text) {
+        try {
+            const Number value = with.evaluate(text, {});
+            return !std::isnan(value) && value != without.evaluate(text, {});
+        } catch (const Error&) {
+            // It has several values, or needs a buffer's size.
+            return false;
+        }
+    });
+}
+
+} // namespace
+
+QMap<int, QList<KernelSignature>> buildProgram(const RunRequest& request, const ProgramText& program,
+                                               const QList<DeviceLimits>& limits, WorkerGroup& workers,
+                                               DeviceUsage& usage, const Sender<RunEvent>& events) {
+    const Job& job = request.job;
+    const Variables inputs = animationVariables(job, request.inputs.value_or(AnimationInputs()));
+    const auto leaveOut = [&](int device) {
+        workers.dismiss(device);
+        events.send(Note{
+            QString("%1 takes no part, since this needs double and it has none.").arg(limits[device].name)});
+    };
+    const bool someHaveDouble = !request.buildOnly && std::ranges::any_of(workers.active(), [&](int device) {
+        return limits[device].hasDouble;
+    });
+    QMap<int, QString> options;
+    for (const int device : QList(workers.active())) {
+        const bool lacksDouble = someHaveDouble && !limits[device].hasDouble;
+        if (lacksDouble && dependsOnDouble(job, limits[device], inputs)) {
+            leaveOut(device);
+            continue;
+        }
+        if (lacksDouble && program.text().contains("double"))
+            workers.mayFailToBuild << device;
+        Scope scope(job, variablesFor(limits[device], inputs));
+        requireConstraints(job, scope);
+        options[device] = buildOptions(job, program.options(), scope);
+    }
+
+    QSet<QString> launched;
+    for (const Step* step : job.allSteps())
+        if (step->kind == Step::Kind::Launch && !request.buildOnly)
+            launched << step->kernel;
+    for (const auto [device, text] : options.asKeyValueRange())
+        workers.send(device, protocol::Compile{program.text(), text, launched.size(), request.wantsBinary});
+
+    QMap<int, QList<KernelSignature>> kernels;
+    try {
+        for (const WorkerGroup::Answer& answer : workers.awaitAll()) {
+            if (std::holds_alternative<protocol::Failed>(answer.reply)) {
+                leaveOut(answer.device);
+                continue;
+            }
+            const auto& compiled = replyAs<protocol::Compiled>(answer);
+            kernels[answer.device] = compiled.kernels;
+            usage.add(answer.device, compiled.spans);
+            events.send(Built{answer.device, explained(compiled.diagnostics, program), compiled.kernels,
+                              program.text(), program.files(), compiled.binary});
+        }
+    } catch (const Error& error) {
+        throw explainedError(error, program);
+    }
+    return kernels;
+}
+
+} // namespace kernelscope

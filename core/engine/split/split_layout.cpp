@@ -1,0 +1,82 @@
+#include "core/engine/split/split_layout.h"
+
+#include <numeric>
+
+namespace kernelscope {
+namespace {
+
+/// The elements that one index of the launch's last dimension stands for, or 0 where that is not evident.
+qint64 strideOf(const Shape& buffer, const Shape& global, qint64 unit) {
+    const qint64 count = elementCount(buffer);
+    const qint64 extent = global.last();
+    if (buffer.size() != global.size())
+        return count % elementCount(global) == 0 ? count / extent : 0;
+    if (buffer.last() % extent == 0)
+        return count / extent;
+    // A global size that was rounded up for the sake of the local size.
+    const qint64 padding = extent - buffer.last();
+    return padding > 0 && padding < std::max({unit, qint64(8), extent / 8}) ? count / buffer.last() : 0;
+}
+
+} // namespace
+
+std::optional<SplitLayout> SplitLayout::of(const QList<LaunchPlan>& plans, const BufferLayouts& buffers,
+                                           const QList<RangeQuery>& queries, QString& whyNot) {
+    const LaunchPlan& lead = plans.first();
+    for (const auto& [function, dimension] : queries) {
+        const bool isOfGroup = function.startsWith("get_local");
+        const bool localIsGiven = std::ranges::none_of(plans, &Shape::isEmpty, &LaunchPlan::local);
+        if (isOfGroup ? !localIsGiven : dimension < 0 || dimension == lead.global.size() - 1) {
+            whyNot =
+                QString("it calls %1, which would answer otherwise in a piece than in the whole launch. %2")
+                    .arg(function, isOfGroup ? "Give the launch a local size"
+                                             : "Use get_global_id, and pass sizes as arguments");
+            return std::nullopt;
+        }
+    }
+    SplitLayout layout{.extent = lead.global.last()};
+    for (const LaunchPlan& plan : plans) {
+        if (plan.global.last() != layout.extent) {
+            whyNot = "the last dimension of its global size differs between the devices";
+            return std::nullopt;
+        }
+        layout.unit = std::lcm(layout.unit, plan.local.isEmpty() ? 1 : plan.local.last());
+    }
+    qint64 widest = 0;
+    for (const BoundArgument& argument : lead.arguments) {
+        if (!argument.writes)
+            continue;
+        const Shape shape = buffers[argument.buffer].shape;
+        const qint64 stride = argument.kind == ArgumentKind::Global || shape.size() == lead.global.size()
+                                  ? strideOf(shape, lead.global, layout.unit)
+                                  : 0;
+        if (stride == 0) {
+            whyNot =
+                QString(
+                    "it may write '%1' (%2), which does not follow the global size %3. If the kernel only "
+                    "reads it, declare it const")
+                    .arg(argument.buffer, shapeText(shape), shapeText(lead.global));
+            return std::nullopt;
+        }
+        layout.written.insert(argument.buffer, {stride, elementCount(shape)});
+        widest = std::max(widest, stride);
+    }
+    layout.itemsPerIndex = widest > 0 ? widest : elementCount(lead.global) / layout.extent;
+    // A piece of prime length would leave the driver only groups of one.
+    constexpr qint64 roundLength = 256;
+    if (lead.global.size() == 1 && layout.unit == 1 && layout.extent >= 64 * roundLength)
+        layout.unit = roundLength;
+    return layout;
+}
+
+Lease SplitLayout::indices(Lease lease) const {
+    return {lease.first * unit, std::min(lease.count * unit, extent - lease.first * unit)};
+}
+
+Lease SplitLayout::elements(const QString& buffer, Lease indices) const {
+    const auto [stride, count] = written[buffer];
+    const qint64 first = std::min(indices.first * stride, count);
+    return {first, std::min(indices.count * stride, count - first)};
+}
+
+} // namespace kernelscope

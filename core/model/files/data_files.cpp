@@ -1,0 +1,33 @@
+#include "core/model/files/data_files.h"
+
+#include "core/model/files/array_file.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace kernelscope {
+
+const BufferFiles& DataFiles::load(const Job& job, const QList<KernelSignature>& kernels,
+                                   const Checkpoint& checkpoint) {
+    const QMap<QString, Type> types = typesOfFileBuffers(job, kernels);
+    m_files.removeIf([&](const auto& file) { return !types.contains(file.key()); });
+    for (const auto [buffer, type] : types.asKeyValueRange()) {
+        const QFileInfo file(job.path(job.buffer(buffer)->file));
+        const bool typed = type.kind != Type::Kind::Unknown;
+        const QString fingerprint = QString("%1 %2 %3 %4")
+                                        .arg(file.lastModified().toMSecsSinceEpoch())
+                                        .arg(file.size())
+                                        .arg(typed)
+                                        .arg(file.filePath());
+        FileContents& known = m_files[buffer];
+        if (known.fingerprint == fingerprint && (!typed || known.array.type.sameLayout(type)))
+            continue;
+        // First, so that old and new are never in memory together.
+        known = {};
+        const LoadedArray loaded = loadArray(file.filePath(), type, checkpoint);
+        known = {loaded.array, fingerprint, loaded.note};
+    }
+    return m_files;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,3 @@
+add_library(kernelscope_platform STATIC)
+kernelscope_sources(kernelscope_platform .)
+target_link_libraries(kernelscope_platform PUBLIC kernelscope_stream)

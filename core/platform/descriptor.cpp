@@ -1,0 +1,48 @@
+#include "core/platform/descriptor.h"
+
+#include "core/stream/error.h"
+
+#include <algorithm>
+
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace kernelscope::os {
+
+Descriptor::~Descriptor() {
+    if (m_number >= 0)
+        close(m_number);
+}
+
+void WaitSet::wait(double seconds) {
+    if (!m_ready)
+        poll(m_watched.data(), m_watched.size(), int(std::clamp(seconds * 1000 + 0.999, 0.0, 1e6)));
+}
+
+Wakeup::Wakeup() : m_descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+
+void Wakeup::signal() const {
+    eventfd_write(m_descriptor.number(), 1);
+}
+
+void Wakeup::clear() const {
+    eventfd_t signalled = 0;
+    eventfd_read(m_descriptor.number(), &signalled);
+}
+
+void raiseDescriptorLimit() {
+    // Some programs close every possible descriptor before they start another, so the limit stays modest.
+    constexpr rlim_t wanted = 1 << 16;
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted)
+        return;
+    limit.rlim_cur = std::min(wanted, limit.rlim_max);
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void failSystem(const QString& what, int code) {
+    throw Error(Error::Kind::Device, QString("Cannot %1: %2.").arg(what, qt_error_string(code)));
+}
+
+} // namespace kernelscope::os

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QString>
+
+#include <cerrno>
+#include <utility>
+#include <vector>
+
+#include <poll.h>
+
+namespace kernelscope::os {
+
+/// Owns a file descriptor.
+class Descriptor {
+public:
+    explicit Descriptor(int number = -1) : m_number(number) {}
+    Descriptor(Descriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
+    Descriptor& operator=(Descriptor other) noexcept {
+        std::swap(m_number, other.m_number);
+        return *this;
+    }
+    ~Descriptor();
+
+    int number() const { return m_number; }
+
+private:
+    int m_number;
+};
+
+/// Descriptors to wait for together.
+class WaitSet {
+public:
+    void addForReading(int descriptor) { m_watched.push_back({descriptor, POLLIN, 0}); }
+    void addForWriting(int descriptor) { m_watched.push_back({descriptor, POLLOUT, 0}); }
+    /// For something that is ready already.
+    void skipWaiting() { m_ready = true; }
+    /// Returns when one of them is ready or has closed, or after `seconds`.
+    void wait(double seconds);
+
+private:
+    std::vector<pollfd> m_watched;
+    bool m_ready = false;
+};
+
+/// Lets any thread end another's WaitSet::wait().
+class Wakeup {
+public:
+    Wakeup();
+
+    void signal() const;
+    void clear() const;
+    void addTo(WaitSet& set) const { set.addForReading(m_descriptor.number()); }
+
+private:
+    Descriptor m_descriptor;
+};
+
+/// Lifts the usual limit of 1,024 open descriptors as far as the system allows.
+void raiseDescriptorLimit();
+
+/// Throws "Cannot `what`", with the system's reason.
+[[noreturn]] void failSystem(const QString& what, int code = errno);
+
+} // namespace kernelscope::os

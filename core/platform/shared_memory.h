@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/platform/descriptor.h"
+
+#include <cstddef>
+
+namespace kernelscope::os {
+
+/// Memory that a worker can map too. It has no name, which others could open and a kill would leave behind.
+/// It lies between two forbidden pages, so that a kernel that runs off a buffer crashes before it reaches an
+/// earlier result.
+class SharedMemory {
+public:
+    explicit SharedMemory(qint64 bytes);
+    /// Maps what another process made, and faults it in, so that a transfer need not.
+    SharedMemory(Descriptor descriptor, qint64 bytes);
+    SharedMemory(const SharedMemory&) = delete;
+    ~SharedMemory();
+
+    std::byte* data() const { return m_data; }
+    int descriptor() const { return m_descriptor.number(); }
+
+private:
+    void map(int flags);
+
+    Descriptor m_descriptor;
+    qint64 m_bytes;
+    std::byte* m_data = nullptr;
+};
+
+} // namespace kernelscope::os

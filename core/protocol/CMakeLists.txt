@@ -1,0 +1,3 @@
+add_library(kernelscope_protocol STATIC)
+kernelscope_sources(kernelscope_protocol .)
+target_link_libraries(kernelscope_protocol PUBLIC kernelscope_model)

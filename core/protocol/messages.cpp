@@ -1,0 +1,131 @@
+#include "core/protocol/messages.h"
+
+#include "core/protocol/wire.h"
+
+namespace kernelscope::protocol {
+
+// The binding stops compiling when a struct gains a member, so none can be forgotten.
+#define KERNELSCOPE_STRUCT(Struct, ...)                                                                      \
+    static void members(Wire& wire, std::add_lvalue_reference_t<Struct> value) {                             \
+        auto& [__VA_ARGS__] = value;                                                                         \
+        wire(__VA_ARGS__);                                                                                   \
+    }
+#define KERNELSCOPE_ENUM(last)                                                                               \
+    static void members(Wire& wire, decltype(last)& value) {                                                 \
+        wire.upTo(value, last);                                                                              \
+    }
+
+KERNELSCOPE_ENUM(ArgumentKind::Unsupported)
+KERNELSCOPE_ENUM(DeviceKind::Simulator)
+KERNELSCOPE_ENUM(Error::Kind::Device)
+KERNELSCOPE_ENUM(Scalar::Double)
+KERNELSCOPE_ENUM(Severity::Error)
+KERNELSCOPE_ENUM(Span::Kind::Read)
+KERNELSCOPE_ENUM(Transfers::Pinned)
+KERNELSCOPE_ENUM(Type::Kind::Unknown)
+KERNELSCOPE_ENUM(Unit::Pixels)
+
+static void members(Wire& wire, Type& type) {
+    auto& [kind, name, bytes, scalar, count, fields] = type;
+    wire(kind, name, bytes, scalar, count, fields);
+    if (wire.isReading() && !type.isSound())
+        damaged();
+}
+
+static void members(Wire& wire, BufferLayout& layout) {
+    auto& [name, type, shape, fresh] = layout;
+    wire(name, type, shape, fresh);
+    if (type.kind == Type::Kind::Unknown || shape.isEmpty() || shape.size() > 3 ||
+        std::ranges::min(shape) < 1 || elementCount({elementCount(shape), type.bytes}) > qint64(1) << 50)
+        damaged();
+}
+
+static void members(Wire& wire, DeviceAddress& address) {
+    // The command is left out, since no worker may choose what the engine starts.
+    auto& [driver, platform, device, parts, part, workerCommand] = address;
+    wire(driver, platform, device, parts, part);
+}
+
+KERNELSCOPE_STRUCT(Field, name, offset, type)
+KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly)
+KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes)
+KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
+KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
+KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
+KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats)
+KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
+KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
+                   floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
+                   image2D, image3D)
+
+KERNELSCOPE_STRUCT(Open, driver, environment, device, limits)
+KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary)
+KERNELSCOPE_STRUCT(InputData, layout, block)
+KERNELSCOPE_STRUCT(Prepare, job, inputs, variables, keep, coarse, transfers)
+KERNELSCOPE_STRUCT(Attach, block, bytes, shared)
+KERNELSCOPE_STRUCT(BlockData, block, offset, bytes)
+KERNELSCOPE_STRUCT(Detach, block)
+KERNELSCOPE_STRUCT(Transfer, buffer, block, first, count)
+KERNELSCOPE_STRUCT(Execute, uploads, step, counters, first, count, reads)
+KERNELSCOPE_STRUCT(Preview, reads)
+KERNELSCOPE_STRUCT(Ping, sent)
+
+KERNELSCOPE_STRUCT(Listed, platforms)
+KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
+KERNELSCOPE_STRUCT(Prepared, buffers, spans)
+KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)
+KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)
+KERNELSCOPE_STRUCT(Advanced, fraction)
+KERNELSCOPE_STRUCT(Pong, sent, answered)
+KERNELSCOPE_STRUCT(PrintedLines, lines)
+
+namespace {
+
+template <class... Kinds, class Message>
+bool isOneOf(const Message& message) {
+    return (std::holds_alternative<Kinds>(message) || ...);
+}
+
+template <class Message>
+QByteArray toWire(Message message) {
+    Wire wire;
+    wire(message);
+    return wire.bytes();
+}
+
+template <class Message>
+Message fromWire(const QByteArray& bytes) {
+    Message message;
+    Wire wire(bytes);
+    wire(message);
+    return message;
+}
+
+} // namespace
+
+bool getsReply(const Request& request) {
+    const auto* open = std::get_if<Open>(&request);
+    return open ? !open->device : isOneOf<Compile, Prepare, Execute, Verify>(request);
+}
+
+bool endsRequest(const Reply& reply) {
+    return isOneOf<Listed, Compiled, Prepared, Done, Failed>(reply);
+}
+
+QByteArray encode(const Request& request) {
+    return toWire(request);
+}
+
+QByteArray encode(const Reply& reply) {
+    return toWire(reply);
+}
+
+Request decodeRequest(const QByteArray& bytes) {
+    return fromWire<Request>(bytes);
+}
+
+Reply decodeReply(const QByteArray& bytes) {
+    return fromWire<Reply>(bytes);
+}
+
+} // namespace kernelscope::protocol

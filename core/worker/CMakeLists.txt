@@ -1,0 +1,9 @@
+# The listing asks about everything that OpenCL 3.0 has, while the rest keeps to 1.2.
+add_library(kernelscope_listing STATIC)
+kernelscope_sources(kernelscope_listing listing)
+target_compile_definitions(kernelscope_listing PRIVATE CL_TARGET_OPENCL_VERSION=300)
+target_link_libraries(kernelscope_listing PUBLIC kernelscope_compute kernelscope_model)
+
+add_library(kernelscope_worker STATIC)
+kernelscope_sources(kernelscope_worker . PRECOMPILE ../compute/opencl.h <QtCore>)
+target_link_libraries(kernelscope_worker PUBLIC kernelscope_listing kernelscope_protocol kernelscope_platform)

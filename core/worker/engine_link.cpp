@@ -1,0 +1,53 @@
+#include "core/worker/engine_link.h"
+
+#include <cstdio>
+#include <thread>
+
+namespace kernelscope {
+
+EngineLink::EngineLink(os::ChildProcess::PipeEnd end) : m_pipe(os::joinParent(end)) {
+    if (end == os::ChildProcess::PipeEnd::Socket)
+        return;
+    os::redirectStandardOutput(m_printed.emplace());
+    std::thread([this] {
+        for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20)))
+            forwardPrinted(false);
+    }).detach();
+}
+
+protocol::Request EngineLink::nextRequest() {
+    for (;;) {
+        if (const auto bytes = m_pipe.receive())
+            return protocol::decodeRequest(*bytes);
+        // Not exit(): destructors would wait for an endless kernel.
+        if (m_pipe.isClosed())
+            std::_Exit(0);
+        os::WaitSet input;
+        m_pipe.watchInput(input);
+        input.wait(1000);
+    }
+}
+
+void EngineLink::reply(const protocol::Reply& reply) {
+    const QByteArray bytes = protocol::encode(reply);
+    const std::lock_guard lock(m_replying);
+    for (m_pipe.send(bytes); m_pipe.unsentBytes() > 0; m_pipe.flush()) {
+        os::WaitSet output;
+        m_pipe.watchOutput(output);
+        output.wait(1000);
+    }
+}
+
+void EngineLink::flushPrinted() {
+    std::fflush(stdout);
+    if (m_printed)
+        forwardPrinted(true);
+}
+
+void EngineLink::forwardPrinted(bool all) {
+    const std::lock_guard lock(m_forwarding);
+    for (QByteArray lines; !(lines = m_printed->takeLines(all)).isEmpty();)
+        reply(protocol::PrintedLines{lines});
+}
+
+} // namespace kernelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/model/plan/step_walk.h"
+#include "core/worker/buffer_store.h"
+#include "core/worker/program_cache.h"
+
+namespace kernelscope {
+
+/// How a long step stays in touch.
+struct StepObserver {
+    std::function<bool()> cancelled;
+    std::function<void(double fraction)> advanced;
+    /// The buffers are in a state worth showing.
+    std::function<void()> roundEnded;
+};
+
+/// Queues the steps of one prepared job. Belongs to the worker's serving thread.
+class StepRunner {
+public:
+    /// Throws for a mistake in a launch: see StepWalk::validate().
+    StepRunner(Job job, Scope scope, DeviceLimits limits, CompiledProgram& program, BufferStore& buffers);
+    StepRunner(const StepRunner&) = delete;
+
+    /// May return before the commands in `log` have finished. Gives the last launch, if there was one.
+    WaitList run(const protocol::Execute& request, const Runtime& through, CommandLog& log,
+                 const StepObserver& observer);
+
+private:
+    class Execution;
+
+    Kernel& bind(const Step& step, const CurrentLaunch& launch);
+
+    StepWalk m_walk;
+    CompiledProgram& m_program;
+    BufferStore& m_buffers;
+    /// The serial of the plan whose values each kernel holds.
+    std::map<const Kernel*, qint64> m_bound;
+    std::map<const Step*, Kernel*> m_kernels;
+    std::map<SamplerSpec, cl::Sampler> m_samplers;
+};
+
+} // namespace kernelscope

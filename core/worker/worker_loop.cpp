@@ -1,0 +1,68 @@
+#include "core/worker/worker_loop.h"
+
+#include "core/worker/job_server.h"
+#include "core/worker/listing/platform_listing.h"
+
+#include <thread>
+
+namespace kernelscope {
+namespace {
+
+cl::Device deviceAt(const DeviceAddress& address) {
+    std::vector<cl::Device> devices;
+    if (const auto platforms = findPlatforms(); std::size_t(address.platform) < platforms.size())
+        platforms[address.platform].getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    if (std::size_t(address.device) >= devices.size())
+        throw Error(Error::Kind::Device, "Its driver no longer lists it.");
+    const cl::Device& device = devices[address.device];
+    return address.parts > 1 ? subDevices(device, address.parts).at(address.part) : device;
+}
+
+/// Must come before the first OpenCL call, which is when the loader and the drivers read their settings.
+void setEnvironment(const protocol::Open& open) {
+    quirks::setWorkerEnvironment();
+    // Debian's loader reads the first, and Khronos's the second.
+    for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"})
+        qputenv(name, open.driver.toLocal8Bit());
+    for (const auto [name, value] : open.environment.asKeyValueRange())
+        qputenv(name.toLocal8Bit().constData(), value.toLocal8Bit());
+}
+
+[[noreturn]] void serveDevice(EngineLink& link, const protocol::Open& open) {
+    const Runtime runtime(deviceAt(*open.device), {.profiling = true});
+    JobServer server(runtime, open.limits, link);
+    Executor executor(runtime);
+    std::thread replier([&] {
+        for (const PendingReply& pending :
+             executor.execute<PendingReply>([&](Task<PendingReply>& task) { server.serve(task); }))
+            link.reply(pending());
+    });
+    for (;;)
+        server.accept(link.nextRequest());
+}
+
+} // namespace
+
+void runWorker(os::ChildProcess::PipeEnd end) {
+    EngineLink link(end);
+    const auto open = std::get<protocol::Open>(link.nextRequest());
+    setEnvironment(open);
+    if (!open.device) {
+        link.reply(protocol::Listed{listLoadedPlatforms()});
+        std::_Exit(0);
+    }
+    try {
+        serveDevice(link, open);
+    } catch (...) {
+        const Error error = currentError();
+        for (;;) {
+            if (!protocol::getsReply(link.nextRequest()))
+                continue;
+            link.reply(protocol::Failed{
+                Error::Kind::Device, QString("%1 cannot be used. %2").arg(open.limits.name, error.message()),
+                error.status()});
+        }
+    }
+}
+
+} // namespace kernelscope

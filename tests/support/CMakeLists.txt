@@ -1,0 +1,1 @@
+add_executable(slow_link slow_link/slow_link.cpp)
