@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
+# Tidy install paths, which CMake 3.31 otherwise warns of.
+if(POLICY CMP0177)
+    cmake_policy(SET CMP0177 NEW)
+endif()
 project(Kernelscope VERSION 0.1.0 LANGUAGES CXX)
 
 option(KERNELSCOPE_TESTS "Build the tests and benchmarks" OFF)

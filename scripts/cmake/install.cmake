@@ -28,7 +28,8 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME kernelscope)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Edit, run, check and compare OpenCL kernels without host code.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
+    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7.2-5~), fonts-dejavu-core, pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "oclgrind, clang")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libkernelscope-dev)

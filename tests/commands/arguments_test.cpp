@@ -1,4 +1,5 @@
 #include "tests/support/command_run.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -19,7 +20,8 @@ private slots:
     void initTestCase_data() {
         QTest::addColumn<QString>("device");
         for (const QString& device :
-             qEnvironmentVariable("KERNELSCOPE_TEST_DEVICES", "cpu oclgrind").split(' '))
+             qEnvironmentVariable("KERNELSCOPE_TEST_DEVICES", hasOclgrind() ? "cpu oclgrind" : "cpu")
+                 .split(' '))
             QTest::newRow(qPrintable(device)) << device;
     }
 

@@ -1,4 +1,5 @@
 #include "tests/support/command_run.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -75,7 +76,8 @@ private slots:
     void buildErrorsHaveTheirPlace_data() {
         QTest::addColumn<QString>("device");
         QTest::newRow("PoCL") << "--device cpu";
-        QTest::newRow("Oclgrind") << "--device oclgrind";
+        if (hasOclgrind())
+            QTest::newRow("Oclgrind") << "--device oclgrind";
     }
     void buildErrorsHaveTheirPlace() {
         QFETCH(QString, device);

@@ -3,6 +3,7 @@
 // What the tests of the library share: known drivers, and a way to look at an error.
 
 #include "core/compute/runtime.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 #include <QTemporaryDir>
@@ -15,11 +16,12 @@ inline void writeFile(const QString& path, const QByteArray& content) {
         qFatal("Cannot write %s", qPrintable(path));
 }
 
-/// Makes the loader see PoCL, Oclgrind and `more`. It must come before the first OpenCL call.
+/// Makes the loader see PoCL, Oclgrind where it is installed, and `more`. It must come before the first
+/// OpenCL call.
 inline void useDrivers(const QStringList& more = {}) {
     static const QTemporaryDir vendors;
     QFile::copy("/etc/OpenCL/vendors/pocl.icd", vendors.filePath("pocl.icd"));
-    for (const QString& library : more + QStringList{"/usr/lib/oclgrind/liboclgrind-rt-icd.so"})
+    for (const QString& library : more + QStringList(hasOclgrind() ? 1 : 0, oclgrindLibrary))
         writeFile(vendors.filePath(QFileInfo(library).baseName() + ".icd"), library.toLocal8Bit());
     qputenv("OCL_ICD_VENDORS", vendors.path().toLocal8Bit());
 }

@@ -56,7 +56,8 @@ private slots:
         qunsetenv("POCL_WORK_GROUP_SPECIALIZATION");
         QTest::addColumn<QString>("platform");
         QTest::newRow("PoCL") << "Portable";
-        QTest::newRow("Oclgrind") << "Oclgrind";
+        if (test::hasOclgrind())
+            QTest::newRow("Oclgrind") << "Oclgrind";
     }
 
     void takesArgumentsByNameOrPositionAndKeepsThem() {

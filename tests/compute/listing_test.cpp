@@ -58,7 +58,7 @@ private slots:
         test::useDrivers(
             {FAKE_ICD_FOLDER "/libfake_icd_empty.so", FAKE_ICD_FOLDER "/libfake_icd_badquery.so"});
         m_platforms = listLoadedPlatforms();
-        QCOMPARE(m_platforms.size(), 4);
+        QCOMPARE(m_platforms.size(), test::hasOclgrind() ? 4 : 3);
     }
 
     void agreesWithClinfo() {
@@ -110,7 +110,10 @@ private slots:
         QCOMPARE(read(Choices, "60200000"), QJsonArray{"0x2060"});
     }
 
-    void oclgrindIsASimulator() { QCOMPARE(platform("Oclgrind").devices.at(0).kind, DeviceKind::Simulator); }
+    void oclgrindIsASimulator() {
+        SKIP_WITHOUT_OCLGRIND();
+        QCOMPARE(platform("Oclgrind").devices.at(0).kind, DeviceKind::Simulator);
+    }
 
     void platformWithoutDevicesSaysSo() {
         QVERIFY(platform("empty").error.contains("no devices"));
@@ -129,7 +132,7 @@ private slots:
     }
 
     void choosesDevices() {
-        QCOMPARE(findDevices().size(), 3U);
+        QCOMPARE(findDevices().size(), test::hasOclgrind() ? 3U : 2U);
         QCOMPARE(findDevices({.types = DeviceType::Accelerator, .name = "FAKE"}).size(), 1U);
         QCOMPARE(findDevices({.types = DeviceType::Gpu, .platform = "portable"}).size(), 0U);
         VERIFY_ERROR("Fake device", findDevice({.name = "absent"}));

@@ -10,7 +10,8 @@ class MapsTest : public QObject {
     Q_OBJECT
 
     std::optional<Runtime> m_pocl;
-    std::optional<Runtime> m_oclgrind;
+    /// Oclgrind, or without it a second context of PoCL.
+    std::optional<Runtime> m_other;
 
     /// The device must agree with the host's wrapping arithmetic at the edges of the type.
     template <class T, int N = 1>
@@ -44,20 +45,20 @@ private slots:
     void initTestCase() {
         test::useDrivers();
         m_pocl.emplace(test::poclDevice());
-        m_oclgrind.emplace(findDevice({.platform = "Oclgrind"}));
+        m_other.emplace(test::hasOclgrind() ? findDevice({.platform = "Oclgrind"}) : test::poclDevice());
     }
 
     // Most types run on Oclgrind only, which builds far sooner than PoCL.
     void operationsOnEveryNumericType() {
-        compareOperations<qint8>(*m_oclgrind);
-        compareOperations<quint8>(*m_oclgrind);
-        compareOperations<qint16, 3>(*m_oclgrind);
-        compareOperations<quint16>(*m_oclgrind);
-        compareOperations<quint32>(*m_oclgrind);
-        compareOperations<qint64>(*m_oclgrind);
-        compareOperations<quint64>(*m_oclgrind);
-        compareOperations<float, 4>(*m_oclgrind);
-        compareOperations<double>(*m_oclgrind);
+        compareOperations<qint8>(*m_other);
+        compareOperations<quint8>(*m_other);
+        compareOperations<qint16, 3>(*m_other);
+        compareOperations<quint16>(*m_other);
+        compareOperations<quint32>(*m_other);
+        compareOperations<qint64>(*m_other);
+        compareOperations<quint64>(*m_other);
+        compareOperations<float, 4>(*m_other);
+        compareOperations<double>(*m_other);
         compareOperations<qint32>(*m_pocl);
     }
 
@@ -70,12 +71,15 @@ private slots:
     }
 
     // Oclgrind counts as a GPU, and so gets the other order of reading.
-    void reducesAsOnAGpu() { QCOMPARE(reduce(map(Buffer<int>(*m_oclgrind, 1001), "i"), "x + y", 0), 500500); }
+    void reducesAsOnAGpu() {
+        SKIP_WITHOUT_OCLGRIND();
+        QCOMPARE(reduce(map(Buffer<int>(*m_other, 1001), "i"), "x + y", 0), 500500);
+    }
 
     void refusesMistakes() {
-        const Buffer<Int2> pairs(*m_oclgrind, 2);
+        const Buffer<Int2> pairs(*m_other, 2);
         VERIFY_ERROR("divide by zero", mapInto(pairs, pairs, Operation::Modulo, Int2(1, 0)));
-        VERIFY_ERROR("not 3 and 2", zip(pairs, Buffer<Int2>(*m_oclgrind, 3), "x + y"));
+        VERIFY_ERROR("not 3 and 2", zip(pairs, Buffer<Int2>(*m_other, 3), "x + y"));
         VERIFY_ERROR("another context", mapInto(pairs, Buffer<Int2>(*m_pocl, 2), "x"));
         VERIFY_ERROR("'x + z' did not build: use of undeclared identifier 'z'", map(pairs, "x + z"));
     }
@@ -95,7 +99,7 @@ private slots:
     }
 
     void spreadsOverPlatforms() {
-        const Spread<int> ones({*m_pocl, *m_oclgrind, *m_pocl}, std::vector(8, 1), {3, 1, 0});
+        const Spread<int> ones({*m_pocl, *m_other, *m_pocl}, std::vector(8, 1), {3, 1, 0});
         QCOMPARE(ones.parts()[1].size(), 2U);
         const auto counted = zip(map(ones, "x * i"), map(ones, Operation::Add, 1), "x + y");
         QCOMPARE(counted.read(), (std::vector{2, 3, 4, 5, 6, 7, 8, 9}));

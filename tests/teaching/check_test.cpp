@@ -1,5 +1,6 @@
 #include "core/model/catalog.h"
 #include "tests/support/command_run.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -30,6 +31,8 @@ class CheckTest : public QObject {
     }
 
 private slots:
+    void initTestCase() { SKIP_WITHOUT_OCLGRIND(); }
+
     void ordinaryMistakes_data() {
         QTest::addColumn<QString>("finding");
         QTest::addColumn<int>("count");

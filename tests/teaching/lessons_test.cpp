@@ -2,6 +2,7 @@
 #include "core/engine/device_listing.h"
 #include "core/model/catalog.h"
 #include "tests/support/command_run.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -56,6 +57,7 @@ private slots:
             QTest::newRow(qPrintable(QFileInfo(folder).fileName()));
     }
     void starterFailsAndSolutionPasses() {
+        SKIP_WITHOUT_OCLGRIND();
         const Lesson lesson = loadLesson(QTest::currentDataTag());
         QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
         const Marking starter = markAnswer(lesson, lesson.starter(), m_setting, m_engine);
@@ -80,6 +82,7 @@ private slots:
     }
 
     void aRaceDoesNotPassEvenWithRightNumbers() {
+        SKIP_WITHOUT_OCLGRIND();
         Marking marking = markVariant("10-atomics", "atomic_inc(&bins[value]);",
                                       "atomic_inc(&bins[value]); value = bins[0];");
         QVERIFY(!marking.failedTrial() && !marking.passed());
@@ -90,12 +93,14 @@ private slots:
     }
 
     void skippingTheTechniqueDoesNotPass() {
+        SKIP_WITHOUT_OCLGRIND();
         const Marking marking = markVariant("07-local-memory", "shared[k] <", "in[i - l + k] <");
         VERIFY_CONTAINS(marking.verdict(), "Global loads: 1,088, and the lesson asks for at most 64.");
         QVERIFY(!marking.passed());
     }
 
     void aLecturersLessonIsMarkedFromTheCommandLine() {
+        SKIP_WITHOUT_OCLGRIND();
         writeOwnLesson();
         CommandRun run = markOwn(twice("out[i] = in[i] + in[i];"));
         VERIFY_STATUS(run, 0);
@@ -149,7 +154,8 @@ private slots:
         QCOMPARE(kinds["lesson"], lessonFolders(bundledCourse).size());
         QCOMPARE(kinds["solution"], kinds["lesson"]);
         VERIFY_STATUS(runProgram(m_scratch, "export 03-bounds --to job --out copy"), 0);
-        VERIFY_STATUS(runProgram(m_scratch, "mark copy copy/solution.cl"), 0);
+        if (hasOclgrind())
+            VERIFY_STATUS(runProgram(m_scratch, "mark copy copy/solution.cl"), 0);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "core/engine/device_listing.h"
+#include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 
 #include <QtWidgets>
@@ -54,7 +55,8 @@ private slots:
         const DeviceSelection& devices = window.bench().devices();
         QTRY_VERIFY_WITH_TIMEOUT(!devices.isListing(), 60'000);
         QCOMPARE(devices.partsOf(*cpu).size(), 1);
-        QCOMPARE(devices.ticked().last().kind, DeviceKind::Simulator);
+        if (hasOclgrind())
+            QCOMPARE(devices.ticked().last().kind, DeviceKind::Simulator);
 
         window.trigger("Lessons");
         const auto* lessons = window.control<QListWidget>("Lessons");

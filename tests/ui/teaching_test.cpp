@@ -1,4 +1,5 @@
 #include "core/analysis/code/clang.h"
+#include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 #include "ui/work_items/index_grid.h"
 
@@ -46,6 +47,7 @@ private slots:
     }
 
     void aCrashOffersCheckWhichMarksTheLine() {
+        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "wild_write.cl"));
         window.settle();
@@ -68,6 +70,7 @@ private slots:
     }
 
     void aLessonIsMarkedAndKept() {
+        SKIP_WITHOUT_OCLGRIND();
         QString answer;
         {
             DrivenWindow window("integer-loop");
@@ -102,6 +105,7 @@ private slots:
     }
 
     void aLecturersFolderIsOpenedAndLeftAlone() {
+        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         const QByteArray starter = "#include \"four.h\"\nkernel void k(global int *out) { out[0] = 0; }\n";
         lab.write("my course/one/lesson.md", "# Four\nWrite <b>FOUR</b>.\n");
@@ -153,6 +157,7 @@ private slots:
     }
 
     void costShowsWhatAnEditSaves() {
+        SKIP_WITHOUT_OCLGRIND();
         DrivenWindow window("07-local-memory-solution");
         const QSignalSpy counted(&window.bench(), &Workbench::workCounted);
         window.trigger("Cost");

@@ -48,10 +48,12 @@ inline const ConstantNames queues = {{NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENAB
                                      {NAMED(CL_QUEUE_PROFILING_ENABLE)}};
 inline const ConstantNames deviceQueues = {{NAMED(CL_DEVICE_QUEUE_SUPPORTED)},
                                            {NAMED(CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT)}};
-inline const ConstantNames commandBuffers = {{NAMED(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR)},
-                                             {NAMED(CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR)},
-                                             {NAMED(CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR)},
-                                             {NAMED(CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR)}};
+// By number, since the extension is provisional, and later headers drop names that drivers still answer with.
+inline const ConstantNames commandBuffers = {{1, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR"},
+                                             {2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR"},
+                                             {4, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR"},
+                                             {8, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"},
+                                             {16, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR"}};
 inline const ConstantNames semaphores = {{NAMED(CL_SEMAPHORE_TYPE_BINARY_KHR)}};
 inline const ConstantNames handles = {{NAMED(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR)},
                                       {NAMED(CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR)},
