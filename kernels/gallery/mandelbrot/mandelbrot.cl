@@ -93,7 +93,9 @@ kernel void mandelbrot(global int *counts, global uint *image, int width,
         Complex far = next(next(next(z[k], c[k]), c[k]), c[k]);
         floats steps = to_floats(count[k]);
         floats smooth = steps + 4 - quick_log2(quick_log2(to_floats(far.x * far.x + far.y * far.y)));
-        uints pixels = to_uints(count[k]) < limit ? colour(smooth) : (uints)0xff100804;
+        // Called inside the ?:, this would crash PoCL 6.
+        uints outside = colour(smooth);
+        uints pixels = to_uints(count[k]) < limit ? outside : (uints)0xff100804;
 
         int x = left + k * LANES;
         size_t at = (size_t)row * width + x;

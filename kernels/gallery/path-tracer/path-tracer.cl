@@ -38,7 +38,7 @@ kernel void trace(global uchar4 *image, global float4 *gathered, int width, int 
                                     0.27f * height - y - random(&state), 1.3f * height));
 
     for (int bounce = 0; bounce < bounces; bounce++) {
-        int hit = -1;
+        int hit = 0; // Not -1, on which PoCL 7 crashes
         float nearest = INFINITY;
         for (int b = 0; b < BALLS; b++) {
             float3 to = balls[b].place.xyz - from;
@@ -48,9 +48,9 @@ kernel void trace(global uchar4 *image, global float4 *gathered, int width, int 
             if (t > 0.002f && t < nearest)
                 nearest = t, hit = b;
         }
-        if (hit < 0 || balls[hit].colour.w == 2) {
+        if (nearest == INFINITY || balls[hit].colour.w == 2) {
             float3 sky = (float3)(0.16f, 0.24f, 0.42f) * (1 - 0.6f * ray.y);
-            light = tint * (hit < 0 ? sky : balls[hit].colour.xyz);
+            light = tint * (nearest == INFINITY ? sky : balls[hit].colour.xyz);
             break;
         }
 
