@@ -1,5 +1,7 @@
 #include "build_log.h"
 
+#include "quirks.h"
+
 #include <QLocale>
 #include <QRegularExpression>
 
@@ -11,25 +13,46 @@ namespace {
 Severity severityOf(const QString& word) {
     if (word.compare("warning", Qt::CaseInsensitive) == 0)
         return Severity::Warning;
-    return word == "note" || word == "remark" ? Severity::Note : Severity::Error;
+    return word == "note" ? Severity::Note : Severity::Error;
 }
 
 QString fileAsUsersKnowIt(const QString& file) {
+    // Intel calls a program by its number.
     static const QRegularExpression programText(
-        R"(^(<kernel>|<stdin>|<source>|input\.cl|.*/tempfile[_-][^/]*\.cl)$)");
+        R"(^(<kernel>|<stdin>|<source>|input\.cl|\d+|.*/tempfile[_-][^/]*\.cl|.*/comgr-[^/]*/input/CompileSource)$)");
     return programText.match(file).hasMatch() ? QString() : file;
 }
 
-std::optional<Diagnostic> parseLinkError(const QString& line) {
+/// `symbol` is a plain name or, as for every built-in function, that of an overload: "_Z4sqrtf", "sqrt(".
+Diagnostic missingFunction(const QString& symbol) {
+    static const QRegularExpression mangled(R"(^_Z(\d+)(.+))");
+    const auto match = mangled.match(symbol);
+    const QString name =
+        match.hasMatch() ? match.captured(2).left(match.captured(1).toInt()) : symbol.section('(', 0, 0);
+    return {.message = QString("function '%1' is used but never defined").arg(quirks::declaredName(name)),
+            .hint = name == symbol
+                        ? "Check its spelling, or give it a body. A function that is only 'inline' has none: "
+                          "make it 'static inline'."
+                        : "If it is a built-in function, this device lacks it. If it is your own, give it a "
+                          "body for these argument types."};
+}
+
+QList<Diagnostic> parseLinkErrors(const QString& line) {
     static const QRegularExpression pattern(
-        R"((?:Cannot find symbol |Unresolved extern function '|Undefined external function: )([\w.$]+))");
-    const auto match = pattern.match(line);
-    if (!match.hasMatch())
-        return std::nullopt;
-    return Diagnostic{.message = QString("function '%1' is used but never defined").arg(match.captured(1)),
-                      .hint =
-                          "Check its spelling, or give it a body. A function that is only 'inline' has none: "
-                          "make it 'static inline'."};
+        R"re((?:Cannot find symbol |Unresolved extern function '|Undefined external function: |)re"
+        R"re(Unresolved external reference to "|error: undefined (?:\w+ )?symbol: |Symbols not found: \[ ))re"
+        R"re(([\w.$]+(?:\(|(?:, [\w.$]+)*)))re");
+    QList<Diagnostic> errors;
+    for (const QString& symbol : pattern.match(line).captured(1).split(", ", Qt::SkipEmptyParts))
+        errors << missingFunction(symbol);
+    return errors;
+}
+
+/// What a user can do nothing about: how the optimiser fared, and the overloads in a driver's own header.
+bool isChatter(const QString& line) {
+    static const QRegularExpression pattern(
+        R"(^(\S+: )?remark: |overriding noinline|^\S*\b(opencl-c[\w-]*\.h|OPENCL_CTH\w*):\d+:\d+: note: )");
+    return pattern.match(line).hasMatch();
 }
 
 /// NVIDIA refuses at the build what other drivers leave to the launch, and counts in hexadecimal.
@@ -47,18 +70,17 @@ std::optional<Diagnostic> parseLocalMemoryError(const QString& line) {
 }
 
 std::optional<Diagnostic> parseLogLine(const QString& line) {
-    static const QString severity = "(?:fatal )?(?<severity>[Ee]rror|[Ww]arning|note|remark|fatal)";
+    static const QString severity = "(?:fatal )?(?<severity>[Ee]rror|[Ww]arning|note|fatal)";
     static const QString position = R"((?<file>.+?):(?<line>\d+)(?::(?<column>\d+))?(?: <Spelling=.*?>)?)";
     static const QRegularExpression forms[] = {
         QRegularExpression('^' + severity + ": " + position + ": (?<message>.+)"), // PoCL
         QRegularExpression('^' + position + ": " + severity + ": (?<message>.+)"), // Clang's own
         QRegularExpression(R"(^(?:ptxas (?:.*; )?|\(\): )?)" + severity + " *: (?<message>.+)"),
-        QRegularExpression("^(?<message>Invalid build option.*|Error in processing command line.*)"),
+        QRegularExpression("^(?<message>(Invalid build option|Unrecognized build option|Build option -cl-std|"
+                           "Error in processing command line).*)"),
     };
     static const QRegularExpression renamedBuiltIn(R"(\b_cl_(?=\w))");
 
-    if (auto linkError = parseLinkError(line))
-        return linkError;
     if (auto memoryError = parseLocalMemoryError(line))
         return memoryError;
     for (const QRegularExpression& form : forms)
@@ -76,17 +98,22 @@ std::optional<Diagnostic> parseLogLine(const QString& line) {
 QList<Diagnostic> parseBuildLog(const QString& log) {
     static const QRegularExpression lineEnd(R"(\r?\n|\x00)");
     static const QRegularExpression caret(R"(^[\s~|]*\^[\s~]*$)");
+    static const QRegularExpression margin(R"(^ *\d* \| )");
     static const QRegularExpression preamble("^Device .* failed to build the program(, log: )?");
 
     QList<Diagnostic> diagnostics;
     QStringList lines = log.split(lineEnd);
     for (qsizetype i = 0; i < lines.size(); ++i) {
-        // The line above a caret is the user's source, which may look like anything.
-        if (caret.match(lines.value(i + 1)).hasMatch() || lines[i].contains("overriding noinline"))
+        // The line above a caret, or behind a margin, is the user's source, which may look like anything.
+        if (caret.match(lines.value(i + 1)).hasMatch() || margin.match(lines[i]).hasMatch() ||
+            isChatter(lines[i]))
             continue;
-        const auto diagnostic = parseLogLine(lines[i].remove(preamble));
-        if (diagnostic && !diagnostics.contains(*diagnostic))
-            diagnostics << *diagnostic;
+        QList<Diagnostic> found = parseLinkErrors(lines[i].remove(preamble));
+        if (const auto diagnostic = found.isEmpty() ? parseLogLine(lines[i]) : std::nullopt)
+            found << *diagnostic;
+        for (const Diagnostic& diagnostic : std::as_const(found))
+            if (!diagnostics.contains(diagnostic))
+                diagnostics << diagnostic;
     }
     return diagnostics;
 }

@@ -32,6 +32,26 @@ private slots:
                  expected);
     }
 
+    void readsIntelWithoutItsRemarks() {
+        const QList<Diagnostic> expected = {
+            {"", 3, 7, Severity::Error, "no matching function for call to 'sqrt'"}};
+        QCOMPARE(parseBuildLog("Compilation started\n1:3:7: error: no matching function for call to 'sqrt'\n"
+                               "    3 |  a[1]=sqrt(1,2);}\n      |       ^~~~\n"
+                               "opencl-c.h:15003:30: note: candidate function not viable\n"),
+                 expected);
+        QCOMPARE(parseBuildLog("Device build done\nremark: <unknown>:0:0: Kernel was 16-way vectorized\n"
+                               "Kernel \"k\" was successfully vectorized (16)\nDone.")
+                     .size(),
+                 0);
+    }
+
+    void readsAmd() {
+        const QList<Diagnostic> expected = {{"", 4, 14, Severity::Error, "expected ';'"}};
+        QCOMPARE(parseBuildLog(
+                     "/tmp/comgr-01e5ad/input/CompileSource:4:14: error: expected ';'\n1 error generated.\n"),
+                 expected);
+    }
+
     void putsNvidiasLocalMemoryErrorInWords() {
         QCOMPARE(parseBuildLog(
                      "ptxas error   : Entry function 'hoard' uses too much shared data (0x1000004 bytes, "
@@ -45,6 +65,11 @@ private slots:
         for (const auto& [log, part] :
              {std::pair{"Error(s) while linking: \nCannot find symbol f in kernel library", "'f'"},
               {"ptxas fatal   : Unresolved extern function 'f'", "'f'"},
+              {"CompilerException Failed to lookup symbol k\nJIT session error: Symbols not found: [ f ]",
+               "function 'f'"},
+              {"ld.lld: error: undefined hidden symbol: f\n>>> referenced by /tmp/a.o:(k)", "function 'f'"},
+              {"Cannot find symbol _Z21work_group_reduce_addi in kernel library", "'work_group_reduce_add'"},
+              {"Compilation failed\nUnrecognized build options: -x", "-x"},
               {"ptxas error   : Entry function 'k' uses too much shared data", "shared data"},
               {"Invalid build option: -x", "-x"}}) {
             const auto diagnostics = parseBuildLog(log);

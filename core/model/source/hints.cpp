@@ -44,7 +44,7 @@ QString pastedCharacter(const QString& line, QString& hint) {
 }
 
 QString hintFor(const QString& message) {
-    static const std::array<std::pair<QRegularExpression, const char*>, 7> hints{{
+    static const std::array<std::pair<QRegularExpression, const char*>, 8> hints{{
         {QRegularExpression(R"(undeclared identifier '(threadIdx|blockIdx|blockDim|gridDim)')"),
          "%1 is CUDA. OpenCL has get_global_id(0), get_local_id(0), get_group_id(0) and get_local_size(0)."},
         {QRegularExpression(R"(unknown type name '(__global__|__device__|__shared__)')"),
@@ -53,8 +53,12 @@ QString hintFor(const QString& message) {
          "If %1 is meant to come from outside, define it: add -D%1=<value> to the build options."},
         {QRegularExpression(R"('([^']+)' file not found)"),
          "Put %1 beside the source, or add its folder to the build options with -I."},
-        {QRegularExpression(R"((?:find symbol |extern function '|undefined function '?)(\w+))"),
-         "%1 is called but never defined. Check its spelling, or add the file that defines it."},
+        {QRegularExpression(
+             R"((?:undeclared identifier|declaration of function) )"
+             R"('((?:work|sub)_group_(?:all|any|broadcast|(?:reduce|scan_(?:in|ex)clusive)_(?:add|min|max)))')"),
+         "%1 is an optional built-in function. It needs OpenCL C 2.0 or later, and a device that has it."},
+        {QRegularExpression(R"(requires (cl_khr_fp64)\b)"),
+         "This device has no double (%1). Use float, or choose another device."},
         {QRegularExpression(R"('(\w+)' macro redefined)"),
          "The later definition of %1 wins, also over a parameter or -D. Put #ifndef %1 around it."},
         {QRegularExpression(R"(pointer arguments to kernel functions must reside in ('\w+'))"),
@@ -66,11 +70,68 @@ QString hintFor(const QString& message) {
     return {};
 }
 
+/// How a program's text mentions a function.
+struct Mentions {
+    bool declared = false;
+    /// The first call or, failing that, the first macro that names it.
+    qsizetype use = -1;
+};
+
+Mentions mentionsOf(const QString& function, const QString& code) {
+    // A word before the name is the type of a declaration, unless it starts a statement.
+    const QRegularExpression pattern(
+        QString(R"([{}]|#(?:[^\n\\]++|\\\n?)*+|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|)"
+                R"((?<type>\b(?!(?:return|else|do)\b)\w++\s++)?\b(?<name>%1)\s*\()")
+            .arg(function));
+    const QRegularExpression word("\\b" + function + "\\b");
+    Mentions mentions;
+    qsizetype inMacro = -1;
+    int depth = 0;
+    for (const auto& match : pattern.globalMatch(code)) {
+        const QString text = match.captured();
+        depth += int(text == "{") - int(text == "}");
+        if (text.startsWith('#') && inMacro < 0 && text.contains(word))
+            inMacro = match.capturedStart() + text.indexOf(word);
+        else if (match.hasCaptured("name") && (depth == 0 || match.hasCaptured("type")))
+            mentions.declared = true;
+        else if (match.hasCaptured("name") && mentions.use < 0)
+            mentions.use = match.capturedStart("name");
+    }
+    if (mentions.use < 0)
+        mentions.use = inMacro;
+    return mentions;
+}
+
+/// No driver gives a link error a line, so it is put where the function is called.
+void placeLinkError(Diagnostic& error, const QList<Diagnostic>& all, const ProgramText& program) {
+    static const QRegularExpression missing(R"(^function '(\w+)' is used but never defined)");
+    const QString function = missing.match(error.message).captured(1);
+    if (function.isEmpty() || error.line > 0)
+        return;
+    const QString code = withoutComments(program.text());
+    const auto [declared, use] = mentionsOf(function, code);
+    if (use < 0)
+        return;
+    const qsizetype lineStart = code.lastIndexOf('\n', use) + 1;
+    error.line = int(code.first(use).count('\n')) + 1;
+    error.column = int(program.text().sliced(lineStart, use - lineStart).toUtf8().size()) + 1;
+
+    const bool assumed = std::ranges::any_of(all, [&](const Diagnostic& other) {
+        return other.message.contains("implicit declaration of function '" + function + '\'');
+    });
+    // The compiler knew a name that the source never declares, so it is one of the language's own.
+    if (!declared && !assumed) {
+        error.message = QString("this device lacks the built-in function '%1'").arg(function);
+        error.hint = "Choose a device that has it, or compute the same without it.";
+    }
+}
+
 } // namespace
 
 QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramText& program) {
     QList<Diagnostic> all;
     for (Diagnostic diagnostic : diagnostics) {
+        placeLinkError(diagnostic, diagnostics, program);
         if (diagnostic.hint.isEmpty())
             diagnostic.hint = hintFor(diagnostic.message);
         if (diagnostic.severity == Severity::Error && diagnostic.file.isEmpty())
