@@ -1,5 +1,6 @@
 #include "devices.h"
 
+#include "quirks.h"
 #include "status.h"
 
 #include <QStringList>
@@ -9,18 +10,25 @@
 namespace kernelscope {
 namespace {
 
-bool nameMatches(const std::string& name, const QString& part) {
-    return QString::fromStdString(name).contains(part, Qt::CaseInsensitive);
+bool nameMatches(const QString& name, const QString& part) {
+    return name.contains(part, Qt::CaseInsensitive);
+}
+
+QString fullNameOf(const cl::Device& device) {
+    // Other drivers refuse the query, which leaves this empty.
+    std::array<char, 256> board{};
+    clGetDeviceInfo(device(), CL_DEVICE_BOARD_NAME_AMD, board.size() - 1, board.data(), nullptr);
+    return quirks::deviceName(QString::fromStdString(device.getInfo<CL_DEVICE_NAME>()), board.data());
 }
 
 std::vector<cl::Device> matchingDevices(const cl::Platform& platform, const DeviceFilter& filter) {
     try {
         std::vector<cl::Device> devices;
-        if (nameMatches(platform.getInfo<CL_PLATFORM_NAME>(), filter.platform))
+        if (nameMatches(QString::fromStdString(platform.getInfo<CL_PLATFORM_NAME>()), filter.platform))
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         std::erase_if(devices, [&](const cl::Device& device) {
             const bool wrongType = filter.types && !(device.getInfo<CL_DEVICE_TYPE>() & filter.types.toInt());
-            return wrongType || !nameMatches(device.getInfo<CL_DEVICE_NAME>(), filter.name);
+            return wrongType || !nameMatches(fullNameOf(device), filter.name);
         });
         return devices;
     } catch (const cl::Error&) {
@@ -62,7 +70,7 @@ cl::Device findDevice(const DeviceFilter& filter) {
         return devices.front();
     QStringList names;
     for (const cl::Device& device : findDevices())
-        names << QString::fromStdString(device.getInfo<CL_DEVICE_NAME>());
+        names << fullNameOf(device);
     throw Error(Error::Kind::Device,
                 names.isEmpty()
                     ? "There is no OpenCL device. Install a driver, such as pocl-opencl-icd for the CPU."

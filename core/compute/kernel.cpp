@@ -1,5 +1,6 @@
 #include "kernel.h"
 
+#include "language.h"
 #include "quirks.h"
 
 namespace kernelscope {
@@ -181,6 +182,7 @@ Kernel& Kernel::setLocal(qsizetype index, std::size_t count, detail::ElementType
         count > UINT32_MAX)
         mismatch(index, QString("local memory for %1 of %2").arg(count).arg(type.name()));
     m_localMemoryFits = false;
+    m_bindings[index].localBytes = count * type.size;
     return bind(index, count * type.size, nullptr);
 }
 
@@ -229,17 +231,25 @@ void Kernel::requireLaunchable(const Grid& grid) {
         detail::refuse("A launch needs a global size, and as many dimensions in its local size and offset.",
                        CL_INVALID_WORK_DIMENSION);
 
+    const cl::Device& device = m_runtime.device();
+    const auto allowsPartialGroups = [&] {
+        return detail::allowsPartialGroups(
+            device, m_runtime.program().handle().getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device).c_str());
+    };
     for (std::size_t i = 0; i < grid.local.dimensions(); ++i)
-        if (const std::size_t local = grid.local.get()[i]; local == 0 || grid.global.get()[i] % local != 0)
+        if (const std::size_t local = grid.local.get()[i];
+            local == 0 || (grid.global.get()[i] % local != 0 && !allowsPartialGroups()))
             detail::refuse(QString("The global size %1 is not a multiple of the local size %2.")
                                .arg(rangeText(grid.global), rangeText(grid.local)),
                            CL_INVALID_WORK_GROUP_SIZE);
     requireGroupWithin(grid.local, m_largestGroup, "on this device");
 
-    const cl::Device& device = m_runtime.device();
     // A driver may accept a launch with too much local memory, and then abort.
     if (!m_localMemoryFits) {
-        const cl_ulong needed = m_kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
+        cl_ulong ofArguments = 0;
+        for (const Binding& binding : m_bindings)
+            ofArguments += binding.localBytes;
+        const cl_ulong needed = quirks::localMemoryOf(m_kernel, device, ofArguments);
         if (const cl_ulong limit = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(); needed > limit)
             detail::refuse(QString("Kernel '%1' needs %2 bytes of local memory, but the device has %3.")
                                .arg(m_name)

@@ -112,6 +112,7 @@ private:
 
     struct Binding {
         bool isSet = false;
+        std::size_t localBytes = 0;
         /// Known from the start for a built-in type; a typedef is resolved when a check first needs it.
         mutable std::optional<detail::ElementType> type;
         // OpenCL does not keep what an argument refers to.

@@ -17,14 +17,31 @@ inline bool isPocl(const cl::Device& device) {
            "Portable Computing Language";
 }
 
+/// Without -cl-std, PoCL compiles as OpenCL C 3.0, where the standard says 1.2.
+inline QString defaultLanguageVersion(const cl::Device& device) {
+    return isPocl(device) && device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 3") ? "3.0" : "1.2";
+}
+
 /// PoCL renames each identifier that equals a built-in function, such as `step`, by a macro.
 inline QString declaredName(const QString& reported) {
     return reported.startsWith("_cl_") ? reported.sliced(4) : reported;
 }
 
+/// AMD calls a device by its chip, such as gfx1100, and keeps the name of the product for a query of its own.
+inline QString deviceName(const QString& reported, const QString& boardName) {
+    return reported.contains(boardName) ? reported : QString("%1 (%2)").arg(boardName, reported);
+}
+
 /// Oclgrind claims every device type, so only its platform's name gives it away.
 inline bool isSimulator(const QString& platformName) {
     return platformName == "Oclgrind";
+}
+
+/// Oclgrind and PoCL 3 build much of OpenCL C 2.0 without claiming it, and later PoCLs refuse politely. No
+/// other driver is tried with a version that it does not claim, since Rusticl aborts.
+inline bool mayBuildUnclaimedVersion2(const cl::Device& device) {
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+    return isPocl(device) || isSimulator(QString::fromStdString(platform.getInfo<CL_PLATFORM_NAME>()));
 }
 
 /// What Oclgrind answers for a kernel that calls what it lacks, such as the output of its own optimiser.
@@ -114,6 +131,10 @@ struct Treatment {
     bool compilesLate = false;
     /// NVIDIA reads at 12 GB/s into ordinary memory, and at 55 GB/s once it is wrapped and mapped.
     bool pinsResults = false;
+    /// PoCL keeps the private arrays of a whole group on one thread's stack. It does not tell their size, and
+    /// crashes where they do not fit, even in a group of its own choosing.
+    /// PoCL 6 also reports no local memory for any kernel, and aborts where there is too much.
+    bool hidesArraySizes = false;
 };
 
 inline Treatment treatmentOf(const cl::Device& device) {
@@ -123,7 +144,13 @@ inline Treatment treatmentOf(const cl::Device& device) {
     return {.simulated = isSimulator(QString::fromStdString(platform)),
             .guardsFront = isPocl(device),
             .compilesLate = isPocl(device),
-            .pinsResults = nvidia};
+            .pinsResults = nvidia,
+            .hidesArraySizes = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU)};
+}
+
+/// PoCL 6 answers 0 whatever a kernel takes, so what its arguments were given counts as well.
+inline cl_ulong localMemoryOf(const cl::Kernel& kernel, const cl::Device& device, cl_ulong ofArguments) {
+    return std::max(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device), ofArguments);
 }
 
 /// What GPU drivers answer, from the call that next waits, once a kernel has made a bad access.

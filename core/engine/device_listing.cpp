@@ -17,8 +17,14 @@ struct Driver {
     QList<PlatformInfo> platforms;
 };
 
+void markBroken(Driver& driver, const QString& why) {
+    driver.platforms = {{.driver = driver.library,
+                         .name = driver.label,
+                         .error = QString("The driver %1 %2").arg(driver.library, why)}};
+}
+
 /// The drivers that the ICD loader would load.
-std::vector<Driver> installedDrivers() {
+std::vector<Driver> registeredDrivers() {
     const QString folder = qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
     const QString chosen = qEnvironmentVariable("OCL_ICD_VENDORS");
     std::vector<Driver> drivers;
@@ -28,26 +34,35 @@ std::vector<Driver> installedDrivers() {
     };
     QFileInfoList files;
     if (chosen.isEmpty() || QFileInfo(chosen).isDir())
-        files = QDir(chosen.isEmpty() ? folder : chosen).entryInfoList({"*.icd"}, QDir::Files, QDir::Name);
+        files = QDir(chosen.isEmpty() ? folder : chosen)
+                    .entryInfoList({"*.icd"}, QDir::Files | QDir::System, QDir::Name);
     else if (chosen.endsWith(".icd"))
         files << QFileInfo(QFile::exists(chosen) ? chosen : QDir(folder).filePath(chosen));
     else
         add(chosen, chosen);
-    for (const QFileInfo& info : files)
-        if (QFile file(info.filePath()); file.open(QIODevice::ReadOnly))
-            add(info.fileName(), QFile::decodeName(file.readLine(4096).trimmed()));
+    for (const QFileInfo& info : files) {
+        QFile file(info.filePath());
+        const QByteArray library =
+            file.open(QIODevice::ReadOnly) ? file.readLine(4096).trimmed() : QByteArray();
+        add(info.fileName(), QFile::decodeName(library));
+        if (library.isEmpty())
+            markBroken(drivers.emplace_back(Driver{info.fileName(), info.filePath()}),
+                       file.isOpen() ? "names no library."
+                                     : QString("could not be read: %1.").arg(file.errorString()));
+    }
     for (const QString& library : qEnvironmentVariable("OCL_ICD_FILENAMES").split(':'))
         add(library, library);
-    // Debian installs Oclgrind without registering it.
-    if (chosen.isEmpty() && !drivers.empty())
-        add("Oclgrind", simulatorDriver());
     return drivers;
 }
 
-void markBroken(Driver& driver, const QString& why) {
-    driver.platforms = {{.driver = driver.library,
-                         .name = driver.label,
-                         .error = QString("The driver %1 %2").arg(driver.library, why)}};
+std::vector<Driver> installedDrivers() {
+    std::vector<Driver> drivers = registeredDrivers();
+    // Debian installs Oclgrind without registering it.
+    const QString simulator = simulatorDriver();
+    if (qEnvironmentVariableIsEmpty("OCL_ICD_VENDORS") && !drivers.empty() && !simulator.isEmpty() &&
+        std::ranges::count(drivers, simulator, &Driver::library) == 0)
+        drivers.push_back({"Oclgrind", simulator});
+    return drivers;
 }
 
 /// Whether the driver has now answered, one way or another.
@@ -61,8 +76,10 @@ bool collect(Driver& driver, bool late, double seconds) {
             for (DeviceInfo& device : platform.devices)
                 device.address.driver = driver.library;
         }
-        if (driver.platforms.isEmpty())
-            markBroken(driver, "could not be loaded, or found no hardware of its kind.");
+        if (!listed->loadingFault.isEmpty())
+            markBroken(driver, QString("could not be loaded: %1.").arg(listed->loadingFault));
+        else if (driver.platforms.isEmpty())
+            markBroken(driver, "was loaded, but found no hardware of its kind.");
     } else if (worker.isLost()) {
         markBroken(driver, QString("crashed while listing its devices (%1). Update or remove it.")
                                .arg(endingText(worker.ending())));
@@ -87,8 +104,9 @@ void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<
     const double deadline = os::now() + seconds;
     for (Driver& driver : drivers) {
         try {
-            driver.worker =
-                std::make_unique<Worker>(driver.library, QMap<QString, QString>(), protocol::Open());
+            if (driver.platforms.isEmpty())
+                driver.worker =
+                    std::make_unique<Worker>(driver.library, QMap<QString, QString>(), protocol::Open());
         } catch (const Error& error) {
             markBroken(driver, "could not be asked. " + error.message());
         }
@@ -147,6 +165,9 @@ QString simulatorDriver() {
     for (const char* folder : {"/usr/lib/oclgrind", "/usr/local/lib", "/usr/lib64", "/usr/lib"})
         if (QString path = QString(folder) + "/liboclgrind-rt-icd.so"; QFile::exists(path))
             return path;
+    for (const Driver& driver : registeredDrivers())
+        if (driver.library.contains("liboclgrind"))
+            return driver.library;
     return {};
 }
 
@@ -166,10 +187,14 @@ QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split) {
     return split ? real : real.mid(0, 1);
 }
 
+QString noSimulatorAdvice() {
+    return "This needs the simulator Oclgrind, which is not installed. On Debian 12, run: "
+           "sudo apt install oclgrind. Debian 13 has no package of it.";
+}
+
 QString noDeviceAdvice() {
     return "No OpenCL device was found. To use the CPU, install PoCL: sudo apt install pocl-opencl-icd. For "
-           "a GPU, "
-           "install its maker's driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd.";
+           "a GPU, install its maker's driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd.";
 }
 
 } // namespace kernelscope

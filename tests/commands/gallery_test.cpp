@@ -149,7 +149,8 @@ ok = (b[..., 3] == 16).all() and abs(a.mean() / floor.mean() - 1) < 0.05 and flo
     }
 
     void devicesAndJobsAreListed() {
-        const QJsonValue device = runProgram(m_scratch, "devices --json").json["platforms"][0]["devices"][0];
+        const QJsonValue device = runProgram(m_scratch, "devices --json", {{"OCL_ICD_VENDORS", "pocl.icd"}})
+                                      .json["platforms"][0]["devices"][0];
         QCOMPARE(device["index"], 0);
         QCOMPARE(device["properties"]["CL_DEVICE_NAME"], device["name"]);
         VERIFY_CONTAINS(runProgram(m_scratch, "devices --device 0").out, "Compute units");

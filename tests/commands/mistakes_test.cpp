@@ -42,7 +42,7 @@ private slots:
         row("wild_write.cl", usual, 4, "crashed", "memory that is not its own.*Check");
         row("endless.cl", usual + "--timeout 1", 4, "timeout", "within 1 s");
         row("huge_local.cl", usual, 2, "failed",
-            R"(needs 16 MiB of local memory, and the limit of .* is \d+ .iB)");
+            R"(needs 16 MiB of local memory, and the limit of .* is [\d.]+ .iB)");
         row("divide.cl", usual + "--set parts=0", 4, "crashed", "integer division by zero");
         row("point.cl", "--global 1000 --local 64", 2, "failed",
             "1000 is not a multiple of the local size 64.* 50.* 1024");

@@ -79,7 +79,9 @@ private slots:
             // clinfo shows this flag for single precision only.
             if (match.captured(1) == "CL_DEVICE_DOUBLE_FP_CONFIG")
                 ours.remove(" CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
-            if (!match.captured(1).contains(varies))
+            // Some flags are newer than clinfo, which gives them as numbers or garbles them.
+            const bool unnamed = match.captured(2).contains("| 0x") || match.captured(2).contains("UNKNOWN");
+            if (!match.captured(1).contains(varies) && !unnamed)
                 QCOMPARE(
                     ours,
                     withVersionsSpelled(match.captured(2)).replace('|', ' ').replace(';', ' ').simplified());

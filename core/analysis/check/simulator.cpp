@@ -30,8 +30,7 @@ constexpr std::array raisedLimits{
 DeviceInfo listedSimulator() {
     const QString driver = simulatorDriver();
     if (driver.isEmpty())
-        throw Error(Error::Kind::Device,
-                    "This needs the simulator Oclgrind. Install it with: sudo apt install oclgrind");
+        throw Error(Error::Kind::Device, noSimulatorAdvice());
     const QList<PlatformInfo> platforms = platformsOf(driver);
     if (devicesOf(platforms).isEmpty())
         throw Error(Error::Kind::Device, "Oclgrind does not start. " + platforms.value(0).error);

@@ -37,6 +37,13 @@ inline const ConstantNames atomics = {
     {NAMED(CL_DEVICE_ATOMIC_ORDER_SEQ_CST)},    {NAMED(CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM)},
     {NAMED(CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)}, {NAMED(CL_DEVICE_ATOMIC_SCOPE_DEVICE)},
     {NAMED(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)}};
+// By number, since Debian 12's headers lack them.
+inline const ConstantNames floatAtomics = {{1 << 0, "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT"},
+                                           {1 << 1, "CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT"},
+                                           {1 << 2, "CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT"},
+                                           {1 << 16, "CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT"},
+                                           {1 << 17, "CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT"},
+                                           {1 << 18, "CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT"}};
 inline const ConstantNames floatingPoint = {
     {NAMED(CL_FP_DENORM)},           {NAMED(CL_FP_INF_NAN)},
     {NAMED(CL_FP_ROUND_TO_NEAREST)}, {NAMED(CL_FP_ROUND_TO_ZERO)},

@@ -8,6 +8,8 @@
 #include <QJsonArray>
 #include <QVersionNumber>
 
+#include <dlfcn.h>
+
 namespace kernelscope {
 namespace {
 
@@ -88,7 +90,8 @@ DeviceInfo describeDevice(cl_device_id device, const QString& platform, const De
     DeviceInfo info{.address = address, .platform = platform};
     info.properties = propertiesOf(std::bind_front(clGetDeviceInfo, device), listing::deviceQueries(),
                                    CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS);
-    info.name = info.property("CL_DEVICE_NAME").toString("Unnamed device");
+    info.name = quirks::deviceName(info.property("CL_DEVICE_NAME").toString("Unnamed device"),
+                                   info.property("CL_DEVICE_BOARD_NAME_AMD").toString());
     const QJsonArray type = info.property("CL_DEVICE_TYPE").toArray();
     if (quirks::isSimulator(platform))
         info.kind = DeviceKind::Simulator;
@@ -136,6 +139,13 @@ QList<PlatformInfo> listLoadedPlatforms() {
         platforms << PlatformInfo{.error = currentError().message()};
     }
     return platforms;
+}
+
+QString loadingFault(const QString& library) {
+    void* const handle = dlopen(QFile::encodeName(library).constData(), RTLD_LAZY);
+    if (!handle)
+        return QString::fromLocal8Bit(dlerror());
+    return dlsym(handle, "clGetExtensionFunctionAddress") ? "" : "it is a library, but not an OpenCL driver";
 }
 
 } // namespace kernelscope

@@ -39,6 +39,7 @@ const std::vector<QueryGroup>& platformQueries() {
 const std::vector<QueryGroup>& deviceQueries() {
     using enum Answer;
     constexpr auto nvidia = "cl_nv_device_attribute_query";
+    constexpr auto amd = "cl_amd_device_attribute_query";
     constexpr auto unified = "cl_intel_unified_shared_memory";
     constexpr auto uuid = "cl_khr_device_uuid";
     constexpr auto images = "CL_DEVICE_IMAGE_SUPPORT";
@@ -46,6 +47,7 @@ const std::vector<QueryGroup>& deviceQueries() {
     static const std::vector<QueryGroup> groups = {
         {"Identity", {
             {NAMED(CL_DEVICE_NAME), "Name", Text},
+            {NAMED(CL_DEVICE_BOARD_NAME_AMD), "Product", Text, {}, amd},
             {NAMED(CL_DEVICE_TYPE), "Type", Flags, {}, "", deviceTypes},
             {NAMED(CL_DEVICE_VENDOR), "Vendor", Text},
             {NAMED(CL_DEVICE_VENDOR_ID), "Vendor ID", Hex},
@@ -82,6 +84,7 @@ const std::vector<QueryGroup>& deviceQueries() {
             {NAMED(CL_DEVICE_MAX_WORK_ITEM_SIZES), "Largest size by dimension", Sizes},
             {NAMED(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE), "Preferred size multiple", Number, {}, "3.0"},
             {NAMED(CL_DEVICE_WARP_SIZE_NV), "Warp size", Number, {}, nvidia},
+            {NAMED(CL_DEVICE_WAVEFRONT_WIDTH_AMD), "Wavefront width", Number, {}, amd},
             {NAMED(CL_DEVICE_REGISTERS_PER_BLOCK_NV), "Registers for a work-group", Number, {}, nvidia},
             {NAMED(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT), "Non-uniform work-groups", Bool, {}, "3.0"},
             {NAMED(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT), "Collective functions", Bool, {}, "3.0"},
@@ -119,6 +122,8 @@ const std::vector<QueryGroup>& deviceQueries() {
         {"Atomics", {
             {NAMED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES), "Atomic operations", Flags, {}, "3.0", atomics},
             {NAMED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES), "Atomic fences", Flags, {}, "3.0", atomics},
+            {0x4231, "CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", "Atomics on float", Flags, {}, "cl_ext_float_atomics", floatAtomics},
+            {0x4232, "CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", "Atomics on double", Flags, {}, "cl_ext_float_atomics", floatAtomics},
             {NAMED(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT), "Alignment in shared memory", Number, Unit::Bytes, "2.0"},
             {NAMED(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT), "Alignment in global memory", Number, Unit::Bytes, "2.0"},
             {NAMED(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT), "Alignment in local memory", Number, Unit::Bytes, "2.0"},

@@ -1,7 +1,11 @@
 #include "core/compute/runner/program_cache.h"
 
+#include "core/compute/language.h"
+#include "core/compute/runner/thread_stacks.h"
 #include "core/compute/runner/type_probe.h"
+#include "core/compute/runner/version_hint.h"
 #include "core/engine/protocol/system.h"
+#include "core/model/source/array_bytes.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
@@ -38,6 +42,29 @@ KernelSignature signatureOf(const Kernel& kernel, const cl::Device& device) {
     return signature;
 }
 
+/// Adds what the device allows of each kernel's groups.
+void describeGroups(CompiledProgram& program, const quirks::Treatment& treatment) {
+    const cl::Device& device = program.runtime.device();
+    const bool partial = detail::allowsPartialGroups(device, program.options);
+    const QString newest = detail::supportedVersions(device).last();
+    const bool couldBePartial =
+        !partial && detail::allowsPartialGroups(device, detail::withVersion(program.options, newest));
+    const auto arrays = treatment.hidesArraySizes ? arrayBytesOf(program.source, program.options)
+                                                  : QHash<QString, ArrayBytes>();
+    for (KernelSignature& signature : program.signatures) {
+        signature.allowsPartialGroups = partial;
+        if (couldBePartial)
+            signature.partialGroupsOption = detail::versionOption(newest);
+        if (treatment.hidesArraySizes) {
+            if (signature.localBytes == 0)
+                signature.localBytes = arrays.value(signature.name).inLocal;
+            signature.privateBytes = arrays.value(signature.name).inPrivate;
+            // The other half is for what the estimate misses.
+            signature.groupPrivateLimit = threadStackBytes() / 2;
+        }
+    }
+}
+
 bool needsProbe(const ArgumentInfo& argument) {
     return (argument.isPointer() || argument.kind == ArgumentKind::Value) &&
            argument.type.kind == Type::Kind::Unknown && argument.type.name != "void";
@@ -64,6 +91,14 @@ protocol::Compiled ProgramCache::compile(const protocol::Compile& request) {
     return reply;
 }
 
+Runtime ProgramCache::build(const protocol::Compile& request) const {
+    try {
+        return m_runtime.withProgram(request.source, {.options = request.options});
+    } catch (const BuildError& error) {
+        throw withVersionHint(error, m_runtime, request.source, request.options);
+    }
+}
+
 protocol::Compiled ProgramCache::compileAsAsked(const protocol::Compile& request) {
     constexpr std::size_t programsKept = 6;
     const double start = os::now();
@@ -72,11 +107,11 @@ protocol::Compiled ProgramCache::compileAsAsked(const protocol::Compile& request
     });
     bool worked = known == m_programs.end();
     if (worked) {
-        CompiledProgram program{request.source, request.options,
-                                m_runtime.withProgram(request.source, {.options = request.options})};
+        CompiledProgram program{request.source, request.options, build(request)};
         for (const QString& name : program.runtime.program().kernelNames())
             program.signatures << signatureOf(
                 program.kernels.try_emplace(name, program.runtime, name).first->second, m_runtime.device());
+        describeGroups(program, m_treatment);
         resolveTypes(program);
         m_programs.push_front(std::move(program));
         if (m_programs.size() > programsKept)

@@ -30,6 +30,7 @@ public:
     CompiledProgram& current();
 
 private:
+    Runtime build(const protocol::Compile& request) const;
     protocol::Compiled compileAsAsked(const protocol::Compile& request);
     void resolveTypes(CompiledProgram& program);
 

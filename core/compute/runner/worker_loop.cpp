@@ -2,6 +2,7 @@
 
 #include "core/compute/platform_listing.h"
 #include "core/compute/runner/job_server.h"
+#include "core/compute/runner/thread_stacks.h"
 
 #include <thread>
 
@@ -70,9 +71,14 @@ void runWorker() {
     Parent parent;
     const auto open = std::get<protocol::Open>(parent.nextRequest());
     if (!open.device) {
-        parent.reply(protocol::Listed{listLoadedPlatforms()});
+        const QList<PlatformInfo> platforms = listLoadedPlatforms();
+        const QString driver = qEnvironmentVariable("OCL_ICD_FILENAMES");
+        parent.reply(protocol::Listed{platforms, platforms.isEmpty() ? loadingFault(driver) : QString()});
         std::_Exit(0);
     }
+    // Before the driver is loaded, which starts its threads.
+    if (open.limits.sharesHostMemory)
+        enlargeThreadStacks();
     try {
         serveDevice(parent, open);
     } catch (...) {

@@ -42,7 +42,8 @@ static void members(Wire& wire, BufferLayout& layout) {
 
 KERNELSCOPE_STRUCT(Field, name, offset, type)
 KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly)
-KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes)
+KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
+                   groupPrivateLimit, allowsPartialGroups, partialGroupsOption)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
@@ -62,7 +63,7 @@ KERNELSCOPE_STRUCT(Transfer, buffer, block, first, count)
 KERNELSCOPE_STRUCT(Execute, uploads, step, counters, first, count, reads)
 KERNELSCOPE_STRUCT(Glimpse, reads)
 
-KERNELSCOPE_STRUCT(Listed, platforms)
+KERNELSCOPE_STRUCT(Listed, platforms, loadingFault)
 KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
 KERNELSCOPE_STRUCT(Prepared, buffers, spans)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)

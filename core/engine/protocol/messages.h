@@ -89,6 +89,8 @@ using Request = std::variant<Open, Compile, Prepare, Attach, Detach, Execute, Ve
 
 struct Listed {
     QList<PlatformInfo> platforms;
+    /// Where there are none: why the driver's library cannot be loaded, or "" if it can.
+    QString loadingFault;
 };
 
 /// Spans are on the clock of os::now().

@@ -1,6 +1,7 @@
 #include "core/model/plan/launch_plan.h"
 
 #include "core/model/fill.h"
+#include "core/model/plan/local_size.h"
 #include "core/model/wording.h"
 
 #include <QJsonObject>
@@ -89,50 +90,6 @@ BoundArgument bindArgument(const Job& job, const Step& step, const KernelSignatu
     return bound;
 }
 
-/// The largest group that divides `global`, up to `wish` in each dimension and the device's limits.
-Shape workingLocal(const Shape& global, const Shape& wish, const DeviceLimits& limits) {
-    Shape local = wish;
-    for (qsizetype i = 0; i < local.size(); ++i)
-        local[i] = std::min({local[i], limits.groupShape[i], qint64(1) << 16});
-    while (elementCount(local) > limits.groupSize)
-        *std::ranges::max_element(local) /= 2;
-    for (qsizetype i = 0; i < local.size(); ++i)
-        while (global[i] % local[i] != 0)
-            --local[i];
-    return local;
-}
-
-void checkSizes(const LaunchPlan& plan, const QString& kernel, const DeviceLimits& limits) {
-    const auto& [global, local, arguments] = plan;
-    if (elementCount(global) > qint64(1) << 40)
-        refuse(
-            QString("'%1': the global size %2 is more than 2^40 work-items.").arg(kernel, shapeText(global)));
-    if (local.isEmpty())
-        return;
-    if (local.size() != global.size())
-        refuse(QString("'%1': the global size %2 has %3, and the local size %4 has %5.")
-                   .arg(kernel, shapeText(global), countText(global.size(), "dimension"), shapeText(local),
-                        QString::number(local.size())));
-    const auto working = [&] { return shapeText(workingLocal(global, local, limits)); };
-    if (elementCount(local) > limits.groupSize)
-        refuse(
-            QString("'%1': the local size %2 is %3, and %4 allows %5 in a group. A local size of %6 works.")
-                .arg(kernel, shapeText(local), countText(elementCount(local), "work-item"), limits.name,
-                     QString::number(limits.groupSize), working()));
-    Shape rounded;
-    for (qsizetype i = 0; i < local.size(); ++i) {
-        if (local[i] > limits.groupShape[i])
-            refuse(QString("'%1': the local size %2 is past the %3 that %4 allows. A local size of %5 works.")
-                       .arg(kernel, shapeText(local), shapeText(limits.groupShape), limits.name, working()));
-        rounded << (global[i] + local[i] - 1) / local[i] * local[i];
-    }
-    if (rounded != global)
-        refuse(QString(
-                   "'%1': the global size %2 is not a multiple of the local size %3. Use a local size of %4, "
-                   "or none; or a global size of %5, if the kernel tests its bounds.")
-                   .arg(kernel, shapeText(global), shapeText(local), working(), shapeText(rounded)));
-}
-
 void checkLocalMemory(const LaunchPlan& plan, const KernelSignature& kernel, const DeviceLimits& limits) {
     qint64 needed = kernel.localBytes;
     for (const BoundArgument& argument : plan.arguments)
@@ -185,16 +142,7 @@ LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& k
                       const DeviceLimits& limits) {
     LaunchPlan plan{scope.shape(step.global, QString("The global size of '%1'").arg(kernel.name)),
                     scope.shape(step.local, QString("The local size of '%1'").arg(kernel.name))};
-    if (plan.global.isEmpty() || plan.global.size() > 3)
-        refuse(QString("The global size of '%1' needs one, two or three numbers.").arg(kernel.name));
-    if (const Shape& required = kernel.requiredLocal; !required.isEmpty()) {
-        if (plan.local.isEmpty())
-            plan.local = required.mid(0, plan.global.size());
-        if ((plan.local + Shape{1, 1}).first(3) != required)
-            refuse(QString("'%1' requires the local size %2 (reqd_work_group_size), and the launch has %3.")
-                       .arg(kernel.name, shapeText(required), shapeText(plan.local)));
-    }
-    checkSizes(plan, kernel.name, limits);
+    plan.local = localSizeFor(kernel, plan.global, plan.local, limits);
     for (const ArgumentInfo& argument : kernel.arguments)
         plan.arguments << bindArgument(job, step, kernel, argument, scope);
     checkLocalMemory(plan, kernel, limits);
