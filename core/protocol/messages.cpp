@@ -48,7 +48,8 @@ static void members(Wire& wire, DeviceAddress& address) {
 
 KERNELSCOPE_STRUCT(Field, name, offset, type)
 KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly)
-KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes)
+KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
+                   groupPrivateLimit, allowsPartialGroups, partialGroupsOption)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
@@ -70,7 +71,7 @@ KERNELSCOPE_STRUCT(Execute, uploads, step, counters, first, count, reads)
 KERNELSCOPE_STRUCT(Preview, reads)
 KERNELSCOPE_STRUCT(Ping, sent)
 
-KERNELSCOPE_STRUCT(Listed, platforms)
+KERNELSCOPE_STRUCT(Listed, platforms, loadingFault)
 KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
 KERNELSCOPE_STRUCT(Prepared, buffers, spans)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)

@@ -131,6 +131,8 @@ bool getsReply(const Request& request);
 
 struct Listed {
     QList<PlatformInfo> platforms;
+    /// Where there are none: why the driver's library cannot be loaded, or "" if it can.
+    QString loadingFault;
 };
 
 /// In all replies, spans are on the worker's os::now().

@@ -1,8 +1,9 @@
 # The listing asks about everything that OpenCL 3.0 has, while the rest keeps to 1.2.
 add_library(kernelscope_listing STATIC)
 kernelscope_sources(kernelscope_listing listing)
-target_compile_definitions(kernelscope_listing PRIVATE CL_TARGET_OPENCL_VERSION=300)
-target_link_libraries(kernelscope_listing PUBLIC kernelscope_compute kernelscope_model)
+# Khronos's headers count command buffers as beta, and drivers already report them.
+target_compile_definitions(kernelscope_listing PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_ENABLE_BETA_EXTENSIONS)
+target_link_libraries(kernelscope_listing PUBLIC kernelscope_compute kernelscope_model PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(kernelscope_worker STATIC)
 kernelscope_sources(kernelscope_worker . PRECOMPILE ../compute/opencl.h <QtCore>)

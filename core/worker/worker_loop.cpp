@@ -2,6 +2,7 @@
 
 #include "core/worker/job_server.h"
 #include "core/worker/listing/platform_listing.h"
+#include "core/worker/thread_stacks.h"
 
 #include <thread>
 
@@ -48,9 +49,13 @@ void runWorker(os::ChildProcess::PipeEnd end) {
     const auto open = std::get<protocol::Open>(link.nextRequest());
     setEnvironment(open);
     if (!open.device) {
-        link.reply(protocol::Listed{listLoadedPlatforms()});
+        const QList<PlatformInfo> platforms = listLoadedPlatforms();
+        link.reply(protocol::Listed{platforms, platforms.isEmpty() ? loadingFault(open.driver) : QString()});
         std::_Exit(0);
     }
+    // Before the driver is loaded, which starts its threads.
+    if (open.limits.sharesHostMemory)
+        enlargeThreadStacks();
     try {
         serveDevice(link, open);
     } catch (...) {

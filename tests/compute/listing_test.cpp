@@ -58,7 +58,7 @@ private slots:
         test::useDrivers(
             {FAKE_ICD_FOLDER "/libfake_icd_empty.so", FAKE_ICD_FOLDER "/libfake_icd_badquery.so"});
         m_platforms = listLoadedPlatforms();
-        QCOMPARE(m_platforms.size(), 4);
+        QCOMPARE(m_platforms.size(), test::hasOclgrind() ? 4 : 3);
     }
 
     void agreesWithClinfo() {
@@ -79,7 +79,9 @@ private slots:
             // clinfo shows this flag for single precision only.
             if (match.captured(1) == "CL_DEVICE_DOUBLE_FP_CONFIG")
                 ours.remove(" CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
-            if (!match.captured(1).contains(varies))
+            // Some flags are newer than clinfo, which gives them as numbers or garbles them.
+            const bool unnamed = match.captured(2).contains("| 0x") || match.captured(2).contains("UNKNOWN");
+            if (!match.captured(1).contains(varies) && !unnamed)
                 QCOMPARE(
                     ours,
                     withVersionsSpelled(match.captured(2)).replace('|', ' ').replace(';', ' ').simplified());
@@ -110,7 +112,10 @@ private slots:
         QCOMPARE(read(Choices, "60200000"), QJsonArray{"0x2060"});
     }
 
-    void oclgrindIsASimulator() { QCOMPARE(platform("Oclgrind").devices.at(0).kind, DeviceKind::Simulator); }
+    void oclgrindIsASimulator() {
+        SKIP_WITHOUT_OCLGRIND();
+        QCOMPARE(platform("Oclgrind").devices.at(0).kind, DeviceKind::Simulator);
+    }
 
     void platformWithoutDevicesSaysSo() {
         QVERIFY(platform("empty").error.contains("no devices"));
@@ -129,7 +134,7 @@ private slots:
     }
 
     void choosesDevices() {
-        QCOMPARE(findDevices().size(), 3U);
+        QCOMPARE(findDevices().size(), test::hasOclgrind() ? 3U : 2U);
         QCOMPARE(findDevices({.types = DeviceType::Accelerator, .name = "FAKE"}).size(), 1U);
         QCOMPARE(findDevices({.types = DeviceType::Gpu, .platform = "portable"}).size(), 0U);
         VERIFY_ERROR("Fake device", findDevice({.name = "absent"}));

@@ -1,4 +1,5 @@
 #include "tests/support/command_run.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 #include <QJsonArray>
@@ -57,10 +58,9 @@ private slots:
     }
 
     void costFollowsSizesThatChange() {
+        SKIP_WITHOUT_OCLGRIND();
         const CommandRun run =
             runProgram(Scratch(), "check \"" + casePath("halving.job.json") + "\" --cost --json");
-        if (run.error().contains("Oclgrind"))
-            QSKIP("Oclgrind is not installed.");
         QCOMPARE(run.json["cost"]["global_stores"], 131070);
     }
 
