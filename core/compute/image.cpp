@@ -1,5 +1,7 @@
 #include "image.h"
 
+#include "quirks.h"
+
 #include <cstring>
 
 namespace kernelscope {
@@ -23,6 +25,23 @@ detail::ElementType colorTypeOf(cl_channel_type channel) {
     case CL_UNSIGNED_INT32: return detail::elementType<types::Uint4>();
     default: return detail::elementType<types::Float4>();
     }
+}
+
+/// Puts an image command in its place in the runtime's queue.
+template <class Command>
+cl::Event enqueue(const Runtime& runtime, const WaitList& after, Command command) {
+    cl::Event event;
+    detail::guarded([&] {
+        const std::optional<cl::Device> other = quirks::deviceForImageCommands(runtime.device());
+        if (!other)
+            return command(runtime.queue(), after, event);
+        const cl::CommandQueue detour(runtime.context(), *other,
+                                      runtime.queue().getInfo<CL_QUEUE_PROPERTIES>());
+        command(detour, WaitList{runtime.marker(after)}, event);
+        runtime.queue().flush();
+        detour.finish();
+    });
+    return event;
 }
 
 } // namespace
@@ -76,23 +95,21 @@ std::vector<cl::ImageFormat> Image::supportedFormats(const Runtime& runtime, Ima
 cl::Event Image::enqueueRead(std::span<std::byte> bytes, const std::optional<Region>& region,
                              const WaitList& after) const {
     const Region box = checked(region, bytes.size());
-    cl::Event event;
-    detail::guarded([&] {
-        m_runtime.queue().enqueueReadImage(m_image, CL_FALSE, originOf(box), extentOf(box), 0, 0,
-                                           bytes.data(), &after, &event);
-    });
-    return event;
+    return enqueue(m_runtime, after,
+                   [&](const cl::CommandQueue& queue, const WaitList& first, cl::Event& event) {
+                       queue.enqueueReadImage(m_image, CL_FALSE, originOf(box), extentOf(box), 0, 0,
+                                              bytes.data(), &first, &event);
+                   });
 }
 
 cl::Event Image::enqueueWrite(std::span<const std::byte> bytes, const std::optional<Region>& region,
                               const WaitList& after) const {
     const Region box = checked(region, bytes.size());
-    cl::Event event;
-    detail::guarded([&] {
-        m_runtime.queue().enqueueWriteImage(m_image, CL_FALSE, originOf(box), extentOf(box), 0, 0,
-                                            bytes.data(), &after, &event);
-    });
-    return event;
+    return enqueue(m_runtime, after,
+                   [&](const cl::CommandQueue& queue, const WaitList& first, cl::Event& event) {
+                       queue.enqueueWriteImage(m_image, CL_FALSE, originOf(box), extentOf(box), 0, 0,
+                                               bytes.data(), &first, &event);
+                   });
 }
 
 cl::Event Image::fill(const void* color, detail::ElementType type, const std::optional<Region>& region,
@@ -104,11 +121,10 @@ cl::Event Image::fill(const void* color, detail::ElementType type, const std::op
     // The call takes the same 16 bytes whatever their type.
     cl_uint4 bits;
     std::memcpy(&bits, color, sizeof bits);
-    cl::Event event;
-    detail::guarded([&] {
-        m_runtime.queue().enqueueFillImage(m_image, bits, originOf(box), extentOf(box), &after, &event);
-    });
-    return event;
+    return enqueue(m_runtime, after,
+                   [&](const cl::CommandQueue& queue, const WaitList& first, cl::Event& event) {
+                       queue.enqueueFillImage(m_image, bits, originOf(box), extentOf(box), &first, &event);
+                   });
 }
 
 cl::Event Image::copyTo(const Image& target, const std::optional<Region>& region,
@@ -118,12 +134,11 @@ cl::Event Image::copyTo(const Image& target, const std::optional<Region>& region
     const Region to = target.checked(targetRegion);
     if (extentOf(from) != extentOf(to))
         detail::refuse("The two regions of a copy differ in size.");
-    cl::Event event;
-    detail::guarded([&] {
-        m_runtime.queue().enqueueCopyImage(m_image, target.m_image, originOf(from), originOf(to),
-                                           extentOf(from), &after, &event);
-    });
-    return event;
+    return enqueue(m_runtime, after,
+                   [&](const cl::CommandQueue& queue, const WaitList& first, cl::Event& event) {
+                       queue.enqueueCopyImage(m_image, target.m_image, originOf(from), originOf(to),
+                                              extentOf(from), &first, &event);
+                   });
 }
 
 Region Image::checked(const std::optional<Region>& region) const {

@@ -22,6 +22,16 @@ inline QString defaultLanguageVersion(const cl::Device& device) {
     return isPocl(device) && device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 3") ? "3.0" : "1.2";
 }
 
+/// PoCL crashes on an image command in a sub-device's queue. Gives the whole device, whose queue must take
+/// it.
+inline std::optional<cl::Device> deviceForImageCommands(cl::Device device) {
+    if (!device.getInfo<CL_DEVICE_PARENT_DEVICE>()() || !isPocl(device))
+        return std::nullopt;
+    while (device.getInfo<CL_DEVICE_PARENT_DEVICE>()())
+        device = device.getInfo<CL_DEVICE_PARENT_DEVICE>();
+    return device;
+}
+
 /// PoCL renames each identifier that equals a built-in function, such as `step`, by a macro.
 inline QString declaredName(const QString& reported) {
     return reported.startsWith("_cl_") ? reported.sliced(4) : reported;

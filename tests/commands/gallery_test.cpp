@@ -35,6 +35,13 @@ print((reference == counts.ravel()).mean()))")
     }
 
 private slots:
+    void imagesWorkOnSubDevices() {
+        const Scratch scratch;
+        VERIFY_STATUS(runProgram(scratch, "run blur --device cpu --save blurred=whole.bin"), 0);
+        VERIFY_STATUS(runProgram(scratch, "run blur --device cpu --subdevices 2 --save blurred=half.bin"), 0);
+        QVERIFY(scratch.read("whole.bin") == scratch.read("half.bin"));
+    }
+
     void jobsPassTheirOwnChecks_data() {
         QTest::addColumn<QString>("settings");
         QTest::newRow("vector-add") << "";

@@ -97,14 +97,16 @@ private slots:
             }
             const int rounds = 1 + random.bounded(2);
             const int pattern = random.bounded(5);
-            const QString launch =
-                QString(R"({"kernel": "k", "split": true, "global": [%1], "local": [%2],
+            const QString launch = QString(R"({"kernel": "k", "split": true, "global": [%1], %2
                 "args": {"w": %3, "h": %4, "m": "out.count", "pattern": %5, "round": %6}})")
-                    .arg(global.join(','),
-                         local ? QString("1,").repeated(dimensions - 1) + QString::number(local) : "",
-                         global[0], global.value(1, "1"))
-                    .arg(pattern)
-                    .arg(rounds - 1);
+                                       .arg(global.join(','),
+                                            local ? QString(R"("local": [%1%2],)")
+                                                        .arg(QString("1,").repeated(dimensions - 1))
+                                                        .arg(local)
+                                                  : "",
+                                            global[0], global.value(1, "1"))
+                                       .arg(pattern)
+                                       .arg(rounds - 1);
             // Nothing stops a job from claiming this, wherever its kernel writes.
             const bool overwritten = rounds == 1 && pattern < 2 && size == global && random.bounded(2);
             const QString keys =

@@ -1,1 +1,1 @@
-kernelscope_tests(kernelscope_model)
+kernelscope_tests(kernelscope_files)

@@ -128,6 +128,24 @@ private slots:
             QCOMPARE(paneSize(), size);
         }
     }
+
+    void comparesBlurInANewWindow() {
+        DrivenWindow window("blur");
+        QCOMPARE(window.settle().status, Status::Finished);
+        QTest::keyClick(window.windowHandle(), Qt::Key_F12);
+        QVERIFY(!window.bench().action("Compare")->isEnabled());
+        QTRY_VERIFY_WITH_TIMEOUT(window.bench().action("Compare")->isEnabled(), 120'000);
+        QCOMPARE(window.text("Compare message"), "");
+        auto* times = window.control<QAbstractScrollArea>("Times");
+        times->grab();
+        QVERIFY2(!times->accessibleDescription().contains("crash"),
+                 qPrintable(times->accessibleDescription()));
+        if (window.bench().devices().ticked().size() < 2)
+            QSKIP("This machine has one device, which cannot be divided.");
+        window.control<QTabBar>("Comparisons")->setCurrentIndex(1);
+        for (const char* side : {"First output", "Second output"})
+            QTRY_VERIFY(window.coloursIn(side) > 50);
+    }
 };
 
 KERNELSCOPE_TEST(FeedbackTest)
