@@ -30,7 +30,7 @@ class StepsTest : public QObject {
             } else if (kind < 3) {
                 const QJsonArray by{randomNumber(counters, 9, random), randomNumber(counters, 9, random)};
                 steps << QJsonObject{
-                    {"kernel", "mix"},
+                    {"kernel", "blend"},
                     {"global", QJsonArray{randomNumber(counters, 8, random)}},
                     {"split", random.bounded(2) == 0},
                     {"args",
@@ -71,10 +71,10 @@ private slots:
             // Each work-item stores twice, and counts itself.
             scratch.write(
                 "k.cl",
-                "kernel void mix(global uint* a, global const uint* b, global uint* items, int2 by) {"
+                "kernel void blend(global uint* a, global const uint* b, global uint* items, int2 by) {"
                 "size_t i = get_global_id(0); a[i] = 3 * a[i] + b[i] + by.x + 16 * by.y; items[i] += 1; }");
             const QJsonArray steps{
-                QJsonObject{{"kernel", "mix"}, {"global", 32}, {"args", QJsonObject{{"by", 1}}}},
+                QJsonObject{{"kernel", "blend"}, {"global", 32}, {"args", QJsonObject{{"by", 1}}}},
                 QJsonObject{{"repeat", 2}, {"steps", randomSteps({}, 1, random)}},
                 QJsonObject{{"repeat", 3}, {"counter", "k0"}, {"steps", randomSteps({"k0"}, 1, random)}}};
             const QByteArray job = R"({"version": 1, "sources": ["k.cl"],
@@ -89,9 +89,8 @@ private slots:
                 runProgram(scratch, "run k.job.json --json --device cpu --subdevices 2 --save a=run.bin");
             VERIFY_STATUS(run, 0);
             VERIFY_STATUS(runProgram(scratch, "export k.job.json --device cpu --to python --out ."), 0);
-            QCOMPARE(
-                scratch.python("import runpy; runpy.run_path('main.py', run_name='__main__')").count("Error"),
-                0);
+            const QString printed = scratch.python("import main; main.main()");
+            QVERIFY2(!printed.contains("Error"), qPrintable(printed));
             QVERIFY2(scratch.read("a.bin") == scratch.read("run.bin"), job.constData());
 
             const CommandRun counted = runProgram(scratch, "check k.job.json --cost --json");
