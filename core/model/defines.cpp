@@ -1,6 +1,6 @@
 #include "core/model/defines.h"
 
-#include "core/model/input_limits.h"
+#include "core/stream/error.h"
 
 #include <QRegularExpression>
 
@@ -18,26 +18,67 @@ bool hasFloatSuffix(const Expression& text) {
     return text.contains(suffixed);
 }
 
-bool isFloatingParam(const Job& job, const Param& param, int depth) {
-    static const QRegularExpression withPoint(R"(^\s*[-+]?\d*\.\d*\s*$)");
-    if (const std::optional<Type> type = Type::builtIn(param.type))
-        return isFloating(type->scalar);
-    if (isFraction(param.min.value_or(0)) || isFraction(param.max.value_or(0)) ||
-        isFraction(param.step.value_or(0)))
-        return true;
-    return std::ranges::any_of(param.sweep + QStringList{expressionOf(param.value)}, [&](const auto& text) {
-        if (const Param* named = job.param(text.trimmed()))
-            return depth < limits::nesting && named != &param && isFloatingParam(job, *named, depth + 1);
-        // On a slider of whole numbers, 16.0 is only another way to write 16.
-        return isFraction(text.toDouble()) || hasFloatSuffix(text) ||
-               (text.contains(withPoint) && !(param.min && param.max));
-    });
-}
+/// Finds out whether a parameter can be a fraction, from its own settings and those that it is computed from.
+class FractionSearch {
+public:
+    explicit FractionSearch(const Job& job) : m_job(job) {}
+
+    bool isFloating(const Param& param) {
+        if (const std::optional<Type> type = Type::builtIn(param.type))
+            return kernelscope::isFloating(type->scalar);
+        if (m_seen.contains(param.name) || m_seen.size() > mostParameters)
+            return false;
+        m_seen << param.name;
+        if (isFraction(param.min.value_or(0)) || isFraction(param.max.value_or(0)) ||
+            isFraction(param.step.value_or(0)))
+            return true;
+        static const QRegularExpression withPoint(R"(^\s*[-+]?\d*\.\d*\s*$)");
+        return std::ranges::any_of(
+            param.sweep + QStringList{expressionOf(param.value)}, [&](const auto& text) {
+                // On a slider of whole numbers, 16.0 is only another way to write 16.
+                return hasFloatSuffix(text) || (text.contains(withPoint) && !(param.min && param.max)) ||
+                       givesFraction(text);
+            });
+    }
+
+private:
+    bool givesFraction(const Expression& text) {
+        bool plain = false;
+        if (const double value = text.toDouble(&plain); plain)
+            return std::isfinite(value) && isFraction(value);
+        try {
+            return passesOnFraction(parseExpression(text, {}).root) ||
+                   isFraction(double(Scope(m_job, {}).evaluate(text, {})));
+        } catch (const Error&) {
+            // It needs a device, or has a mistake that the run reports.
+            return false;
+        }
+    }
+
+    /// Whether a floating parameter reaches the result without being rounded or compared.
+    bool passesOnFraction(const ExpressionNode& node) {
+        using enum ExpressionNode::Kind;
+        if (node.kind == Name)
+            return m_job.param(node.word) && isFloating(*m_job.param(node.word));
+        if (QList{Not, Or, And, Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Floor, Ceil,
+                  Round, RoundHalfUp, RoundUp, Sign}
+                .contains(node.kind))
+            return false;
+        return std::any_of(node.operands.begin() + (node.kind == Choice ? 1 : 0), node.operands.end(),
+                           [this](const ExpressionNode& operand) { return passesOnFraction(operand); });
+    }
+
+    /// Bounds the depth of the search in a job with a very long chain of parameters.
+    static constexpr int mostParameters = 64;
+
+    const Job& m_job;
+    QSet<QString> m_seen;
+};
 
 } // namespace
 
 bool isFloatingDefine(const Job& job, const Param& param) {
-    return param.define && isFloatingParam(job, param, 0);
+    return param.define && FractionSearch(job).isFloating(param);
 }
 
 void setParamValue(Job& job, const QString& name, const Value& value) {

@@ -6,7 +6,8 @@
 namespace kernelscope {
 
 /// Whether `param` is passed with a decimal point even while its value is whole. It is so where its `type`
-/// is floating, or where its value, range or sweep has a fraction.
+/// is floating, where its value, range or sweep has a fraction, or where it is computed from such a
+/// parameter.
 bool isFloatingDefine(const Job& job, const Param& param);
 
 /// Gives a parameter a new value. A define that was floating stays so, by its `type`.

@@ -79,6 +79,9 @@ std::optional<Number> literalValue(const QString& token) {
     double value = 0;
     const auto read =
         std::from_chars(digits.data(), end, value, hex ? std::chars_format::hex : std::chars_format::general);
+    // As in C, a number too small for a double is 0.
+    if (read.ec == std::errc::result_out_of_range && read.ptr == end && text.contains('-'))
+        return 0;
     return read.ec == std::errc() && read.ptr == end ? std::optional<Number>(value) : std::nullopt;
 }
 
@@ -86,7 +89,7 @@ class ExpressionParser {
 public:
     ExpressionParser(const Expression& text, const QString& place) : m_text(text), m_place(place) {
         static const QRegularExpression token(
-            R"(0[xX](?:[pP][-+]|[\w.])*|\.?\d(?:[eE][-+]|[\w.])*|[A-Za-z_][\w.]*|[<>=!]=|&&|\|\||\S)");
+            R"(0[xX](?:[pP][-+]|[\w.])*|\.?\d(?:[eE][-+]|[\w.])*|[A-Za-z_][\w.]*|[<>=!]=|<<|>>|\*\*|&&|\|\||\S)");
         if (text.size() > limits::expressionLength)
             reject(QString("An expression has at most %1 characters.").arg(limits::expressionLength));
         for (const auto& match : token.globalMatch(text))
@@ -111,6 +114,10 @@ private:
             reject("An expression cannot assign; write == to compare.");
         if (token == ",")
             reject("One number is needed here, not a list; the decimal sign is a point.");
+        if (token == "**")
+            reject("A power is written with ^ or pow.");
+        if (QStringList{"<<", ">>", "&", "|", "~"}.contains(token))
+            reject("There are no bit operators: write n * 2^k, floor(n / 2^k) or n % 2^k.");
         reject(token.isEmpty() ? QString("It ends where %1 is needed.").arg(needed)
                                : QString("It has '%1' where %2 is needed.").arg(token, needed));
     }

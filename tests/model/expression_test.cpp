@@ -1,3 +1,4 @@
+#include "core/model/defines.h"
 #include "core/model/fill.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test_registry.h"
@@ -27,6 +28,9 @@ private slots:
                                          {"N > 5 && !(N == 3) ? 1 : 2", 1},
                                          {"2^N", 1024},
                                          {"device.compute_units * .5", 2},
+                                         {"1e-400 + 1", 1},
+                                         {"-2^2", -4},
+                                         {"2^3^2", 512},
                                          {"min(N, 3)", 3}};
         for (const auto [text, value] : rows.asKeyValueRange())
             QTest::newRow(qPrintable(text)) << value;
@@ -39,9 +43,10 @@ private slots:
     void refusesWithTheReason_data() {
         QTest::addColumn<QString>("reason");
         const QMap<QString, QString> rows{
-            {"N = 3", "cannot assign"}, {"1, 2", "not a list"},    {"M + 1", "Did you mean 'N'"},
-            {"a", "depends on itself"}, {"N / 3", "whole number"}, {"N - 10", "at least 1"},
-            {"2 +", "cannot read"},     {"1 / 0", "below 2^62"},   {"0 / 0", "whole number"}};
+            {"N = 3", "cannot assign"},     {"1, 2", "not a list"},    {"M + 1", "Did you mean 'N'"},
+            {"a", "depends on itself"},     {"N / 3", "whole number"}, {"N - 10", "at least 1"},
+            {"2 +", "cannot read"},         {"1 / 0", "below 2^62"},   {"0 / 0", "whole number"},
+            {"1 << N", "no bit operators"}, {"2**N", "^ or pow"}};
         for (const auto [text, reason] : rows.asKeyValueRange())
             QTest::newRow(qPrintable(text)) << reason;
     }
@@ -60,6 +65,24 @@ private slots:
                         "9223372036854775807");
         VERIFY_CONTAINS(errorOf([&] { encodeValue(Type::numeric(Scalar::Int), 1.5, names, {}); }),
                         "not a whole number");
+    }
+
+    void aComputedDefineIsFloatingWhereItCanBeAFraction() {
+        const auto options = [](const char* value, const Value& typed = {}) {
+            Job job{.params = {{"N", 10},
+                               {.name = "rate", .value = 1, .min = 0.5},
+                               {.name = "D", .value = value, .define = true}}};
+            if (!typed.isNull())
+                setParamValue(job, "D", typed);
+            Scope names(job, {{"device.compute_units", 4}});
+            return buildOptions(job, {}, names);
+        };
+        QCOMPARE(options("1 / 4", 2), "-DD=2.0");
+        QCOMPARE(options("pi", 2), "-DD=2.0");
+        QCOMPARE(options("2 * rate"), "-DD=2.0");
+        for (const char* whole :
+             {"N / 5", "0.2 * N", "floor(2 * rate)", "rate > 0 ? 2 : 1", "device.compute_units / 2"})
+            QCOMPARE(options(whole), "-DD=2");
     }
 
     void fillsSeeTheirPlace() {
