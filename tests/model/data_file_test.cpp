@@ -62,6 +62,7 @@ np.save('fraction.npy', a / 2)
 np.save('text.npy', np.array(['a']))
 p = np.zeros(1, [('mass', '>f4'), ('box', 'f4', (2, 3)), ('extra', 'u1'), ('at', 'f8', 3), ('id', 'i8')])
 p[0] = (1.5, [[4, 5, 6], [7, 8, 9]], 0, [1, 2, 3], 7)
+np.save('named.npy', np.array([(0, 1, 2)], [('index', 'i8'), ('y', 'f4'), ('x', 'f4')]))
 np.save('points.npy', p))"),
                  "");
         for (const char* name : {"plain.npy", "big.npy", "fortran.npy", "half.npy"}) {
@@ -70,6 +71,7 @@ np.save('points.npy', p))"),
         }
         QCOMPARE(loaded("points.npy", "Point"), "1: id 7, at.x 1, at.y 2, at.z 3, box[0].x 4, box[0].y 5, "
                                                 "box[0].z 6, box[1].x 7, box[1].y 8, box[1].z 9, mass 1.5");
+        QCOMPARE(loaded("named.npy", "float2"), "1: (2, 1)");
         VERIFY_CONTAINS(loaded("fraction.npy", "int"), "0.5, which int cannot hold");
         VERIFY_CONTAINS(loaded("plain.npy", "float4"), "last axis has 3");
         VERIFY_CONTAINS(loaded("text.npy", "float"), "not a number");
@@ -120,6 +122,8 @@ np.save('points.npy', p))"),
             saveArray(m_scratch.path(name), array);
             QCOMPARE(loaded(name, type), textOf(array));
         }
+        VERIFY_CONTAINS(loadArray(m_scratch.path("c.png"), typeNamed("int")).note, "16 bits");
+        QCOMPARE(loadArray(m_scratch.path("b.png"), typeNamed("int")).note, "");
         saveArray(m_scratch.path("a.jpg"), Array::zeros(typeNamed("float4"), {1, 1}));
         QCOMPARE(loaded("a.jpg", "float4"), "1 × 1: (0, 0, 0, 1)");
         const QByteArray before = m_scratch.read("a.png");
@@ -158,6 +162,26 @@ np.save('points.npy', p))"),
         row("row labels from R", "\"\",\"V1\"\n\"1\",1.5\n\"2\",2.5\n", "float", "2: 1.5 2.5");
         row("spaces for thousands", "count\n1 000\n2 500\n", "float", "2: 1000 2500");
         row("C's and Java's names", "1.0\n-nan\nInfinity\n", "float", "3: 1 nan inf");
+        row("any labels from pandas", ",0\n3,1.5\n7,2.5\n", "float", "2: 1.5 2.5");
+        row("years as names", ",2020,2021\n0,1.5,-2\n1,1300,4.25\n");
+        row("a gap in the corner", ",7\n1.5,2\n", "float", "2 × 2: nan 7 1.5 2");
+        row("units below the names", "y,x\nm,m\n-2,1.5\n4.25,1300\n");
+        row("a label with gaps", "name,x,y\na,,\nb,1,2\nc,NA,NA\nd,3,4\n", "float2",
+            "4: (nan, nan) (1, 2) (nan, nan) (3, 4)");
+        row("a label with another separator", "name,x,y\na;b,1.5,-2\nb c;d,1300,4.25\n");
+        row("settings above the header", "Operator,Ann\nYear,2026\nx,y\n1.5,-2\n1300,4.25\n");
+        row("two tables", "name,x,y\na,1,2\nname,x,y\nb,3,4\n", "float2", "Line 3, column 2");
+        row("text among the first rows", "a,b\n1.5,oops\nfoo,bar\n4,5\n", "float", "Line 2, column 2");
+        row("a dash in the first row", "v\n-\n1.5\n", "float", "'-' is not a number");
+        row("LibreOffice's error", "v\nErr:502\n1.5\n", "float", "2: nan 1.5");
+        row("a field of gaps", "y,x\n1,\n2,\n", "float2", "2: (nan, 1) (nan, 2)");
+        row("tabs after commas", "1.5,\t-2\n1300,\t4.25\n");
+        row("truth values", "mask\nTrue\nFALSE\n", "int", "2: 1 0");
+        row("Fortran", "1.5D+00 -2\n1.3D+03 4.25\n");
+        row("beyond double", "1e-400\n1e400\n", "double", "2: 0 inf");
+        row("a long with a point", "9007199254740993.0\n", "long", "1: 9007199254740993");
+        row("padded with zeros", "255 000 128\n128 064 255\n", "int", "3 × 2: 255 0 128 128 64 255");
+        row("padded or thousands", "1,007\n2,010\n", "int", "could be two columns");
         row("grid", "1,2,3\n4,5,6\n", "int", "3 × 2: 1 2 3 4 5 6");
         row("one column of decimal commas", "value\n1,5\n2,25\n", "float", "2: 1.5 2.25");
         row("which could be two", "1,5\n2,25\n", "float", "Line 1: '1,5' could be two columns");

@@ -65,7 +65,7 @@ LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& c
         LoadedArray loaded = isCsv             ? readCsv(file, type)
                              : suffix == "npy" ? readNpy(file.read(file.size()), type)
                              : suffix == "bin" ? LoadedArray{readRaw(file.read(file.size()), type)}
-                                               : LoadedArray{readPicture(file.read(file.size()), type)};
+                                               : readPicture(file.read(file.size()), type);
         if (!loaded.note.isEmpty())
             loaded.note = QString("%1 was read as %2 %3: %4.")
                               .arg(QFileInfo(path).fileName(), shapeText(loaded.array.shape),

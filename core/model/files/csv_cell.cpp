@@ -26,7 +26,19 @@ std::optional<Number> plainNumber(const char* start, const char* end, bool integ
     }
     double value = 0;
     const auto read = std::from_chars(start, end, value);
-    return read.ec == std::errc() && read.ptr == end ? std::optional<Number>(value) : std::nullopt;
+    if (read.ptr != end || read.ec == std::errc::invalid_argument)
+        return std::nullopt;
+    if (read.ec == std::errc() && !(std::abs(value) >= 0x1p53 && std::abs(value) <= 0x1p64))
+        return value;
+    // It is beyond the range of double, or a 64-bit integer that is written with a point.
+    Number wide = 0;
+    return std::from_chars(start, end, wide).ec == std::errc() ? std::optional(wide) : std::nullopt;
+}
+
+std::optional<Number> truthValue(QStringView cell) {
+    if (cell.compare(u"true", Qt::CaseInsensitive) == 0)
+        return 1;
+    return cell.compare(u"false", Qt::CaseInsensitive) == 0 ? std::optional<Number>(0) : std::nullopt;
 }
 
 } // namespace
@@ -64,20 +76,24 @@ std::optional<Number> cellNumber(QStringView cell, char16_t decimalSign) {
         if (character > u'z' || (character != decimalSign && isGroupMark(character)) ||
             (character == u'-' && end == digits))
             return std::nullopt;
-        *end++ = character == decimalSign ? '.' : char(character.unicode());
+        // Fortran writes the exponent of a double with a D.
+        *end++ = character == decimalSign ? '.' : character == u'D' ? 'e' : char(character.unicode());
     }
-    return plainNumber(text.data(), end, integer);
+    const std::optional<Number> number = plainNumber(text.data(), end, integer);
+    return number ? number : truthValue(cell);
 }
 
 bool isMissingValue(QStringView cell) {
-    static const QRegularExpression missing(R"(^(#?N/?A|<NA>|NULL|None|#NV|#[A-Z/0]+[!?]|#N/A N/A)$)",
-                                            QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression missing(
+        R"(^(#?N/?A|<NA>|NULL|None|#NV|#[A-Z/0]+[!?]|#N/A N/A|Err:\d{3})$)",
+        QRegularExpression::CaseInsensitiveOption);
     return cell == u"NA" || (cell.size() < 10 && missing.match(cell.toString()).hasMatch());
 }
 
 bool looksNumeric(QStringView cell) {
     static const QRegularExpression number(
-        R"(^[-+\x{2212}(<>]?\p{Sc}?\s?([\d.,][\d.,\s'\x{2019}]*([ed][-+]?\d+)?|0x[\da-f]+|nan|inf(inity)?)[%\p{Sc})f]?$)",
+        R"(^[-+\x{2212}(<>]?\p{Sc}?\s?([\d.,][\d.,\s'\x{2019}]*([ed][-+]?\d+)?|0x[\da-f]+|nan|inf(inity)?)[%\p{Sc})f]?$)"
+        R"(|^(--?|[?\x{2013}\x{2014}])$)",
         QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
     return cellNumber(cell, u'.') || number.match(cell.toString()).hasMatch();
 }

@@ -1,15 +1,13 @@
 #include "core/model/files/csv_layout.h"
 
 #include "core/model/files/csv_cell.h"
+#include "core/model/files/csv_header.h"
 #include "core/model/wording.h"
 
 #include <QRegularExpression>
 
 namespace kernelscope {
 namespace {
-
-/// A header is looked for no further down than this many rows of text.
-constexpr int mostPreambleRows = 1000;
 
 /// From the first cell of a row that is not empty, to just past the last.
 std::pair<qsizetype, qsizetype> filledColumns(const CsvRows& row) {
@@ -76,7 +74,10 @@ public:
     }
 
     CsvLayout layout() {
-        findHeader();
+        const CsvHeader header = findCsvHeader(m_file, m_layout.separator, m_type);
+        m_header = header.names;
+        m_comment = header.comment;
+        m_layout.firstLine = header.firstLine;
         measureTable();
         if (m_layout.rows == 0)
             refuse("It has no numbers.");
@@ -91,53 +92,6 @@ public:
     }
 
 private:
-    /// The header is the last row of names above the first row of numbers. A title may hold a year.
-    void findHeader() {
-        CsvRows row(m_file, m_layout.separator);
-        for (int seen = 0; seen < mostPreambleRows && row.next();) {
-            const CsvRowKind kind = kindOf(row);
-            if (kind == CsvRowKind::Comment)
-                m_comment = {row.line(), row.cells()};
-            if (kind != CsvRowKind::Data)
-                continue;
-            ++seen;
-            qsizetype numbers = 0;
-            qsizetype names = 0;
-            for (qsizetype column = 0; column < row.size(); ++column) {
-                const bool numeric = looksNumeric(row[column]);
-                numbers += int(numeric);
-                names += int(!numeric && !row[column].isEmpty() && !isMissingValue(row[column]));
-            }
-            if (m_header.line == 0 && row.size() > 1 && row[0].isEmpty() && countsFrom(row, 1))
-                return takeNumberedHeader(row);
-            if (names == 0 && (numbers > 0 || m_header.line > 0))
-                return;
-            if (names > 0 && numbers == 0)
-                setHeader(row);
-        }
-    }
-
-    /// pandas names the columns of a plain array 0, 1, 2 and so on, and its rows likewise.
-    void takeNumberedHeader(CsvRows& row) {
-        const NamedRow names{row.line(), row.cells()};
-        if (row.next() && row[0] == u"0") {
-            m_header = names;
-            m_layout.firstLine = names.line + 1;
-        }
-    }
-
-    static bool countsFrom(const CsvRows& row, qsizetype first) {
-        for (qsizetype column = first; column < row.size(); ++column)
-            if (row[column] != QString::number(column - first))
-                return false;
-        return true;
-    }
-
-    void setHeader(const CsvRows& row) {
-        m_header = {row.line(), row.cells().first(filledColumns(row).second)};
-        m_layout.firstLine = row.line() + 1;
-    }
-
     void measureTable() {
         m_layout.firstColumn = std::numeric_limits<qsizetype>::max();
         PassedLines trailing;
@@ -191,6 +145,7 @@ private:
         m_couldJoin = row.quotedCells() == 0 && (decimalComma || cellNumber(text, u'.'));
         m_allPairs = m_allPairs && decimalComma && end == 2;
         m_joinedSign.add(text, row.line());
+        m_sameWidths = m_sameWidths && row[0].size() == 3;
         for (qsizetype column = 1; column < end; ++column)
             m_leadingZero = m_leadingZero ||
                             (row[column].size() > 1 && row[column][0] == u'0' && row[column][1].isDigit());
@@ -198,8 +153,16 @@ private:
 
     void findColumns() {
         qsizetype& first = m_layout.firstColumn;
-        const qsizetype end = m_layout.endColumn = std::max<qsizetype>(m_layout.endColumn, 1);
+        qsizetype& end = m_layout.endColumn = std::max<qsizetype>(m_layout.endColumn, 1);
         first = std::min(first, end - 1);
+        // An empty column that names a field is that field's missing values.
+        const QList<Leaf> leaves = m_type.leaves();
+        for (qsizetype column = 0; column < std::min(m_header.cells.size(), m_shortest.second); ++column) {
+            if (namesField(m_header.cells[column], leaves)) {
+                first = std::min(first, column);
+                end = std::max(end, column + 1);
+            }
+        }
         m_emptyColumns = first > 0 || m_header.cells.size() > end;
         QStringList names = m_header.cells;
         // R's write.table leaves the row labels out of the header.
@@ -240,9 +203,11 @@ private:
         if (comma && names > 1)
             return false;
         const bool decimals = comma && m_allPairs;
-        if (ragged || (decimals ? names == 1 : m_leadingZero && names != m_layout.endColumn))
+        // 255 000 128 is more likely three padded numbers than one.
+        const bool thousands = m_leadingZero && !m_sameWidths;
+        if (ragged || (decimals ? names == 1 : thousands && names > 0 && names != m_layout.endColumn))
             return true;
-        if (decimals || names == 1 || m_leadingZero)
+        if (decimals || names == 1 || thousands)
             refuse(QString("Line %1: '%2' could be %3 columns, or one number with %4")
                        .arg(QString::number(m_firstRow.line), m_firstRow.cells[0],
                             m_layout.endColumn == 2 ? "two" : "several",
@@ -271,6 +236,10 @@ private:
                            " passed over as a title, a comment or an empty row";
         if (m_emptyColumns)
             remarks << "empty outer columns passed over";
+        if (m_layout.header.size() > 1 && m_layout.header.size() < m_layout.columns())
+            remarks << QString("it has %1 for %2, and all columns are read")
+                           .arg(countText(m_layout.header.size(), "name"),
+                                countText(m_layout.columns(), "column"));
         if (m_hasRowLabels)
             remarks << "the first column has no name, and is passed over as row labels";
         if (m_layout.joinsCells)
@@ -280,18 +249,13 @@ private:
                            .arg(m_firstRow.cells[0], countText(m_layout.endColumn, "column"));
     }
 
-    struct NamedRow {
-        qint64 line = 0;
-        QStringList cells;
-    };
-
     QIODevice& m_file;
     const Type& m_type;
     CsvLayout m_layout;
-    NamedRow m_header;
+    NumberedRow m_header;
     /// The last one above the numbers.
-    NamedRow m_comment;
-    NamedRow m_firstRow;
+    NumberedRow m_comment;
+    NumberedRow m_firstRow;
     PassedLines m_passed;
     /// A line, and how many cells it has.
     std::pair<qint64, qsizetype> m_shortest;
@@ -306,8 +270,10 @@ private:
     bool m_couldJoin = false;
     /// Each of them that has several cells could be a number with a decimal comma.
     bool m_allPairs = true;
-    /// A cell such as 000 is part of a number, since no number is written so.
+    /// A later cell is written like 000, as a group of thousands is.
     bool m_leadingZero = false;
+    /// Every first cell has three digits too.
+    bool m_sameWidths = true;
 };
 
 } // namespace

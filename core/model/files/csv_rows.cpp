@@ -1,10 +1,27 @@
 #include "core/model/files/csv_rows.h"
 
+#include "core/model/files/csv_cell.h"
 #include "core/model/wording.h"
 
 #include <QRegularExpression>
 
 namespace kernelscope {
+namespace {
+
+constexpr QStringView separators = u"\t;|, ";
+
+/// A label may hold any sign, so only one that sets a number apart can be the separator.
+QChar separatorOfLabelledLine(const QString& line) {
+    for (const QChar candidate : separators) {
+        const QStringList cells = line.split(candidate);
+        if (cells.size() > 1 &&
+            std::ranges::any_of(cells, [](const QString& cell) { return looksNumeric(cell.trimmed()); }))
+            return candidate;
+    }
+    return ',';
+}
+
+} // namespace
 
 /// It is the first that stands between numbers. A comma comes late, since it may be a decimal sign.
 QChar findCsvSeparator(const QString& text) {
@@ -14,6 +31,7 @@ QChar findCsvSeparator(const QString& text) {
         QRegularExpression::MultilineOption);
     static const QRegularExpression lastLine(R"(([^\r\n]*\d[^\r\n]*+)\s*+\z)");
     static const QRegularExpression quoted(R"("[^"]*")");
+    static const QRegularExpression padding(R"((?<=[,;|])\h+)");
     if (const auto match = declared.match(text); match.hasMatch())
         return match.captured(1).front();
     QString sample;
@@ -21,8 +39,10 @@ QChar findCsvSeparator(const QString& text) {
         sample += match.captured().trimmed().replace(quoted, "0");
     // Where every row has a label, none has numbers only.
     if (sample.isEmpty())
-        sample = lastLine.match(text.right(1000)).captured(1).trimmed().replace(quoted, "0");
-    for (const QChar candidate : QStringView(u"\t;|, "))
+        return separatorOfLabelledLine(
+            lastLine.match(text.right(1000)).captured(1).trimmed().replace(quoted, "0"));
+    sample.remove(padding);
+    for (const QChar candidate : separators)
         if (sample.contains(candidate))
             return candidate;
     return ',';

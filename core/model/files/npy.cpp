@@ -14,6 +14,21 @@
 namespace kernelscope {
 namespace {
 
+/// Where the fields of `stored` are called x, y and so on, those of a vector's components. Otherwise empty.
+QList<qsizetype> leavesByName(const Type& stored, const Type& wanted) {
+    const QList<Leaf> fields = stored.leaves();
+    QList<qsizetype> sources;
+    for (const Leaf& leaf : wanted.leaves()) {
+        const auto named = std::ranges::find_if(fields, [&](const Leaf& field) {
+            return field.path.compare(leaf.path, Qt::CaseInsensitive) == 0;
+        });
+        if (named == fields.end())
+            return {};
+        sources << named - fields.begin();
+    }
+    return sources;
+}
+
 /// For each leaf of `wanted`, the leaf of `stored` that it comes from. Fields are matched by name.
 QList<qsizetype> matchLeaves(const Type& stored, const Type& wanted) {
     const auto mismatch = [&](const QString& what, qsizetype has, qsizetype needs) {
@@ -22,6 +37,8 @@ QList<qsizetype> matchLeaves(const Type& stored, const Type& wanted) {
     };
     QList<qsizetype> sources;
     if (stored.kind != Type::Kind::Struct || wanted.kind != Type::Kind::Struct) {
+        if (const QList<qsizetype> named = leavesByName(stored, wanted); !named.isEmpty())
+            return named;
         if (stored.leaves().size() != wanted.leaves().size())
             mismatch("An element", stored.leaves().size(), wanted.leaves().size());
         sources.resize(wanted.leaves().size());
@@ -107,9 +124,14 @@ LoadedArray readNpy(const QByteArray& bytes, const Type& given) {
     QStringList remarks;
     if (const qint64 rest = bytes.size() - header.dataOffset - items * header.type.bytes; rest > 0)
         remarks << countText(rest, "byte") + " after the first array passed over";
-    for (const Field& field : header.type.fields)
-        if (type.kind == Type::Kind::Struct && std::ranges::count(type.fields, field.name, &Field::name) == 0)
+    qsizetype firstLeaf = 0;
+    for (const Field& field : header.type.fields) {
+        const qsizetype endLeaf = firstLeaf + field.type.leaves().size();
+        if (std::ranges::none_of(sources,
+                                 [&](qsizetype leaf) { return leaf >= firstLeaf && leaf < endLeaf; }))
             remarks << QString("the field '%1' passed over").arg(field.name.left(20));
+        firstLeaf = endLeaf;
+    }
 
     const bool sameScalars = type.kind == Type::Kind::Numeric && header.type.kind == type.kind &&
                              type.scalar == header.type.scalar && type.count != 3;

@@ -54,7 +54,7 @@ QImage greyOf(const QImage& image) {
 
 } // namespace
 
-Array readPicture(const QByteArray& bytes, const Type& given) {
+LoadedArray readPicture(const QByteArray& bytes, const Type& given) {
     const Type type = given.kind == Type::Kind::Unknown ? Type::numeric(Scalar::UChar, 4) : given;
     requirePixelType(type);
     QBuffer buffer;
@@ -62,7 +62,9 @@ Array readPicture(const QByteArray& bytes, const Type& given) {
     QImageReader reader(&buffer);
     reader.setAutoTransform(true);
     QImageReader::setAllocationLimit(1024);
-    const QImage image = reader.read().convertToFormat(QImage::Format_RGBA64);
+    QImage image = reader.read();
+    const bool deep = image.depth() == 64 || image.format() == QImage::Format_Grayscale16;
+    image.convertTo(QImage::Format_RGBA64);
     if (image.isNull())
         refuse(QString("It cannot be read as a picture of at most 1 GiB: %1.").arg(reader.errorString()));
 
@@ -80,7 +82,9 @@ Array readPicture(const QByteArray& bytes, const Type& given) {
                         array.element(i) + leaves[k].offset);
         }
     }
-    return array;
+    return {array, deep && white == 255
+                       ? "its 16 bits are scaled down to 0 to 255; ushort and float keep them"
+                       : ""};
 }
 
 void writePicture(QIODevice& file, const Array& array, const QByteArray& format) {

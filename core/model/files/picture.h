@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/array.h"
+#include "core/model/files/loaded_array.h"
 
 class QIODevice;
 
@@ -8,7 +8,7 @@ namespace kernelscope {
 
 /// A scalar type gets grey, a 3-vector RGB and a 4-vector RGBA. White is 1 for a floating type, 65535 for
 /// ushort, and 255 for the other integers.
-Array readPicture(const QByteArray& bytes, const Type& type);
+LoadedArray readPicture(const QByteArray& bytes, const Type& type);
 
 /// The reverse, except that a scalar is stretched from its lowest value to its highest where the file
 /// cannot hold it as it is. A PNG holds ushort with 16 bits. The slices of a 3D buffer stand below each
