@@ -5,6 +5,7 @@
 #include "core/model/whole_file.h"
 #include "tests/bench/measuring.h"
 
+#include <QCoreApplication>
 #include <QTextStream>
 
 #include <sys/resource.h>

@@ -173,6 +173,8 @@ np.save('points.npy', p))"),
         row("two tables", "name,x,y\na,1,2\nname,x,y\nb,3,4\n", "float2", "Line 3, column 2");
         row("text among the first rows", "a,b\n1.5,oops\nfoo,bar\n4,5\n", "float", "Line 2, column 2");
         row("a dash in the first row", "v\n-\n1.5\n", "float", "'-' is not a number");
+        row("a dash among the units", "x,y\nm,-\n1.5,-2\n1300,4.25\n");
+        row("wide digits in the first row", "１．５\n2\n", "float", "Line 1, column 1");
         row("LibreOffice's error", "v\nErr:502\n1.5\n", "float", "2: nan 1.5");
         row("a field of gaps", "y,x\n1,\n2,\n", "float2", "2: (nan, 1) (nan, 2)");
         row("tabs after commas", "1.5,\t-2\n1300,\t4.25\n");

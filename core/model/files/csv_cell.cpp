@@ -92,8 +92,7 @@ bool isMissingValue(QStringView cell) {
 
 bool looksNumeric(QStringView cell) {
     static const QRegularExpression number(
-        R"(^[-+\x{2212}(<>]?\p{Sc}?\s?([\d.,][\d.,\s'\x{2019}]*([ed][-+]?\d+)?|0x[\da-f]+|nan|inf(inity)?)[%\p{Sc})f]?$)"
-        R"(|^(--?|[?\x{2013}\x{2014}])$)",
+        R"(^[-+\x{2212}(<>]?\p{Sc}?\s?([\d.,][\d.,\s'\x{2019}\x{ff0e}]*([ed][-+]?\d+)?|0x[\da-f]+|nan|inf(inity)?)[%\p{Sc})f]?$)",
         QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
     return cellNumber(cell, u'.') || number.match(cell.toString()).hasMatch();
 }

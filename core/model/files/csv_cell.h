@@ -12,7 +12,7 @@ std::optional<Number> cellNumber(QStringView cell, char16_t decimalSign);
 /// Whether it is how a spreadsheet, R or pandas writes "no value": NA, #N/A, #DIV/0! and the like.
 bool isMissingValue(QStringView cell);
 
-/// Whether it is a number in some country, or a near miss such as 5% or a dash. Such a cell is no column's
+/// Whether it is a number in some country, or a near miss such as 5%. Such a cell is no column's
 /// name.
 bool looksNumeric(QStringView cell);
 

@@ -10,7 +10,9 @@ namespace {
 constexpr int mostPreambleRows = 1000;
 
 bool isColumnName(const QString& cell) {
-    return !cell.isEmpty() && !looksNumeric(cell) && !isMissingValue(cell);
+    // People type these where they have no value.
+    static const QStringList placeholders{"", "-", "--", "?", "–", "—"};
+    return !placeholders.contains(cell) && !looksNumeric(cell) && !isMissingValue(cell);
 }
 
 bool isNumericCell(const QString& cell) {
