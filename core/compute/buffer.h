@@ -7,8 +7,8 @@
 
 namespace kernelscope {
 
-/// Part of a buffer in host memory, until the last copy of this object goes. No kernel may use the buffer
-/// meanwhile.
+/// A range of a buffer, mapped into host memory until the last copy of this object is destroyed. No kernel
+/// may use the buffer meanwhile.
 template <class T>
 class Mapping {
 public:
@@ -36,17 +36,17 @@ public:
     static constexpr Access access = A;
     static constexpr bool writable = A != Access::ReadOnly;
 
-    /// `count` zeros.
+    /// Makes a buffer of `count` zeros.
     Buffer(const Runtime& runtime, std::size_t count, BufferFlags flags = {})
         requires writable
         : m_raw(runtime, detail::elementType<T>(), A, count, nullptr, flags) {}
     Buffer(const Runtime& runtime, std::span<const T> values, BufferFlags flags = {})
         : m_raw(runtime, detail::elementType<T>(), A, values.size(), values.data(), flags) {}
     Buffer(const Runtime& runtime, std::initializer_list<T> values) : Buffer(runtime, std::span(values)) {}
-    /// Takes a share in a buffer made through CLHPP.
+    /// Wraps a buffer that was made through CLHPP, and shares its ownership.
     Buffer(const Runtime& runtime, const cl::Buffer& buffer)
         : m_raw(runtime, detail::elementType<T>(), A, buffer) {}
-    /// Access can be given up, but not gained.
+    /// A ReadWrite buffer converts to a ReadOnly or WriteOnly one, but not the other way.
     template <Access Other>
         requires(Other == Access::ReadWrite && A != Other)
     Buffer(const Buffer<T, Other>& other) : m_raw(other.raw()) {}
@@ -63,7 +63,8 @@ public:
     Buffer subBuffer(std::size_t offset, std::size_t count = toEnd) const {
         return Buffer(m_raw.subBuffer(offset, count));
     }
-    /// For tasks that need several commands to count as one. Copies and sub-buffers share the lock.
+    /// Keeps out other tasks that take this lock, so that several commands act as one. Copies and sub-buffers
+    /// share the lock.
     [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(m_raw.mutex()); }
 
     std::vector<T> read(std::size_t offset = 0, std::size_t count = toEnd, const WaitList& after = {}) const {
@@ -76,7 +77,7 @@ public:
         const auto values = std::make_shared<std::vector<T>>(m_raw.checked(offset, count));
         return detail::futureResult(enqueueRead(*values, offset, after), values);
     }
-    /// `values` must stay until the event has completed.
+    /// `values` must stay alive until the event has completed.
     [[nodiscard]] cl::Event enqueueRead(std::span<T> values, std::size_t offset = 0,
                                         const WaitList& after = {}) const {
         return m_raw.read(values.data(), offset, values.size(), after);
@@ -87,7 +88,7 @@ public:
     {
         waitFor(enqueueWrite(values, offset, after));
     }
-    /// `values` must stay until the event has completed.
+    /// `values` must stay alive until the event has completed.
     [[nodiscard]] cl::Event enqueueWrite(std::span<const T> values, std::size_t offset = 0,
                                          const WaitList& after = {}) const
         requires writable

@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-/// The life of a command, on the device's clock.
+/// When a command was queued, started and ended, on the device's clock.
 struct Profile {
     std::chrono::nanoseconds queued, submitted, started, ended;
 

@@ -22,7 +22,7 @@ public:
     /// How many tasks run this closure.
     int count() const { return m_count; }
 
-    /// False means stop: nobody listens any more, or another task has failed.
+    /// Returns false once the task should stop, because nobody listens or another task has failed.
     bool send(T item) const { return m_sender.send(std::move(item)); }
     bool sendAll(std::span<const T> items) const { return m_sender.sendAll(items); }
     bool cancelled() const { return m_sender.cancelled(); }
@@ -66,7 +66,7 @@ public:
         return stream;
     }
 
-    /// With an unbounded stream.
+    /// The same, with no limit on the items that wait unread.
     template <class T, std::invocable<Task<T>&> Closure>
     [[nodiscard]] Stream<T> execute(Closure closure) & {
         return execute<T>({}, std::move(closure));

@@ -58,7 +58,7 @@ public:
                const WaitList& after = {}) const {
         waitFor(enqueueWrite(std::as_bytes(std::span(values)), region, after));
     }
-    /// `bytes` must stay until the event has completed.
+    /// `bytes` must stay alive until the event has completed.
     [[nodiscard]] cl::Event enqueueRead(std::span<std::byte> bytes, const std::optional<Region>& region = {},
                                         const WaitList& after = {}) const;
     [[nodiscard]] cl::Event enqueueWrite(std::span<const std::byte> bytes,
@@ -84,7 +84,7 @@ private:
 
     Runtime m_runtime;
     ImageOptions m_options;
-    cl::Image2D m_image; ///< Of any type: cl::Image itself cannot be held.
+    cl::Image2D m_image; ///< Holds any kind of image, since cl::Image cannot be a member.
     std::size_t m_pixelSize = 0;
 };
 

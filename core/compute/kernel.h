@@ -40,7 +40,7 @@ struct Local {
 /// The work-items of a launch, in one to three dimensions: `{.global = {640, 480}, .local = {8, 8}}`.
 struct Grid {
     cl::NDRange global = {};
-    /// Left out, the driver chooses.
+    /// If this is left out, the driver chooses the local size.
     cl::NDRange local = {};
     cl::NDRange offset = {};
 };
@@ -73,8 +73,8 @@ public:
     Kernel& set(const ArgumentKey& key, const Image& image);
     Kernel& set(const ArgumentKey& key, const cl::Sampler& sampler);
 
-    /// For types known only at run time, as are Buffer<std::byte> and Local<std::byte>. The kind of argument
-    /// is checked, and the size of a built-in type.
+    /// Sets a value whose type is known only at run time. Checks the kind of the argument and, for a built-in
+    /// type, its size.
     Kernel& setBytes(const ArgumentKey& key, std::span<const std::byte> value);
     /// A buffer or image made through CLHPP.
     Kernel& setMemory(const ArgumentKey& key, const cl::Memory& memory);
@@ -115,7 +115,7 @@ private:
         std::size_t localBytes = 0;
         /// Known from the start for a built-in type; a typedef is resolved when a check first needs it.
         mutable std::optional<detail::ElementType> type;
-        // OpenCL does not keep what an argument refers to.
+        // OpenCL does not keep the object of an argument alive, so this class does.
         cl::Memory memory;
         cl::Sampler sampler;
     };

@@ -7,14 +7,14 @@
 namespace kernelscope {
 
 struct NamedRun {
-    /// Left out, the length of the first array.
+    /// If this is left out, it is the length of the first array.
     cl::NDRange global = {};
     cl::NDRange local = {};
     /// Rounds the global size up to a multiple of the local size, which is 64 x 1 x 1 if left out.
     /// The kernel must then test its index.
     bool pad = false;
-    /// Whether the arrays' lengths follow the arrays. Left out, they do if the kernel has that many more
-    /// arguments and those are integers.
+    /// Whether to pass the arrays' lengths after the arrays. By default they are passed if the kernel has
+    /// that many more arguments, and those are integers.
     std::optional<bool> lengths = {};
 };
 

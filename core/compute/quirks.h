@@ -22,8 +22,8 @@ inline QString defaultLanguageVersion(const cl::Device& device) {
     return isPocl(device) && device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 3") ? "3.0" : "1.2";
 }
 
-/// PoCL crashes on an image command in a sub-device's queue. Gives the whole device, whose queue must take
-/// it.
+/// PoCL crashes on an image command in a sub-device's queue. Returns the parent device, whose queue must run
+/// such commands.
 inline std::optional<cl::Device> deviceForImageCommands(cl::Device device) {
     if (!device.getInfo<CL_DEVICE_PARENT_DEVICE>()() || !isPocl(device))
         return std::nullopt;
@@ -54,7 +54,8 @@ inline bool mayBuildUnclaimedVersion2(const cl::Device& device) {
     return isPocl(device) || isSimulator(QString::fromStdString(platform.getInfo<CL_PLATFORM_NAME>()));
 }
 
-/// What Oclgrind answers for a kernel that calls what it lacks, such as the output of its own optimiser.
+/// The status that Oclgrind gives for a kernel that calls a function it lacks. Its own optimiser can add such
+/// calls.
 constexpr int simulatorLacksFunction = CL_INVALID_KERNEL_NAME;
 
 /// Oclgrind's search for uninitialised values crashes on a thread that has not made a context. Keep this one
@@ -74,7 +75,7 @@ inline bool trippedOverEmptyArguments(const QString& log) {
     return log.contains("ptxas") && log.contains("Parsing error near '}'");
 }
 
-/// What such a kernel is given instead. Kernel sets it, and does not show it.
+/// The dummy argument that such a kernel is given. Kernel sets it, and hides it from callers.
 inline constexpr const char* fillerArgument = "kernelscope_filler";
 
 inline QString withFillerArguments(QString source) {
@@ -123,7 +124,7 @@ inline bool miscomputesOffset(const cl::Device& device, const cl::NDRange& globa
     return far && qgetenv("POCL_WORK_GROUP_SPECIALIZATION") != "0" && isPocl(device);
 }
 
-/// For a worker, before it loads a driver.
+/// Sets the environment variables that a worker needs. Call it before loading a driver.
 inline void setWorkerEnvironment() {
     // Mends miscomputesOffset(), and spares a compilation for each local size.
     qputenv("POCL_WORK_GROUP_SPECIALIZATION", "0");
@@ -158,12 +159,14 @@ inline Treatment treatmentOf(const cl::Device& device) {
             .hidesArraySizes = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU)};
 }
 
-/// PoCL 6 answers 0 whatever a kernel takes, so what its arguments were given counts as well.
+/// PoCL 6 reports 0 bytes of local memory for every kernel, so the sizes of its local arguments are counted
+/// as well.
 inline cl_ulong localMemoryOf(const cl::Kernel& kernel, const cl::Device& device, cl_ulong ofArguments) {
     return std::max(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device), ofArguments);
 }
 
-/// What GPU drivers answer, from the call that next waits, once a kernel has made a bad access.
+/// Whether a status means that a kernel made a bad access. GPU drivers report that from the next call that
+/// waits.
 inline bool meansKernelFault(int status) {
     constexpr int nvidiaIllegalAccess = -9999;
     return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||

@@ -33,7 +33,7 @@ struct Pitch {
     std::size_t slice = 0;
 };
 
-/// As a count of elements: all from the offset on.
+/// Pass this as a count to mean all elements from the offset to the end.
 inline constexpr std::size_t toEnd = SIZE_MAX;
 
 namespace detail {

@@ -8,15 +8,15 @@ namespace kernelscope {
 /// "CL_INVALID_VALUE" for -30.
 QString statusName(int status);
 
-/// What a CLHPP call threw, with the call and the status by name.
+/// Converts a CLHPP exception to an Error that names the call and the status.
 Error toError(const cl::Error& error);
 
-/// Inside a catch block: the exception in flight, whatever its type.
+/// Converts the current exception, of any type, to an Error. Call it inside a catch block.
 Error currentError();
 
 namespace detail {
 
-/// Calls CLHPP, and lets only Error out.
+/// Makes a CLHPP call, and converts what it throws to an Error.
 template <class Call>
 decltype(auto) guarded(Call&& call) {
     try {

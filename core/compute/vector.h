@@ -149,7 +149,7 @@ private:
     using Name##16 = Vector<T, 16>
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// Apart from the rest, since names such as Int8 are common in other libraries.
+/// These have their own namespace, since names such as Int8 are common in other libraries.
 namespace types {
 KERNELSCOPE_VECTORS(Char, std::int8_t);
 KERNELSCOPE_VECTORS(Uchar, std::uint8_t);

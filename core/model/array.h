@@ -13,7 +13,7 @@ qint64 elementCount(const Shape& shape);
 /// "1024 × 768"
 QString shapeText(const Shape& shape);
 
-/// Throws unless a file's elements can stand for a buffer's: as many, and with one shape if both have rows.
+/// Throws unless the file has as many elements as the buffer, and the same width if both have rows.
 void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& file, const QString& buffer);
 
 /// A buffer's contents on the host. Copies share the bytes, so any thread may hold and read one.
@@ -24,7 +24,7 @@ struct Array {
 
     static Array zeros(const Type& type, const Shape& shape);
 
-    /// With bytes of its own.
+    /// A copy that does not share its bytes with this array.
     Array copied() const;
 
     bool isNull() const { return !data; }
@@ -38,7 +38,7 @@ struct Array {
     QString elementText(qint64 index) const;
 };
 
-/// Over the finite values; the others are only counted.
+/// The minimum, maximum and sum of the finite values. NaNs and infinities are only counted.
 struct Statistics {
     Number min = std::numeric_limits<Number>::infinity();
     Number max = -std::numeric_limits<Number>::infinity();

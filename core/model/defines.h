@@ -10,7 +10,7 @@ namespace kernelscope {
 /// parameter.
 bool isFloatingDefine(const Job& job, const Param& param);
 
-/// Gives a parameter a new value. A define that was floating stays so, by its `type`.
+/// Gives a parameter a new value. A define that was floating stays floating: its `type` is set if need be.
 void setParamValue(Job& job, const QString& name, const Value& value);
 
 /// The define's value as OpenCL C reads it: 2, 2.0, 2.0f or INFINITY.

@@ -41,7 +41,7 @@ struct DeviceInfo {
     QString name;
     QString platform;
     DeviceKind kind = DeviceKind::Other;
-    /// Its driver gave a context for it.
+    /// Whether the driver could create a context for this device.
     bool usable = true;
     /// The most sub-devices it can be divided into; 1 where it cannot.
     int maxParts = 1;

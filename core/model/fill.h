@@ -28,7 +28,7 @@ public:
     /// random() is seeded by the buffer's name, the field and the index.
     Fill(const QString& buffer, const Type& type, const Value& value, Scope& scope, const QString& place);
 
-    /// Every element is the same: element().
+    /// Whether every element is the same. If so, element() has its bytes.
     bool isUniform() const { return m_varying.isEmpty(); }
     const QByteArray& element() const { return m_element; }
     /// Equal for fills that give equal bytes.
@@ -45,7 +45,7 @@ private:
         quint64 seed = 0;
         /// The places of i, x, y and z among the formula's names, or -1.
         QList<qsizetype> indexPlaces;
-        /// Of the formula's names.
+        /// A value for each of the formula's names.
         std::vector<Number> values;
     };
 

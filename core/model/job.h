@@ -18,7 +18,7 @@ using Expression = QString;
 /// `address` (none, clamp, clamp-to-edge, repeat, mirrored-repeat) and `normalised`. Null where absent.
 using Value = QJsonValue;
 
-/// In a value's object, the key that gives the parts which no other key names. Without it they are 0.
+/// The key of a value's object that sets all the parts which no other key names. Without it they are 0.
 inline const QString otherParts = "*";
 
 struct Param {
@@ -48,7 +48,8 @@ struct BufferSpec {
     Value fill;
     QString file;
     ImageKind image = ImageKind::None;
-    /// Every run writes all of it before reading any, so it is neither reset nor sent between devices.
+    /// The job promises that every run writes each element before reading any, so the buffer need not be
+    /// reset. For a split launch, see Run::trustsSlices().
     bool overwritten = false;
 
     bool operator==(const BufferSpec&) const = default;
@@ -115,7 +116,7 @@ QStringList colourMapNames();
 /// The steps run once a frame on buffers that carry over, and see `frame`, `time`, `mouse.x`, `mouse.y`
 /// and `mouse.down`.
 struct Animation {
-    Expression frames;    ///< How many the command line runs; 1 if absent. The window runs on.
+    Expression frames;    ///< How many the command line runs; 1 if absent. The window has no limit.
     Expression rate;      ///< Frames in a second of `time`; 60 if absent.
     bool restart = false; ///< A changed parameter or source starts again from frame 0.
 

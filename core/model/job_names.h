@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-// How a job file spells its version and its enumerations, in the order of their values.
+// How a job file spells its version and its enumerations. Each list is in the order of its enum.
 namespace kernelscope::jobNames {
 
 constexpr int version = 1;

@@ -27,7 +27,7 @@ public:
     double number() const;
     /// A number as the file spells it.
     QString spelling() const;
-    /// The place of the text among `choices`; 0 where absent.
+    /// The index of this string in `choices`, or 0 where the value is absent.
     int choice(const QStringList& choices) const;
 
     [[noreturn]] void refuse(const QString& message) const;

@@ -8,7 +8,7 @@
 
 #include <variant>
 
-// What a run streams. `device` is always a place in the request's list of devices.
+// What a run streams. `device` is always an index into the request's list of devices.
 namespace kernelscope {
 
 /// A device has the program. Comes on every run, also when nothing had to be compiled.
@@ -25,7 +25,7 @@ struct Built {
     QByteArray binary;
 };
 
-/// A new set of results begins: once a run, and again for each look at a long repeat. Only the parts
+/// A new set of results begins: once in each run, and again for each preview of a long repeat. Only the parts
 /// that a Piece has announced may be read. The memory is reused once every copy of an Array is dropped.
 struct Frame {
     QMap<QString, Array> buffers;
@@ -92,9 +92,9 @@ struct CheckResult {
     /// The first wrong element, or -1; and what it holds and should hold.
     qint64 first = -1;
     QString actual, expected;
-    /// All that was expected, where elements were compared.
+    /// The whole expected buffer, if the check compared elements.
     Array reference;
-    /// How its file was read, where that is worth telling.
+    /// A note on what was skipped or changed in reading the check's file, if anything was.
     QString note;
 
     bool passed() const { return mismatches == 0; }

@@ -34,7 +34,8 @@ public:
     qint64 whole(const Expression& text, const QString& place, qint64 least = 1);
     Shape shape(const QList<Expression>& sizes, const QString& place);
 
-    /// `value`, or where it names a parameter that holds an array or object, that.
+    /// If `value` names a parameter that holds an array or object, returns that array or object. Otherwise
+    /// returns `value`.
     Value resolved(const Value& value) const;
 
     /// Whether every evaluate() of `text` so far was portable: see Formula::isPortable().
@@ -46,7 +47,7 @@ private:
     QHash<QString, Number> m_numbers;
     QHash<QString, Value> m_params;
     QHash<QString, Dependencies> m_varying;
-    /// Of the parameters that have been worked out from varying names.
+    /// For each parameter that was computed from varying names, those names.
     QHash<QString, Dependencies> m_derived;
     Dependencies m_used = 0;
     QStringList m_evaluating;

@@ -28,12 +28,12 @@ struct KernelSignature {
     /// The `local` variables that the kernel declares itself.
     qint64 localBytes = 0;
     /// About how much private memory one work-item takes, and the most that a group may have. Both are 0
-    /// where the driver sees to that itself.
+    /// where the driver handles large private memory itself.
     qint64 privateBytes = 0;
     qint64 groupPrivateLimit = 0;
     /// The local size need not divide the global size: the last groups are then smaller.
     bool allowsPartialGroups = false;
-    /// Where it must, the build option that would lift this, if the device has one.
+    /// The build option that would allow smaller last groups, if the device has one and it is not set.
     QString partialGroupsOption;
 };
 

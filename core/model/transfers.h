@@ -6,8 +6,8 @@ namespace kernelscope {
 enum class Transfers {
     AsNeeded,
     Repeated, ///< Sends the first contents again, even where the device still has them.
-    Ordinary, ///< Likewise, and reads back into ordinary memory.
-    Pinned,   ///< Likewise, both ways through memory that the driver allocated (CL_MEM_ALLOC_HOST_PTR).
+    Ordinary, ///< As Repeated, and reads back into ordinary memory.
+    Pinned,   ///< As Repeated, both ways through pinned memory (CL_MEM_ALLOC_HOST_PTR).
 };
 
 } // namespace kernelscope

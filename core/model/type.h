@@ -19,7 +19,7 @@ bool isFloating(Scalar scalar);
 bool isSigned(Scalar scalar);
 /// Whether an integer type holds `value` once its fraction is dropped. Floating types hold anything.
 bool fits(Scalar scalar, Number value);
-/// Likewise, but an integer type holds no fraction.
+/// Like fits(), but false for a fraction in an integer type.
 bool holdsExactly(Scalar scalar, Number value);
 Number loadScalar(Scalar scalar, const std::byte* from);
 /// Drops the fraction for an integer type. The value must fit.
@@ -54,9 +54,10 @@ struct Type {
     static std::optional<Type> builtIn(const QString& name);
 
     QList<Leaf> leaves() const;
-    /// Its parts, which must be sound themselves, lie inside it and apart, and are not too many.
+    /// Whether its parts lie inside it, do not overlap and are not too many. The parts themselves must have
+    /// been checked before.
     bool isSound() const;
-    /// Equal but for the names of types.
+    /// Whether the two types are equal apart from their names.
     bool sameLayout(const Type& other) const;
 };
 

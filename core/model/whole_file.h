@@ -12,13 +12,13 @@ namespace kernelscope {
 
 /// Throws where the file cannot be read or is longer than `limit`.
 void openForReading(QFile& file, qint64 limit);
-/// Likewise.
+/// Throws in the same cases.
 QByteArray readFile(const QString& path, qint64 limit);
 
-/// UTF-8, or what a byte-order mark announces; the mark is dropped.
+/// Decodes UTF-8, or the encoding that a byte-order mark names. The mark is dropped.
 QString decodeText(const QByteArray& bytes);
 
-/// Atomic: after an error, which is thrown, the old file is whole.
+/// Replaces the file in one step. If writing fails, this throws and the old file is unchanged.
 void writeFile(const QString& path, const std::function<void(QIODevice&)>& write);
 void writeFile(const QString& path, const QByteArray& bytes);
 

@@ -39,10 +39,11 @@ public:
     /// Called when the last sender has gone.
     void close();
     void join();
-    /// The error that the stream ended with, once.
+    /// Returns the error that the stream ended with. Later calls return nothing.
     std::optional<Error> takeError();
 
-    /// Queues `drain` to the receiver's thread now, and then whenever there is news for a sleeping reader.
+    /// Queues a call of `drain` in the receiver's thread now, and again whenever an item or the end arrives
+    /// while the reader is idle.
     void connect(QObject* receiver, std::function<void()> drain, std::function<void()> receiverGone);
     void ring();
     void disconnect();
@@ -123,7 +124,7 @@ public:
                 return Refill::Empty;
             m_readable.wait(lock);
         }
-        // A batch still counts against the capacity, so it takes only a part and senders work on.
+        // A batch still counts against the capacity, so take only some items and leave senders room.
         const std::size_t most = m_options.capacity ? (m_options.capacity + 3) / 4 : m_queue.size();
         if (m_queue.size() <= most)
             batch.swap(m_queue);

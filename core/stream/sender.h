@@ -14,7 +14,7 @@ public:
     explicit Sender(const std::shared_ptr<detail::Channel<T>>& channel)
         : m_channel(channel.get(), [owner = channel](auto*) { owner->close(); }) {}
 
-    /// Blocks while the stream is full. False means stop: see cancelled().
+    /// Blocks while the stream is full. Returns false once the sender should stop: see cancelled().
     bool send(T item) const { return m_channel && m_channel->push(std::move(item)); }
     /// Sends copies of `items` in order, as many at a time as there is room for.
     bool sendAll(std::span<const T> items) const { return m_channel && m_channel->pushAll(items); }

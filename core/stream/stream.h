@@ -69,8 +69,8 @@ public:
             channel->cancel();
     }
 
-    /// Waits until every sender is gone. Unless cancelled, all that they send stays readable, past any
-    /// capacity, and so does an error.
+    /// Waits until every sender is destroyed, and lets them send past the capacity meanwhile. Unless the
+    /// stream was cancelled, their items and any error can still be read afterwards.
     void join() {
         if (!m_channel)
             return;
@@ -81,7 +81,7 @@ public:
 
     /// Delivers through queued signals in the thread of `receiver`: `onItem(T)` for each item, then
     /// `onEnd(std::optional<Error>)` once. Keep this Stream for as long as you want them. A handler may
-    /// cancel or destroy it, and the end of `receiver` cancels it.
+    /// cancel or destroy it, and destroying `receiver` cancels it.
     template <std::invocable<T> OnItem, std::invocable<std::optional<Error>> OnEnd>
     void connect(QObject* receiver, OnItem onItem, OnEnd onEnd) {
         if (!m_channel) {
@@ -128,7 +128,8 @@ private:
                     return;
                 }
                 onItem(takeFirst(*batch));
-                // The clock costs more than a quick handler, so one that has proved quick is timed rarely.
+                // Reading the clock takes longer than a quick handler does, so it is read less often once the
+                // handler has proved quick.
                 if ((count < 64 || count % 32 == 0) && Clock::now() > turnEnds)
                     return channel.ring();
             }

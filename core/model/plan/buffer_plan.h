@@ -17,7 +17,7 @@ struct BufferPlan {
     bool writable = false;
     /// Some kernel takes it as a `constant` pointer.
     bool constant = false;
-    /// The contents are in `loaded`, unless that is null.
+    /// The first contents come from `loaded`, or from the fill if `loaded` is null.
     std::optional<Fill> fill;
     Array loaded;
     /// Equal for plans whose first contents are equal.
@@ -31,7 +31,7 @@ struct FileContents {
     Array array;
     /// Changes when the file does.
     QString fingerprint;
-    /// How the file was read, where that is worth telling.
+    /// A note on what was skipped or changed in reading the file, if anything was.
     QString note;
 };
 

@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// What a launch or a buffer is held against before it reaches the driver.
+/// A device's limits. Launches and buffers are checked against them before they reach the driver.
 struct DeviceLimits {
     QString name;
     bool isGpu = false;

@@ -16,7 +16,7 @@ struct SamplerSpec {
     auto operator<=>(const SamplerSpec&) const = default;
 };
 
-/// Which member counts follows from `kind`.
+/// One argument of a launch. `kind` says which of the other members apply.
 struct BoundArgument {
     ArgumentKind kind = ArgumentKind::Value;
     QString buffer;

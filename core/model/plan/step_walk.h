@@ -31,11 +31,11 @@ public:
 
     /// Asked before every step. True means that the visitor has dealt with all of it, and the walk goes past.
     virtual bool takeOver(const Step& /*step*/) { return false; }
-    /// StepWalk::plan() has its sizes and arguments.
+    /// Called for a launch. StepWalk::plan() gives its sizes and arguments.
     virtual void launch(const Step& step) = 0;
     virtual void swap(const Step& /*step*/) {}
     virtual void beginRound(const Step& /*repeat*/) {}
-    /// False ends the repeat.
+    /// Called after each round. Return false to end the repeat early.
     virtual bool endRound(const Step& /*repeat*/, const Round& /*round*/) { return true; }
 };
 
@@ -65,7 +65,8 @@ public:
     qint64 numberOf(const Step& step) const { return m_steps.indexOf(&step); }
     const Step& stepAt(qint64 number) const { return *m_steps.at(number); }
 
-    /// Visits the job's steps as they run. Gives the varying names that decided their course.
+    /// Visits the job's steps as they run. Returns the varying names, such as counters, that the steps
+    /// depended on.
     Dependencies run(StepVisitor& visitor);
     /// Likewise for one step, with all that is inside it.
     void run(const Step& step, StepVisitor& visitor);
