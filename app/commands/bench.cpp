@@ -2,21 +2,20 @@
 #include "app/commands/record_files.h"
 #include "core/analysis/report/results_file.h"
 #include "core/analysis/report/tables.h"
-#include "core/engine/device_listing.h"
 
 namespace kernelscope {
 
-int benchCommand(const Options& options, Output& output) {
+int benchCommand(TaskContext& context, const Options& options, Output& output) {
     QJsonArray measured;
     output.object["devices"] = measured;
-    const QList<DeviceInfo> devices = chooseDevices(allPlatforms(), options, true);
+    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, true);
     DeviceRecords records = startRecords(devices, options);
     int status = Success;
-    for (qsizetype i = 0; i < devices.size(); ++i) {
-        Lab lab;
-        const Peaks peaks = measurePeaks(lab, devices[i], [&](const Peaks&, double part) {
-            output.progress((double(i) + part) / double(devices.size()));
-        });
+    const auto count = double(devices.size());
+    for (qsizetype i = 0; i < devices.size() && !context.isStopped(); ++i) {
+        const TaskContext::ProgressRange range(context, double(i) / count, double(i + 1) / count);
+        const Peaks peaks = measurePeaks(context, devices[i]);
+        context.closeWorkers();
         records[i].peaks = peaks;
         QJsonObject entry = peaksJson(peaks);
         entry["name"] = devices[i].name;

@@ -1,6 +1,5 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
-#include "core/engine/device_listing.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
@@ -40,26 +39,21 @@ void showKernels(const QList<KernelSignature>& kernels, Output& output) {
 
 } // namespace
 
-int buildCommand(const Options& options, Output& output) {
+int buildCommand(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"diagnostics", QJsonArray()}, {"kernels", QJsonArray()}};
     RunRequest request{.job = openJob(options), .buildOnly = true};
     // A bare file's values have no part in its build.
     if (!request.job.steps.isEmpty())
         applyOverrides(request.job, options);
-    request.devices = chooseDevices(allPlatforms(), options, false);
+    request.devices = chooseDevices(installedPlatforms(context), options, false);
 
-    Engine engine;
-    int status = Success;
-    for (const RunEvent& event : engine.run(request)) {
+    return output.conclude(context.run(request, [&](const RunEvent& event) {
         if (const auto* built = std::get_if<Built>(&event)) {
             output.report(built->diagnostics);
             if (built->device == 0)
                 showKernels(built->kernels, output);
-        } else if (const auto* outcome = std::get_if<Outcome>(&event)) {
-            status = output.conclude(*outcome);
         }
-    }
-    return status;
+    }));
 }
 
 } // namespace kernelscope

@@ -21,16 +21,19 @@ void reportCost(const Cost& cost, Output& output) {
 
 } // namespace
 
-int checkCommand(const Options& options, Output& output) {
+int checkCommand(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"findings", QJsonArray()}, {"checked", "no"}};
     RunRequest request{
         .job = openJob(options), .devices = {simulatorDevice()}, .timeoutSeconds = options.timeout};
-    Engine engine;
-    if (const std::optional<Outcome> failure = completeJob(request, options, engine, output))
+    if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
 
-    const CheckReport report = checkJob(request);
+    const CheckReport report = checkJob(context, request);
     reportFindings(report, output);
+    if (report.stopped) {
+        output.say(report.verdict());
+        return NoResult;
+    }
     output.object["checked"] = !report.obstacle.isEmpty() ? "no" : report.whole ? "whole" : "part";
     if (report.findings.isEmpty() && !report.obstacle.isEmpty())
         throw Error(Error::Kind::Device, report.verdict());
@@ -42,7 +45,7 @@ int checkCommand(const Options& options, Output& output) {
         return FaultFound;
     }
     if (options.cost)
-        reportCost(countCost(request), output);
+        reportCost(countCost(context, request), output);
     return Success;
 }
 

@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "app/commands/stop_signals.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
@@ -116,9 +117,12 @@ int Output::fail(const Error& error) {
 
 int Output::conclude(const Outcome& outcome) {
     const int status = outcome.error ? fail(*outcome.error) : Success;
-    if (outcome.status == Status::Cancelled)
-        fail(Error(Error::Kind::Device, "The run was stopped."));
     return outcome.status == Status::Finished || outcome.status == Status::Failed ? status : NoResult;
+}
+
+void Output::reportStop() {
+    object["stopped"] = true;
+    fail(Error(Error::Kind::Device, "The command was stopped, so its results are incomplete."));
 }
 
 int Output::finish(int status) const {
@@ -135,16 +139,23 @@ int runCommand(Command command, const Options& options) {
         !(options.report + options.results + options.csv + options.trace + options.exportFolder).isEmpty())
         std::signal(SIGPIPE, SIG_IGN);
     Output output(options.json);
+    TaskContext context([&output](double fraction) { output.progress(fraction); });
+    const StopSignals stopSignals(context);
     int status = Success;
     try {
-        status = command(options, output);
+        status = command(context, options, output);
     } catch (const Error& error) {
         status = output.fail(error);
     } catch (const std::bad_alloc&) {
-        status =
-            output.fail(Error(Error::Kind::Input, "The machine ran out of memory. Choose smaller sizes."));
+        status = output.fail(outOfMemoryError());
+    } catch (const TaskStopped&) {
+        status = NoResult;
     }
-    return output.finish(status);
+    if (context.isStopped())
+        output.reportStop();
+    status = output.finish(status);
+    context.closeWorkers();
+    return status;
 }
 
 void requireFolderOf(const QString& file) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/assumption.h"
-#include "core/model/run_event.h"
+#include "core/analysis/tasks/task_context.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -57,6 +56,8 @@ public:
     int fail(const Error& error);
     /// Reports the error of a run that has one, and gives the exit status.
     int conclude(const Outcome& outcome);
+    /// Says that the results are incomplete, and sets the keys `stopped` and `error`.
+    void reportStop();
     /// Prints the JSON object. Gives `status`, or a failing one where the output could not be written.
     int finish(int status) const;
 
@@ -70,9 +71,11 @@ private:
     mutable int m_writeError = 0;
 };
 
-/// May throw an Error instead of returning an exit status.
-using Command = int (*)(const Options&, Output&);
+/// Returns an exit status, or throws an Error or TaskStopped.
+using Command = int (*)(TaskContext&, const Options&, Output&);
 
+/// Runs the command and prints its result. After SIGINT or SIGTERM the command reports what it has found,
+/// and then the process ends by that signal.
 int runCommand(Command command, const Options& options);
 
 /// A path as people know it: from the working directory where it lies below, and a bundled file by name.
@@ -81,15 +84,15 @@ QString shownPath(const QString& path);
 /// Refused at the start, a bad name for an output file does not cost the user a long run.
 void requireFolderOf(const QString& file);
 
-int devicesCommand(const Options& options, Output& output);
-int listCommand(const Options& options, Output& output);
-int buildCommand(const Options& options, Output& output);
-int runJobCommand(const Options& options, Output& output);
-int checkCommand(const Options& options, Output& output);
-int markCommand(const Options& options, Output& output);
-int exportCommand(const Options& options, Output& output);
-int compareCommand(const Options& options, Output& output);
-int tuneCommand(const Options& options, Output& output);
-int benchCommand(const Options& options, Output& output);
+int devicesCommand(TaskContext& context, const Options& options, Output& output);
+int listCommand(TaskContext& context, const Options& options, Output& output);
+int buildCommand(TaskContext& context, const Options& options, Output& output);
+int runJobCommand(TaskContext& context, const Options& options, Output& output);
+int checkCommand(TaskContext& context, const Options& options, Output& output);
+int markCommand(TaskContext& context, const Options& options, Output& output);
+int exportCommand(TaskContext& context, const Options& options, Output& output);
+int compareCommand(TaskContext& context, const Options& options, Output& output);
+int tuneCommand(TaskContext& context, const Options& options, Output& output);
+int benchCommand(TaskContext& context, const Options& options, Output& output);
 
 } // namespace kernelscope

@@ -4,18 +4,17 @@
 #include "core/analysis/charts/record_charts.h"
 #include "core/analysis/report/results_file.h"
 #include "core/analysis/report/tables.h"
-#include "core/engine/device_listing.h"
 
 namespace kernelscope {
 namespace {
 
 /// A bare source gets its launch from the first device that builds it.
-std::optional<Outcome> completeOnAny(RunRequest& request, const Options& options, Output& output) {
-    Engine engine;
+std::optional<Outcome> completeOnAny(TaskContext& context, RunRequest& request, const Options& options,
+                                     Output& output) {
     std::optional<Outcome> firstFailure;
     for (const DeviceInfo& device : std::as_const(request.devices)) {
         RunRequest attempt = aloneOn(request, device);
-        const std::optional<Outcome> failure = completeJob(attempt, options, engine, output);
+        const std::optional<Outcome> failure = completeJob(context, attempt, options, output);
         if (!failure) {
             request.job = attempt.job;
             return std::nullopt;
@@ -73,26 +72,27 @@ void printComparison(const DeviceRecords& records, const Output& output) {
 
 } // namespace
 
-int compareCommand(const Options& options, Output& output) {
+int compareCommand(TaskContext& context, const Options& options, Output& output) {
     recordComparison({}, output.object);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(allPlatforms(), options, true);
+    request.devices = chooseDevices(installedPlatforms(context), options, true);
     DeviceRecords records = startRecords(request.devices, options);
-    if (const std::optional<Outcome> failure = completeOnAny(request, options, output))
+    if (const std::optional<Outcome> failure = completeOnAny(context, request, options, output))
         return output.conclude(*failure);
     request.read = request.job.shownBuffers();
 
-    Lab lab;
-    compareDevices(lab, request, [&](TimingUpdate update) {
-        output.progress(update.fraction);
+    context.closeWorkers();
+    compareDevices(context, request, [&](TimingUpdate update) {
         update.timing.buffers.clear();
         records[update.device].timing = update.timing;
     });
-    const DeviceRecords local = records.first(request.devices.size());
+    DeviceRecords local = records.first(request.devices.size());
+    // After a stop, the last devices have not been started.
+    local.removeIf([](const DeviceRecord& record) { return !record.timing; });
     recordComparison(local, output.object);
     printComparison(records, output);
     int status = Success;
-    for (const DeviceRecord& record : local)
+    for (const DeviceRecord& record : std::as_const(local))
         status = std::max(status,
                           output.conclude({.status = record.timing->status, .error = record.timing->error}));
     saveRecords(records, timesTable(records, true), options, output);

@@ -29,6 +29,16 @@ QList<DeviceInfo> devicesMatching(const QString& wanted, const QList<DeviceInfo>
 
 } // namespace
 
+QList<PlatformInfo> installedPlatforms(const TaskContext& context) {
+    Stream<QList<PlatformInfo>> lists = listPlatforms();
+    const std::stop_callback cancel(context.stopToken(), [&lists] { lists.cancel(); });
+    QList<PlatformInfo> platforms;
+    for (const QList<PlatformInfo>& list : lists)
+        platforms = list;
+    context.checkpoint();
+    return platforms;
+}
+
 QList<DeviceInfo> chooseDevices(const QList<PlatformInfo>& platforms, const Options& options, bool several) {
     const QList<DeviceInfo> devices = devicesOf(platforms);
     QStringList known;

@@ -40,8 +40,9 @@ QStringList summaryRow(const DeviceInfo& device, int index) {
 
 } // namespace
 
-int devicesCommand(const Options& options, Output& output) {
-    const QList<PlatformInfo> platforms = allPlatforms();
+int devicesCommand(TaskContext& context, const Options& options, Output& output) {
+    output.object["platforms"] = QJsonArray();
+    const QList<PlatformInfo> platforms = installedPlatforms(context);
     QJsonArray listed;
     QList<QStringList> rows;
     int index = 0;

@@ -2,12 +2,11 @@
 
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
-#include "core/engine/device_listing.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
 
-int exportCommand(const Options& options, Output& output) {
+int exportCommand(TaskContext& context, const Options& options, Output& output) {
     output.object["files"] = QJsonArray();
     const qsizetype index = exportKindNames().indexOf(options.exportKind);
     if (index < 0)
@@ -16,13 +15,12 @@ int exportCommand(const Options& options, Output& output) {
         refuse("Name the folder to write with --out.");
     RunRequest request{.job = openJob(options)};
     if (ExportKind(index) != ExportKind::JobFolder || request.job.steps.isEmpty())
-        request.devices = chooseDevices(allPlatforms(), options, false);
-    Engine engine;
-    if (const std::optional<Outcome> failure = completeJob(request, options, engine, output))
+        request.devices = chooseDevices(installedPlatforms(context), options, false);
+    if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
 
     QJsonArray files;
-    for (const QString& path : exportJob(request, ExportKind(index), options.exportFolder, engine)) {
+    for (const QString& path : exportJob(context, request, ExportKind(index), options.exportFolder)) {
         files << shownPath(path);
         output.say("Wrote " + shownPath(path));
     }

@@ -193,7 +193,7 @@ void applyOverrides(Job& job, const Options& options) {
         applySet(job, assignment);
 }
 
-std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine,
+std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, const Options& options,
                                    Output& output) {
     if (!request.job.steps.isEmpty()) {
         applyOverrides(request.job, options);
@@ -201,14 +201,10 @@ std::optional<Outcome> completeJob(RunRequest& request, const Options& options, 
     }
     RunRequest building = request;
     building.devices = building.devices.mid(0, 1);
-    Built built;
-    for (const RunEvent& event : engine.run(building)) {
-        if (const auto* done = std::get_if<Built>(&event))
-            built = *done;
-        else if (const auto* outcome = std::get_if<Outcome>(&event);
-                 outcome && outcome->status != Status::Finished)
-            return *outcome;
-    }
+    const RecordedRun recorded = context.record(building);
+    if (recorded.outcome.status != Status::Finished)
+        return recorded.outcome;
+    const Built& built = recorded.built;
     request.job = bareJob(request.job, built, options);
     applyOverrides(request.job, options);
     request.assumed = assumptionsBeside(options, request.job, built);

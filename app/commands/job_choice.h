@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "core/engine/engine.h"
 
 namespace kernelscope {
 
@@ -19,7 +18,7 @@ void applyOverrides(Job& job, const Options& options);
 
 /// Gives a bare .cl file its launch, for which it is built on the request's first device, and applies the
 /// overrides. Reports what was assumed. Gives the Outcome of that build where it did not finish.
-std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine,
+std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, const Options& options,
                                    Output& output);
 
 } // namespace kernelscope

@@ -3,7 +3,7 @@
 
 namespace kernelscope {
 
-int listCommand(const Options& /*options*/, Output& output) {
+int listCommand(TaskContext& /*context*/, const Options& /*options*/, Output& output) {
     QJsonArray jobs;
     QList<QStringList> rows;
     for (const BundledJob& job : bundledJobs()) {

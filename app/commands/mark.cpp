@@ -1,7 +1,6 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/findings_output.h"
 #include "core/analysis/lessons/marking.h"
-#include "core/engine/device_listing.h"
 #include "core/model/wording.h"
 
 #include <QDir>
@@ -30,17 +29,17 @@ QJsonObject trialObject(const Trial& trial) {
 
 } // namespace
 
-int markCommand(const Options& options, Output& output) {
+int markCommand(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"passed", false}, {"runs", QJsonArray()}, {"findings", QJsonArray()}};
     const Lesson lesson = loadLesson(options.job);
     output.object["lesson"] = lesson.name;
     const QString answer = QDir::cleanPath(QDir().absoluteFilePath(options.answer));
     if (!QFileInfo(answer).isFile())
         refuse(QString("There is no file %1.").arg(options.answer));
-    const RunRequest setting{.devices = chooseDevices(allPlatforms(), options, lesson.job.isSplit()),
+    const RunRequest setting{.devices =
+                                 chooseDevices(installedPlatforms(context), options, lesson.job.isSplit()),
                              .timeoutSeconds = options.timeout};
-    Engine engine;
-    const Marking marking = markAnswer(lesson, answer, setting, engine);
+    const Marking marking = markAnswer(context, lesson, answer, setting);
 
     QJsonArray runs;
     QList<QStringList> rows;
@@ -63,6 +62,8 @@ int markCommand(const Options& options, Output& output) {
     if (marking.passed())
         return Success;
     output.object["error"] = marking.verdict();
+    if (marking.stopped)
+        return NoResult;
     const bool ended =
         marking.trials.last().status == Status::Crashed || marking.trials.last().status == Status::Timeout;
     return marking.isWrong() && !ended ? FaultFound : NoResult;

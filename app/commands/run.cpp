@@ -2,7 +2,6 @@
 #include "app/commands/job_choice.h"
 #include "core/analysis/report/chrome_trace.h"
 #include "core/engine/checks.h"
-#include "core/engine/device_listing.h"
 #include "core/model/files/array_file.h"
 #include "core/model/wording.h"
 
@@ -24,12 +23,13 @@ Saves savesOf(const Options& options, Job& job) {
     return saves;
 }
 
-Outcome watch(Stream<RunEvent> events, Output& output) {
-    Outcome outcome;
+/// Runs the job, and prints its messages as they come. A stopped run still has its shares and timeline.
+Outcome runAndPrint(TaskContext& context, const RunRequest& request, Output& output) {
+    Outcome outcome{.status = Status::Cancelled};
     QJsonArray notes;
     const Overloaded handlers{
         [&](const Built& built) { output.report(built.diagnostics); },
-        [&](const Progress& progress) { output.progress(progress.fraction); },
+        [&](const Progress& progress) { context.reportProgress(progress.fraction); },
         [&](const Printed& printed) { output.relay(printed); },
         [&](const Note& note) {
             if (notes.contains(note.text))
@@ -40,9 +40,11 @@ Outcome watch(Stream<RunEvent> events, Output& output) {
         [&](const Outcome& last) { outcome = last; },
         [](const auto&) {},
     };
-    for (const RunEvent& event : events)
-        std::visit(handlers, event);
-    return outcome;
+    try {
+        return context.run(request, [&](const RunEvent& event) { std::visit(handlers, event); });
+    } catch (const TaskStopped&) {
+        return outcome;
+    }
 }
 
 QString previewOf(const Array& array) {
@@ -92,12 +94,17 @@ void summarise(const Outcome& outcome, const QStringList& previewed, const Outpu
 
 } // namespace
 
-int runJobCommand(const Options& options, Output& output) {
+int runJobCommand(TaskContext& context, const Options& options, Output& output) {
     record({.status = Status::Failed}, output.object);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(allPlatforms(), options, request.job.isSplit());
-    Engine engine;
-    if (const std::optional<Outcome> failure = completeJob(request, options, engine, output)) {
+    std::optional<Outcome> failure;
+    try {
+        request.devices = chooseDevices(installedPlatforms(context), options, request.job.isSplit());
+        failure = completeJob(context, request, options, output);
+    } catch (const TaskStopped&) {
+        failure = Outcome{.status = Status::Cancelled};
+    }
+    if (failure) {
         record(*failure, output.object);
         return output.conclude(*failure);
     }
@@ -108,7 +115,7 @@ int runJobCommand(const Options& options, Output& output) {
         request.read << name;
     if (saves.isEmpty())
         request.read = request.job.shownBuffers();
-    const Outcome outcome = watch(engine.run(request), output);
+    const Outcome outcome = runAndPrint(context, request, output);
     record(outcome, output.object);
     if (!options.trace.isEmpty())
         output.save(options.trace, chromeTrace(outcome));

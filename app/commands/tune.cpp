@@ -1,7 +1,6 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
 #include "core/analysis/report/tables.h"
-#include "core/engine/device_listing.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
@@ -36,33 +35,30 @@ void recordTuning(const Tuning& tuning, QJsonObject& object) {
 
 } // namespace
 
-int tuneCommand(const Options& options, Output& output) {
+int tuneCommand(TaskContext& context, const Options& options, Output& output) {
     Tuning tuning;
     recordTuning(tuning, output.object);
     requireFolderOf(options.csv);
     tuning.sweep = parseSweep(options.sweep.join(' '));
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(allPlatforms(), options, false);
+    request.devices = chooseDevices(installedPlatforms(context), options, false);
     if (request.devices.size() > 1)
         output.warn(QString("note: Tuning uses one device, %1.").arg(request.devices[0].name));
     defineMissingAxes(request.job, tuning.sweep, {});
-    if (Engine engine; const std::optional<Outcome> failure = completeJob(request, options, engine, output))
+    if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
     if (tuning.sweep.isEmpty())
         tuning.sweep = defaultSweep(request.job);
-    const qsizetype count = settingsOf(tuning.sweep, request.job).size();
     output.report(overriddenDefines(request, tuning.sweep));
 
-    Lab lab;
-    tune(lab, request, tuning.sweep, [&](const Variant& variant) {
-        tuning.add(variant);
-        output.progress(double(tuning.variants.size()) / double(count));
-    });
+    tuning = tune(context, request, tuning.sweep);
     recordTuning(tuning, output.object);
     const Table table = variantsTable(tuning);
     output.table(table.texts());
     output.say('\n' + tuning.summary(request.devices[0].name));
     output.save(options.csv, table.csv());
+    if (tuning.stopped)
+        return NoResult;
     if (tuning.best())
         return Success;
     const Variant& first = tuning.variants.first();

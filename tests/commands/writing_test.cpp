@@ -53,6 +53,21 @@ private slots:
         }
     }
 
+    void anExportThatFailsRemovesOnlyWhatItMade() {
+        const Scratch scratch;
+        // Short enough to be written whole, before the job file fills the disk.
+        scratch.write("k.cl", "kernel void k(global int *a) {}");
+        scratch.write("old/notes.txt", "mine");
+        for (const QString folder : {"old", "new/deeper"})
+            VERIFY_STATUS(
+                shell(scratch,
+                      "LD_PRELOAD=$(dirname $0)/../lib/libfull_disk.so $0 export k.cl --to job --out " +
+                          folder),
+                2);
+        QCOMPARE(QDir(scratch.path("old")).entryList(QDir::Files | QDir::Hidden), QStringList("notes.txt"));
+        QVERIFY(!QFileInfo::exists(scratch.path("new")));
+    }
+
     void aLimitOnFileSizesIsAnErrorToo() {
         const Scratch scratch;
         scratch.write("f.csv", "old");

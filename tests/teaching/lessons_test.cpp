@@ -12,7 +12,7 @@ class LessonsTest : public QObject {
     Q_OBJECT
 
     Scratch m_scratch;
-    Engine m_engine;
+    TaskContext m_context;
     RunRequest m_setting{.timeoutSeconds = 60};
 
     /// The lesson's solution with `from` replaced.
@@ -21,7 +21,7 @@ class LessonsTest : public QObject {
         QByteArray text = readFile(lesson.solution, 1 << 20);
         if (!text.contains(from))
             throw std::runtime_error("The solution has changed.");
-        return markAnswer(lesson, m_scratch.write("answer.cl", text.replace(from, to)), m_setting, m_engine);
+        return markAnswer(m_context, lesson, m_scratch.write("answer.cl", text.replace(from, to)), m_setting);
     }
 
     /// As a lecturer on Windows might save it, with no checks of its own.
@@ -60,14 +60,14 @@ private slots:
         SKIP_WITHOUT_OCLGRIND();
         const Lesson lesson = loadLesson(QTest::currentDataTag());
         QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
-        const Marking starter = markAnswer(lesson, lesson.starter(), m_setting, m_engine);
+        const Marking starter = markAnswer(m_context, lesson, lesson.starter(), m_setting);
         QVERIFY2(starter.isWrong(), qPrintable(starter.verdict()));
-        const Marking solution = markAnswer(lesson, lesson.solution, m_setting, m_engine);
+        const Marking solution = markAnswer(m_context, lesson, lesson.solution, m_setting);
         QVERIFY2(solution.passed() && solution.check.whole, qPrintable(solution.verdict()));
 
         RunRequest solved = m_setting;
         solved.job = loadJob(locateJob(lesson.name + "-solution"));
-        const Outcome outcome = outcomeOf(m_engine.run(solved));
+        const Outcome outcome = m_context.run(solved);
         QVERIFY(!outcome.checks.isEmpty() && outcome.checks[0].passed());
     }
 

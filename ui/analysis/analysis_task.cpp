@@ -15,13 +15,13 @@ JobSnapshot::JobSnapshot(Workbench& bench)
         m_request.unsaved.insert(file->path(), file->text());
 }
 
-RunRequest JobSnapshot::forDevice(Engine& engine, const std::stop_token& stop) const {
+RunRequest JobSnapshot::forDevice(TaskContext& context) const {
     if (m_error)
         throw Error(*m_error);
     RunRequest request = m_request;
     if (!m_inferred)
         return request;
-    const Built built = buildOf(engine, request, stop);
+    const Built built = context.build(request);
     if (built.kernels.isEmpty())
         refuse("There is no kernel. Begin a function with 'kernel void'.");
     request.job = inferJob(request.job, built.kernels, request.job.steps.value(0).kernel, built.source,
@@ -29,11 +29,10 @@ RunRequest JobSnapshot::forDevice(Engine& engine, const std::stop_token& stop) c
     return request;
 }
 
-RunRequest JobSnapshot::forSimulator(const std::stop_token& stop) const {
+RunRequest JobSnapshot::forSimulator(TaskContext& context) const {
     JobSnapshot simulated = *this;
     simulated.m_request.devices = {simulatorDevice()};
-    Engine engine;
-    return simulated.forDevice(engine, stop);
+    return simulated.forDevice(context);
 }
 
 bool JobSnapshot::isLike(const JobSnapshot& other) const {

@@ -94,14 +94,13 @@ void CodePage::showEvent(QShowEvent*) {
 void CodePage::compile() {
     if (!isVisible())
         return;
-    m_task.start(
-        [request = m_bench.runs().request(), form = CodeForm(m_form->currentIndex()), engine = m_engine](
-            const std::stop_token& stop) { return compiledCode(request, form, *engine, stop); },
-        [this](const CompiledCode& code) { present(code); },
-        [this](const Error& error) {
-            present({error.message()});
-            setStyleFlag(m_origin, "invalid", true);
-        });
+    m_task.start([request = m_bench.runs().request(), form = CodeForm(m_form->currentIndex())](
+                     TaskContext& context) { return compiledCode(context, request, form); },
+                 [this](const CompiledCode& code) { present(code); },
+                 [this](const Error& error) {
+                     present({error.message()});
+                     setStyleFlag(m_origin, "invalid", true);
+                 });
 }
 
 void CodePage::present(const CompiledCode& code) {

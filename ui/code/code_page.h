@@ -36,7 +36,6 @@ private:
     int m_line = 0;
     QTimer m_soon;
     AnalysisTask m_task;
-    std::shared_ptr<Engine> m_engine = std::make_shared<Engine>();
 };
 
 void addCodeAction(Workbench& bench);

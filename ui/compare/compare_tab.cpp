@@ -20,7 +20,6 @@ namespace {
 struct PeaksUpdate {
     qsizetype device = 0;
     Peaks peaks;
-    double part = 0;
 };
 
 } // namespace
@@ -145,13 +144,12 @@ void CompareTab::compare() {
         m_comparison.forgetTimings();
         m_measurer.start<TimingUpdate>(
             this, "Comparing…",
-            [request](Lab& lab, const Sender<TimingUpdate>& to) {
-                compareDevices(lab, request, [&](TimingUpdate update) { to.send(std::move(update)); });
+            [request](TaskContext& context, const Sender<TimingUpdate>& to) {
+                compareDevices(context, request, [&](TimingUpdate update) { to.send(std::move(update)); });
             },
             [this, devices = request.devices, document = m_document](const TimingUpdate& update) {
                 if (document != m_document)
                     return m_measurer.stop();
-                m_measurer.setProgress(update.fraction);
                 m_comparison.setTiming(devices[update.device], update.timing);
             });
     });
@@ -166,12 +164,11 @@ void CompareTab::race() {
         m_race->lineUp(request);
         m_measurer.start<RaceEvent>(
             this, "Racing…",
-            [request](Lab& lab, const Sender<RaceEvent>& to) {
-                raceDevices(lab, request, [&](RaceEvent event) { to.send(std::move(event)); });
+            [request](TaskContext& context, const Sender<RaceEvent>& to) {
+                raceDevices(context, request, [&](RaceEvent event) { to.send(std::move(event)); });
             },
             [this](const RaceEvent& event) {
                 m_race->follow(event);
-                m_measurer.setProgress(m_race->fraction());
                 if (const auto* outcome = std::get_if<Outcome>(&event.event); outcome && outcome->error)
                     m_banner->tell(Severity::Error, outcome->error->message());
             });
@@ -185,13 +182,18 @@ void CompareTab::measurePeaks() {
             throw Error(Error::Kind::Device, m_bench.devices().advice());
         m_measurer.start<PeaksUpdate>(
             this, "Measuring peaks…",
-            [devices](Lab& lab, const Sender<PeaksUpdate>& to) {
-                for (qsizetype i = 0; i < devices.size(); ++i)
-                    kernelscope::measurePeaks(
-                        lab, devices[i], [&](const Peaks& peaks, double part) { to.send({i, peaks, part}); });
+            [devices](TaskContext& context, const Sender<PeaksUpdate>& to) {
+                const auto count = double(devices.size());
+                for (qsizetype i = 0; i < devices.size() && !context.isStopped(); ++i) {
+                    const TaskContext::ProgressRange range(context, double(i) / count, double(i + 1) / count);
+                    kernelscope::measurePeaks(context, devices[i], [&](const Peaks& peaks) {
+                        // A stop before the first figure leaves the earlier peaks in place.
+                        if (!peaks.isEmpty())
+                            to.send({i, peaks});
+                    });
+                }
             },
             [this, devices](const PeaksUpdate& update) {
-                m_measurer.setProgress((double(update.device) + update.part) / double(devices.size()));
                 m_comparison.setPeaks(devices[update.device], update.peaks);
             });
     });

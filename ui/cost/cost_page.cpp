@@ -57,7 +57,7 @@ void CostPage::count() {
     if (m_counted && m_counted->isLike(job))
         return present();
     say("Counting on the simulator…");
-    m_task.start([job](const std::stop_token& stop) { return countCost(job.forSimulator(stop), stop); },
+    m_task.start([job](TaskContext& context) { return countCost(context, job.forSimulator(context)); },
                  [this, job](const Cost& cost) {
                      m_counted = job;
                      if (m_now && m_now->total != cost.total)

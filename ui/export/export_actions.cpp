@@ -9,7 +9,6 @@
 #include <QDir>
 #include <QMainWindow>
 #include <QMenu>
-#include <QScopeGuard>
 
 namespace kernelscope {
 
@@ -29,17 +28,8 @@ void addExportActions(Workbench& bench) {
                 folder = stem + '-' + QString::number(number);
             emit bench.showMessage(Severity::Note, "Exporting…");
             task->start(
-                [kind, folder, job = JobSnapshot(bench)](const std::stop_token& stop) {
-                    Engine engine;
-                    // Half a program is of no use, and would pass for a whole one.
-                    auto removal = qScopeGuard([folder, isNew = !QFileInfo::exists(folder)] {
-                        if (isNew)
-                            QDir(folder).removeRecursively();
-                    });
-                    const QStringList files =
-                        exportJob(job.forDevice(engine, stop), kind, folder, engine, stop);
-                    removal.dismiss();
-                    return files;
+                [kind, folder, job = JobSnapshot(bench)](TaskContext& context) {
+                    return exportJob(context, job.forDevice(context), kind, folder);
                 },
                 [folder, &bench](const QStringList&) {
                     emit bench.showMessage(Severity::Note, "Exported to " + folder);

@@ -112,23 +112,19 @@ void LessonPage::mark() {
     // In the starter's place the answer finds the lesson's headers, and edits of the job cannot help it.
     const RunRequest setting{.devices = m_bench.devices().devicesFor(m_lesson->job),
                              .unsaved = {{m_lesson->starter(), answer->text()}}};
-    if (!m_engine)
-        m_engine = std::make_shared<Engine>();
-    m_task.start(
-        [lesson = *m_lesson, setting, engine = m_engine](const std::stop_token& stop) {
-            return markAnswer(lesson, lesson.starter(), setting, *engine, stop);
-        },
-        [this, show](const Marking& marking) {
-            m_state.marking = marking;
-            if (marking.passed())
-                rememberPassed(*m_lesson);
-            QList<Diagnostic> findings = diagnosticsOf(marking.check.findings);
-            for (Diagnostic& finding : findings)
-                finding.file = finding.file == m_lesson->starter() ? m_answer : finding.file;
-            emit m_bench.showFindings(findings);
-            show({}, false);
-        },
-        [show](const Error& error) { show(error.message(), true); });
+    m_task.start([lesson = *m_lesson, setting](
+                     TaskContext& context) { return markAnswer(context, lesson, lesson.starter(), setting); },
+                 [this, show](const Marking& marking) {
+                     m_state.marking = marking;
+                     if (marking.passed())
+                         rememberPassed(*m_lesson);
+                     QList<Diagnostic> findings = diagnosticsOf(marking.check.findings);
+                     for (Diagnostic& finding : findings)
+                         finding.file = finding.file == m_lesson->starter() ? m_answer : finding.file;
+                     emit m_bench.showFindings(findings);
+                     show({}, false);
+                 },
+                 [show](const Error& error) { show(error.message(), true); });
 }
 
 void LessonPage::showSolution() {

@@ -43,7 +43,6 @@ private:
     QPointer<QWidget> m_solutionTab;
     QAction *m_mark, *m_hint, *m_solution, *m_startOver, *m_save, *m_next;
     AnalysisTask m_task;
-    std::shared_ptr<Engine> m_engine;
 };
 
 } // namespace kernelscope

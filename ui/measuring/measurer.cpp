@@ -46,12 +46,8 @@ void Measurer::end(const std::optional<Error>& error) {
     emit busyChanged();
 }
 
-void Measurer::setProgress(double fraction) {
-    emit progressed(fraction);
-}
-
 void Measurer::stop() {
-    m_study.stop();
+    m_task.stop();
 }
 
 void Measurer::guard(QAction* action) {

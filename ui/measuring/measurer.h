@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/measuring/lab.h"
+#include "core/analysis/tasks/long_task.h"
 
 #include <QObject>
 
@@ -19,15 +19,20 @@ public:
     /// The open job on `devices`. Throws where it cannot run.
     RunRequest request(const QList<DeviceInfo>& devices) const;
 
-    /// Stops the ordinary run, and does `work(lab, sender)` on another thread. `owner` gets the events.
+    /// Stops the ordinary run, and does `work(context, sender)` on another thread. `owner` gets the events.
     template <class Event, class Work, class OnEvent>
     void start(QWidget* owner, const QString& activity, Work work, OnEvent onEvent) {
         begin(owner, activity);
-        const auto events = std::make_shared<Stream<Event>>(m_study.start<Event>(std::move(work)));
+        const auto events = std::make_shared<Stream<Event>>(m_task.start<Event>(std::move(work)));
         m_events = events;
-        events->connect(this, std::move(onEvent), [this](const std::optional<Error>& error) { end(error); });
+        events->connect(
+            this,
+            [this, onEvent](const Event& event) {
+                onEvent(event);
+                emit progressed(m_task.progress().value_or(0));
+            },
+            [this](const std::optional<Error>& error) { end(error); });
     }
-    void setProgress(double fraction);
     /// What has been found so far stays.
     void stop();
 
@@ -47,7 +52,7 @@ private:
     void end(const std::optional<Error>& error);
 
     Workbench& m_bench;
-    Study m_study;
+    LongTask m_task;
     std::shared_ptr<void> m_events;
     QWidget* m_owner = nullptr;
     QString m_activity;

@@ -41,7 +41,7 @@ void addCheckAction(Workbench& bench) {
                                   .message = "Checking on the simulator…",
                                   .hint = "Press Check again to stop."}});
         task->start([job = JobSnapshot(bench)](
-                        const std::stop_token& stop) { return checkJob(job.forSimulator(stop), stop); },
+                        TaskContext& context) { return checkJob(context, job.forSimulator(context)); },
                     [action, &bench](const CheckReport& report) {
                         action->setChecked(false);
                         emit bench.showFindings(checkMessages(report));

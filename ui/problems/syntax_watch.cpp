@@ -44,7 +44,7 @@ void SyntaxWatch::check() {
         return;
     const auto ignore = [](const Error&) {}; // The next build says what is wrong.
     const auto askClang = [](const RunRequest& request) {
-        return [request](const std::stop_token& stop) { return syntaxErrors(request, stop); };
+        return [request](TaskContext& context) { return syntaxErrors(context, request); };
     };
     const auto take = [this](const QList<Diagnostic>& errors) {
         m_errors = errors;

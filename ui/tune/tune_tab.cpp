@@ -101,7 +101,7 @@ void TuneTab::start() {
         const Sweep sweep = parseSweep(m_sweep->text());
         const qsizetype known = request.job.params.size();
         defineMissingAxes(request.job, sweep, request.unsaved);
-        const qsizetype count = settingsOf(sweep, request.job).size();
+        settingsOf(sweep, request.job); // Refuses a wrong sweep before the earlier results are dropped.
         for (const Diagnostic& warning : overriddenDefines(request, sweep).mid(0, 1))
             m_banner->tell(Severity::Warning, warning.message + ' ' + warning.hint,
                            {{"Show", [this, warning] {
@@ -111,16 +111,15 @@ void TuneTab::start() {
         m_stale = false;
         m_defines = request.job.params.mid(known);
         m_device = request.devices[0].name;
-        m_measurer.start<Variant>(
+        m_measurer.start<Tuning>(
             this, "Tuning…",
-            [request, sweep](Lab& lab, const Sender<Variant>& to) {
-                tune(lab, request, sweep, [&](Variant variant) { to.send(std::move(variant)); });
+            [request, sweep](TaskContext& context, const Sender<Tuning>& to) {
+                tune(context, request, sweep, [&](const Tuning& soFar) { to.send(soFar); });
             },
-            [this, count, document = m_document](const Variant& variant) {
+            [this, document = m_document](const Tuning& soFar) {
                 if (document != m_document)
                     return m_measurer.stop();
-                m_tuning.add(variant);
-                m_measurer.setProgress(double(m_tuning.variants.size()) / double(count));
+                m_tuning = soFar;
                 present();
             });
     } catch (const Error& error) {

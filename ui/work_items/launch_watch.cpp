@@ -42,7 +42,7 @@ void LaunchWatch::refresh() {
             readout();
     };
     m_task.start(
-        [request = m_bench.runs().request(), kernels = m_bench.document().kernels()](const std::stop_token&) {
+        [request = m_bench.runs().request(), kernels = m_bench.document().kernels()](TaskContext&) {
             if (kernels.isEmpty() || request.devices.isEmpty())
                 refuse("The work-items appear here once the kernel has been built.");
             DataFiles dataFiles;

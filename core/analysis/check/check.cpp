@@ -19,8 +19,8 @@ struct Inspection : CheckReport {
 
 class Checker {
 public:
-    Checker(const RunRequest& request, const std::stop_token& stop)
-        : m_simulator(request, stop), m_program(request.job, request.unsaved) {}
+    Checker(TaskContext& context, const RunRequest& request, QList<Finding>& found)
+        : m_simulator(context, request), m_found(found), m_program(request.job, request.unsaved) {}
 
     CheckReport check() {
         const Sample sample = m_simulator.atTrueSize();
@@ -131,13 +131,20 @@ private:
 
     Inspection simulate(const Sample& sample, SimulatorMode mode, double share) {
         const Landmarks landmarks(sample.planned.job);
-        const RecordedRun run = m_simulator.run(landmarks.job, mode, share, landmarks.source);
+        RecordedRun run;
+        try {
+            run = m_simulator.run(landmarks.job, mode, share, landmarks.source);
+        } catch (const TaskStopped& stopped) {
+            keep(findingsIn(parseSimulatorLog(stopped.unfinishedRun.driverText), sample.planned, m_program));
+            throw;
+        }
         const std::optional<Error>& error = run.outcome.error;
         if (error && (error->kind() == Error::Kind::Input || error->kind() == Error::Kind::Build))
             throw Error(*error);
         const SimulatorLog log = parseSimulatorLog(run.driverText);
         Inspection result;
         result.findings = findingsIn(log, sample.planned, m_program);
+        keep(result.findings);
         result.timedOut = run.outcome.status == Status::Timeout;
         result.cutShort = log.cutShort;
         result.seconds = run.outcome.seconds;
@@ -165,6 +172,12 @@ private:
         return result;
     }
 
+    void keep(QList<Finding> findings) {
+        dropConsequences(findings);
+        if (findings.size() > m_found.size())
+            m_found = findings;
+    }
+
     /// A read that is out of bounds or too early gives an unset value, which is no fault of its own.
     static void dropConsequences(QList<Finding>& findings) {
         QList<Finding> causes = findings;
@@ -185,6 +198,8 @@ private:
     }
 
     Simulator m_simulator;
+    /// The result if the check is stopped.
+    QList<Finding>& m_found;
     ProgramText m_program;
     bool m_partOnly = false;
 };
@@ -192,6 +207,10 @@ private:
 } // namespace
 
 QString CheckReport::verdict() const {
+    if (stopped)
+        return findings.isEmpty() ? "Check was stopped before it had a result."
+                                  : QString("Check found %1 before it was stopped.")
+                                        .arg(countText(findings.size(), "fault"));
     if (!findings.isEmpty())
         return QString("Check found %1.").arg(countText(findings.size(), "fault"));
     if (!obstacle.isEmpty())
@@ -200,8 +219,13 @@ QString CheckReport::verdict() const {
         .arg(whole ? "" : " in what was simulated");
 }
 
-CheckReport checkJob(const RunRequest& request, const std::stop_token& stop) {
-    return Checker(request, stop).check();
+CheckReport checkJob(TaskContext& context, const RunRequest& request) {
+    QList<Finding> found;
+    try {
+        return Checker(context, request, found).check();
+    } catch (const TaskStopped&) {
+        return {.findings = found, .stopped = true};
+    }
 }
 
 } // namespace kernelscope

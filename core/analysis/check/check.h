@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/analysis/check/findings.h"
-#include "core/engine/run_request.h"
-
-#include <stop_token>
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -15,14 +13,16 @@ struct CheckReport {
     QString obstacle;
     /// Every work-item of every launch was simulated, at the true size.
     bool whole = false;
+    /// The check was stopped early. `findings` has what it had found by then.
+    bool stopped = false;
 
-    bool isClean() const { return findings.isEmpty() && obstacle.isEmpty(); }
+    bool isClean() const { return findings.isEmpty() && obstacle.isEmpty() && !stopped; }
     /// One sentence.
     QString verdict() const;
 };
 
 /// Looks for bad accesses, races, divergent barriers and uninitialised values on Oclgrind. The request's
 /// devices are ignored. Blocks; throws where the job is wrong or does not build, or Oclgrind is missing.
-CheckReport checkJob(const RunRequest& request, const std::stop_token& stop = {});
+CheckReport checkJob(TaskContext& context, const RunRequest& request);
 
 } // namespace kernelscope

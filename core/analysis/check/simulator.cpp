@@ -81,7 +81,7 @@ double Sample::partFactor() const {
     return part > 0 ? planned.items() / part : 1;
 }
 
-Simulator::Simulator(const RunRequest& request, std::stop_token stop)
+Simulator::Simulator(TaskContext& context, const RunRequest& request)
     : m_request{.job = request.job,
                 .devices = {simulatorDevice()},
                 .unsaved = request.unsaved,
@@ -89,17 +89,16 @@ Simulator::Simulator(const RunRequest& request, std::stop_token stop)
                 .timeoutSeconds =
                     request.timeoutSeconds > 0 ? request.timeoutSeconds : defaultSimulationSeconds,
                 .environment = simulatorEnvironment({})},
-      m_stop(std::move(stop)),
+      m_context(context),
       m_limits(limitsOf(m_request.devices[0])) {
     // A job too large to simulate must still be planned, to be made smaller.
     m_limits.bufferBytes = m_limits.globalBytes = qint64(1) << 50;
     m_limits.sharesHostMemory = false;
     m_request.job.checks.clear();
     m_request.job.reductions.clear();
-    Engine engine;
     RunRequest plain = m_request;
     plain.job.options += " -cl-opt-disable";
-    m_built = buildOf(engine, plain, m_stop);
+    m_built = m_context.build(plain);
     if (m_request.job.steps.isEmpty())
         refuse("The job has no steps, so there is nothing to simulate.");
 }
@@ -183,8 +182,10 @@ RecordedRun Simulator::run(Job job, SimulatorMode mode, double share, const QStr
         request.unsaved.insert(request.job.sources.last(), extra);
     }
     // A worker of its own, since Oclgrind's limit of messages holds for the life of a process.
-    Engine engine;
-    RecordedRun recorded = recordRun(engine, request, m_stop);
+    constexpr int lane = 1;
+    m_context.closeWorkers(lane);
+    RecordedRun recorded = m_context.record(request, lane);
+    m_context.closeWorkers(lane);
     m_spent += recorded.outcome.seconds;
     return recorded;
 }

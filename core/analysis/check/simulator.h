@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/planning/planned_job.h"
-#include "core/analysis/planning/recorded_run.h"
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -29,11 +29,11 @@ struct SimulatorMode {
 };
 
 /// One job on Oclgrind, which is about 1,000 times slower than a CPU. Every call blocks, and throws once
-/// `stop` is requested. Belongs to one thread.
+/// the task is stopped. Belongs to one thread.
 class Simulator {
 public:
     /// Builds the request's job, whatever its devices; its timeout is for all runs together.
-    Simulator(const RunRequest& request, std::stop_token stop);
+    Simulator(TaskContext& context, const RunRequest& request);
 
     /// The job as it is, with the local sizes that the simulator will use.
     PlannedJob full() { return planned(withLocalSizes(m_request.job)); }
@@ -55,7 +55,7 @@ private:
     Sample sampleOf(const Job& job);
 
     RunRequest m_request;
-    std::stop_token m_stop;
+    TaskContext& m_context;
     DeviceLimits m_limits;
     Built m_built;
     DataFiles m_files;

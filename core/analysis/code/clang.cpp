@@ -43,8 +43,8 @@ const QString& clangPath() {
     return path;
 }
 
-ClangResult runClang(const RunRequest& request, const ProgramText& program, const QStringList& arguments,
-                     const std::stop_token& stop) {
+ClangResult runClang(TaskContext& context, const RunRequest& request, const ProgramText& program,
+                     const QStringList& arguments) {
     static const QRegularExpression message(R"(^<stdin>:(\d+):(\d+): (?:fatal )?error: (.*)$)",
                                             QRegularExpression::MultilineOption);
     if (clangPath().isEmpty())
@@ -58,9 +58,10 @@ ClangResult runClang(const RunRequest& request, const ProgramText& program, cons
     clang.closeWriteChannel();
     const QDeadlineTimer deadline(std::chrono::seconds(20));
     while (!clang.waitForFinished(10) && clang.state() != QProcess::NotRunning) {
-        if (stop.stop_requested() || deadline.hasExpired()) {
+        if (context.isStopped() || deadline.hasExpired()) {
             clang.kill();
             clang.waitForFinished();
+            context.checkpoint();
             throw Error(Error::Kind::Device, "clang did not finish.");
         }
     }
@@ -76,10 +77,10 @@ ClangResult runClang(const RunRequest& request, const ProgramText& program, cons
     return {explained(errors, program), QString::fromUtf8(clang.readAllStandardOutput())};
 }
 
-QList<Diagnostic> syntaxErrors(const RunRequest& request, const std::stop_token& stop) {
+QList<Diagnostic> syntaxErrors(TaskContext& context, const RunRequest& request) {
     // This target has every extension and feature, so it accepts the most that a driver might.
-    return runClang(request, ProgramText(request.job, request.unsaved),
-                    {"-fsyntax-only", "-target", "spir64", "-cl-std=CL3.0"}, stop)
+    return runClang(context, request, ProgramText(request.job, request.unsaved),
+                    {"-fsyntax-only", "-target", "spir64", "-cl-std=CL3.0"})
         .errors;
 }
 

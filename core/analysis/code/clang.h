@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/engine/run_request.h"
+#include "core/analysis/tasks/task_context.h"
 #include "core/model/source/program_text.h"
-
-#include <stop_token>
 
 // The machine's clang, as a second opinion beside the driver's compiler. Every call but the first blocks.
 namespace kernelscope {
@@ -19,10 +17,10 @@ struct ClangResult {
 
 /// Compiles `program` with `arguments` and the job's defines and OpenCL options. Throws where clang is
 /// missing, crashes, hangs or is stopped.
-ClangResult runClang(const RunRequest& request, const ProgramText& program, const QStringList& arguments,
-                     const std::stop_token& stop);
+ClangResult runClang(TaskContext& context, const RunRequest& request, const ProgramText& program,
+                     const QStringList& arguments);
 
-/// In a tenth of a driver's time.
-QList<Diagnostic> syntaxErrors(const RunRequest& request, const std::stop_token& stop = {});
+/// Checks the syntax of the job's sources, in about a tenth of the time of a driver's build.
+QList<Diagnostic> syntaxErrors(TaskContext& context, const RunRequest& request);
 
 } // namespace kernelscope

@@ -1,7 +1,6 @@
 #include "core/analysis/code/compiled_code.h"
 
 #include "core/analysis/code/clang.h"
-#include "core/analysis/planning/recorded_run.h"
 
 namespace kernelscope {
 namespace {
@@ -51,7 +50,7 @@ std::pair<QString, QStringList> clangTarget(CodeForm form) {
     }
 }
 
-CompiledCode driverCode(RunRequest request, Engine& engine, const std::stop_token& stop) {
+CompiledCode driverCode(TaskContext& context, RunRequest request) {
     if (request.devices.isEmpty() || !showsDriverCode(request.devices[0]))
         throw Error(Error::Kind::Device, "Only NVIDIA's driver hands out code that can be read. Tick such a "
                                          "device, or choose one of clang's forms.");
@@ -59,15 +58,15 @@ CompiledCode driverCode(RunRequest request, Engine& engine, const std::stop_toke
     request.job.options += " -nv-line-info";
     return {
         QString("From the driver of %1, which turns this into machine code.").arg(request.devices[0].name),
-        listingOfAssembly(QString::fromUtf8(buildOf(engine, request, stop).binary))};
+        listingOfAssembly(QString::fromUtf8(context.build(request).binary))};
 }
 
-CompiledCode clangCode(const RunRequest& request, const ProgramText& program, CodeForm form,
-                       const std::stop_token& stop) {
+CompiledCode clangCode(TaskContext& context, const RunRequest& request, const ProgramText& program,
+                       CodeForm form) {
     const auto [target, arguments] = clangTarget(form);
     const QString level = request.job.options.contains("-cl-opt-disable") ? "-O0" : "-O2";
     const ClangResult result =
-        runClang(request, program, QStringList{"-cl-std=CL1.2", level, "-S", "-o", "-"} + arguments, stop);
+        runClang(context, request, program, QStringList{"-cl-std=CL1.2", level, "-S", "-o", "-"} + arguments);
     if (!result.errors.isEmpty())
         throw Error(
             Error::Kind::Build,
@@ -89,11 +88,10 @@ bool showsDriverCode(const DeviceInfo& device) {
     return device.platform == "NVIDIA CUDA";
 }
 
-CompiledCode compiledCode(const RunRequest& request, CodeForm form, Engine& engine,
-                          const std::stop_token& stop) {
+CompiledCode compiledCode(TaskContext& context, const RunRequest& request, CodeForm form) {
     const ProgramText program(request.job, request.unsaved);
-    CompiledCode code = form == CodeForm::Driver ? driverCode(request, engine, stop)
-                                                 : clangCode(request, program, form, stop);
+    CompiledCode code =
+        form == CodeForm::Driver ? driverCode(context, request) : clangCode(context, request, program, form);
     for (ListingLine& listed : code.lines) {
         if (listed.line > 0) {
             const Diagnostic place = program.located({.line = listed.line});

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/analysis/code/listing.h"
-#include "core/engine/engine.h"
-
-#include <stop_token>
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -21,7 +19,6 @@ struct CompiledCode {
 bool showsDriverCode(const DeviceInfo& device);
 
 /// For the request's first device. Blocks, and throws where the source does not compile.
-CompiledCode compiledCode(const RunRequest& request, CodeForm form, Engine& engine,
-                          const std::stop_token& stop = {});
+CompiledCode compiledCode(TaskContext& context, const RunRequest& request, CodeForm form);
 
 } // namespace kernelscope

@@ -7,6 +7,7 @@
 #include <QRandomGenerator>
 
 #include <latch>
+#include <thread>
 
 namespace kernelscope {
 namespace {
@@ -19,13 +20,13 @@ QString fingerprintOf(const RunRequest& request) {
 /// Takes one device through a comparison.
 class DeviceTimer {
 public:
-    DeviceTimer(Lab& lab, RunRequest request, JobTiming& timing)
-        : m_lab(lab), m_request(std::move(request)), m_timing(timing) {
+    DeviceTimer(TaskContext& context, RunRequest request, JobTiming& timing)
+        : m_context(context), m_request(std::move(request)), m_timing(timing) {
         m_request.transfers = Transfers::Repeated;
     }
 
     bool warmUp() {
-        const Outcome outcome = m_lab.run(m_request);
+        const Outcome outcome = m_context.run(m_request);
         if (!finished(outcome))
             return false;
         if (const QString wrong = failedCheckText(outcome); !wrong.isEmpty())
@@ -41,7 +42,7 @@ public:
     }
 
     bool timeRun() {
-        const Outcome outcome = m_lab.run(m_request);
+        const Outcome outcome = m_context.run(m_request);
         if (!finished(outcome))
             return false;
         const DeviceShare& times = outcome.devices[0];
@@ -59,7 +60,7 @@ public:
         // No cache, ours or the driver's, has seen these options.
         request.job.options +=
             QString(" -DKERNELSCOPE_BUILD=%1").arg(QRandomGenerator::system()->generate64());
-        const Outcome outcome = m_lab.run(request);
+        const Outcome outcome = m_context.run(request);
         if (!finished(outcome))
             return false;
         if (counts)
@@ -76,7 +77,7 @@ private:
         return false;
     }
 
-    Lab& m_lab;
+    TaskContext& m_context;
     RunRequest m_request;
     JobTiming& m_timing;
 };
@@ -91,46 +92,64 @@ QString phaseLabel(Phase phase) {
     return QStringList{"Build", "Upload", "Kernel", "Read-back", "Launch to result"}.at(int(phase));
 }
 
-void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report) {
+void compareDevices(TaskContext& context, const RunRequest& request,
+                    const std::function<void(TimingUpdate)>& report) {
     constexpr int builds = 4;
     const QString fingerprint = fingerprintOf(request);
     QString referenceName;
     QMap<QString, Array> reference;
-    for (int device = 0; device < request.devices.size(); ++device) {
+    for (int device = 0; device < request.devices.size() && !context.isStopped(); ++device) {
         JobTiming timing{.title = request.job.title, .fingerprint = fingerprint};
-        const auto tell = [&](double part) {
-            report({device, timing, (device + part) / double(request.devices.size())});
+        const auto update = [&](double part) {
+            context.reportProgress((device + part) / double(request.devices.size()));
+            report({device, timing});
         };
-        tell(0);
-        DeviceTimer timer(lab, aloneOn(request, request.devices[device]), timing);
-        bool going = timer.warmUp();
-        if (going && referenceName.isEmpty()) {
-            referenceName = request.devices[device].name;
-            reference = timing.buffers;
-        } else if (going) {
-            timing.against = referenceName;
-            for (const auto [name, array] : std::as_const(timing.buffers).asKeyValueRange()) {
-                timing.differences << differenceOf(reference[name], array, [&] { lab.checkpoint(); });
-                timing.differences.last().buffer = name;
+        update(0);
+        DeviceTimer timer(context, aloneOn(request, request.devices[device]), timing);
+        try {
+            bool going = timer.warmUp();
+            if (going && referenceName.isEmpty()) {
+                referenceName = request.devices[device].name;
+                reference = timing.buffers;
+            } else if (going) {
+                timing.against = referenceName;
+                for (const auto [name, array] : std::as_const(timing.buffers).asKeyValueRange()) {
+                    timing.differences << differenceOf(reference[name], array, [&] { context.checkpoint(); });
+                    timing.differences.last().buffer = name;
+                }
             }
+            while (going && !timedEnough(timing[Phase::Whole])) {
+                update(0.2 + 0.03 * double(timing[Phase::Whole].samples.size()));
+                going = timer.timeRun();
+            }
+            for (int build = 0; going && build < builds && timing[Phase::Build].most() < 5; ++build) {
+                update(0.5 + 0.5 * build / builds);
+                // The warm-up may have come from the driver's cache, and left its compiler cold.
+                going = timer.timeBuild(build > 0);
+            }
+            if (going)
+                timing.status = Status::Finished;
+        } catch (const TaskStopped&) {
+            timing.status = Status::Cancelled;
         }
-        while (going && !timedEnough(timing[Phase::Whole])) {
-            tell(0.2 + 0.03 * double(timing[Phase::Whole].samples.size()));
-            going = timer.timeRun();
-        }
-        for (int build = 0; going && build < builds && timing[Phase::Build].most() < 5; ++build) {
-            tell(0.5 + 0.5 * build / builds);
-            // The warm-up may have come from the driver's cache, and left its compiler cold.
-            going = timer.timeBuild(build > 0);
-        }
-        if (going)
-            timing.status = Status::Finished;
-        tell(1);
+        update(1);
     }
 }
 
-void raceDevices(Lab& lab, const RunRequest& request, const std::function<void(RaceEvent)>& report) {
+void raceDevices(TaskContext& context, const RunRequest& request,
+                 const std::function<void(RaceEvent)>& report) {
     std::latch ready(request.devices.size());
+    std::mutex progressMutex;
+    QList<double> fractions(request.devices.size());
+    const auto follow = [&](int device, const RunEvent& event) {
+        report({device, event});
+        const auto* progress = std::get_if<Progress>(&event);
+        if (!progress && !std::holds_alternative<Outcome>(event))
+            return;
+        const std::lock_guard lock(progressMutex);
+        fractions[device] = progress ? progress->fraction : 1;
+        context.reportProgress(std::ranges::min(fractions));
+    };
     const auto race = [&](int device) {
         RunRequest own = unchecked(request);
         own.devices = {request.devices[device]};
@@ -138,13 +157,13 @@ void raceDevices(Lab& lab, const RunRequest& request, const std::function<void(R
         own.job.navigation.reset();
         std::optional<Outcome> prepared;
         try {
-            prepared = lab.run(preparing(own), {}, device);
+            prepared = context.run(preparing(own), {}, device);
             ready.arrive_and_wait();
             if (prepared->status != Status::Finished)
-                return report({device, *prepared});
+                return follow(device, *prepared);
             own.live = true;
-            lab.run(own, [&](const RunEvent& event) { report({device, event}); }, device);
-        } catch (const Lab::Stopped&) {
+            context.run(own, [&](const RunEvent& event) { follow(device, event); }, device);
+        } catch (const TaskStopped&) {
             if (!prepared)
                 ready.count_down();
             report({device, Outcome{.status = Status::Cancelled}});

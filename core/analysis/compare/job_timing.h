@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/analysis/compare/difference.h"
-#include "core/analysis/measuring/lab.h"
 #include "core/analysis/measuring/timing.h"
+#include "core/analysis/tasks/task_context.h"
 
 #include <array>
 
@@ -43,13 +43,15 @@ struct JobTiming {
 struct TimingUpdate {
     int device = 0;
     JobTiming timing;
-    /// Of the whole comparison.
-    double fraction = 0;
 };
 
 /// Runs the job whole on each of the request's devices in turn: a warm-up, timed runs, and fresh
 /// builds. Outputs are compared with those of the first device that finishes. Blocks.
-void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report);
+///
+/// If it is stopped, the device in progress keeps its samples and Status::Cancelled, and later devices are
+/// not reported.
+void compareDevices(TaskContext& context, const RunRequest& request,
+                    const std::function<void(TimingUpdate)>& report);
 
 struct RaceEvent {
     int device = 0;
@@ -58,6 +60,7 @@ struct RaceEvent {
 
 /// Prepares the job on all the request's devices, then starts them together, each on all of it. `report` is
 /// called from several threads. Blocks.
-void raceDevices(Lab& lab, const RunRequest& request, const std::function<void(RaceEvent)>& report);
+void raceDevices(TaskContext& context, const RunRequest& request,
+                 const std::function<void(RaceEvent)>& report);
 
 } // namespace kernelscope

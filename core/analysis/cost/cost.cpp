@@ -26,7 +26,7 @@ QMap<QString, double> itemsByKernel(const PlannedJob& planned, bool part) {
 
 class CostCounter {
 public:
-    CostCounter(const RunRequest& request, const std::stop_token& stop) : m_simulator(request, stop) {}
+    CostCounter(TaskContext& context, const RunRequest& request) : m_simulator(context, request) {}
 
     Cost count() {
         const Rates rates = measure();
@@ -142,8 +142,8 @@ QString Cost::text(const CostMeasure& measure) const {
                            : QLocale(QLocale::English).toString(total[measure.key], 'f', 0);
 }
 
-Cost countCost(const RunRequest& request, const std::stop_token& stop) {
-    return CostCounter(request, stop).count();
+Cost countCost(TaskContext& context, const RunRequest& request) {
+    return CostCounter(context, request).count();
 }
 
 } // namespace kernelscope

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/analysis/cost/instruction_counts.h"
-#include "core/engine/run_request.h"
-
-#include <stop_token>
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -24,6 +22,6 @@ struct Cost {
 };
 
 /// Counts on Oclgrind; the request's devices are ignored. Blocks, and throws where it cannot count.
-Cost countCost(const RunRequest& request, const std::stop_token& stop = {});
+Cost countCost(TaskContext& context, const RunRequest& request);
 
 } // namespace kernelscope

@@ -2,12 +2,12 @@
 
 #include "core/analysis/export/program_writer.h"
 #include "core/analysis/lessons/lesson.h"
-#include "core/analysis/planning/recorded_run.h"
 #include "core/model/job_file.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
 #include <QDir>
+#include <QScopeGuard>
 
 namespace kernelscope {
 namespace {
@@ -59,14 +59,56 @@ ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program) {
     return files;
 }
 
+/// Makes `path` and the folders above it, and puts each new one at the front of `made`.
+void makeFolders(const QString& path, QStringList& made) {
+    if (QFileInfo(path).isDir())
+        return;
+    makeFolders(QFileInfo(path).path(), made);
+    if (!QDir().mkdir(path))
+        refuse(QString("Cannot make the folder %1.").arg(path));
+    made.prepend(path);
+}
+
+QStringList writeAllOrNone(const TaskContext& context, const ExportedFiles& files, const QDir& target) {
+    ExportedFiles missing;
+    QStringList paths;
+    for (const auto [name, bytes] : files.asKeyValueRange()) {
+        paths << QDir::cleanPath(target.absoluteFilePath(name));
+        const QFileInfo present(paths.last());
+        if (!present.exists())
+            missing.insert(paths.last(), bytes);
+        else if (present.size() != bytes.size() || contentsOf(paths.last()) != bytes)
+            refuse(QString("%1 already exists, and would be lost. Choose another folder, or remove it.")
+                       .arg(paths.last()));
+    }
+
+    QStringList madeFiles;
+    QStringList madeFolders;
+    // Half a program is of no use, and would pass for a whole one.
+    auto undo = qScopeGuard([&] {
+        for (const QString& path : std::as_const(madeFiles))
+            QFile::remove(path);
+        for (const QString& path : std::as_const(madeFolders))
+            QDir().rmdir(path);
+    });
+    for (const auto [path, bytes] : missing.asKeyValueRange()) {
+        context.checkpoint();
+        makeFolders(QFileInfo(path).path(), madeFolders);
+        writeFile(path, bytes);
+        madeFiles << path;
+    }
+    undo.dismiss();
+    return paths;
+}
+
 } // namespace
 
 QStringList exportKindNames() {
     return {"cpp", "python", "job"};
 }
 
-QStringList exportJob(const RunRequest& request, ExportKind kind, const QString& folder, Engine& engine,
-                      const std::stop_token& stop) {
+QStringList exportJob(TaskContext& context, const RunRequest& request, ExportKind kind,
+                      const QString& folder) {
     if (request.job.steps.isEmpty())
         refuse("The job has no steps, so there is nothing to export.");
     const ProgramText program(request.job, request.unsaved);
@@ -74,28 +116,13 @@ QStringList exportJob(const RunRequest& request, ExportKind kind, const QString&
     if (kind == ExportKind::JobFolder) {
         files = jobFolder(request, program);
     } else {
-        const Built built = buildOf(engine, request, stop);
+        const Built built = context.build(request);
         DataFiles dataFiles;
         const Dialect& dialect = kind == ExportKind::Cpp ? cppDialect() : pythonDialect();
         files = ProgramWriter({request.job, built.kernels, limitsOf(request.devices[0]), dataFiles}, dialect)
                     .write(program);
     }
-
-    const QDir target(folder);
-    QStringList paths;
-    for (const auto [name, bytes] : files.asKeyValueRange()) {
-        paths << QDir::cleanPath(target.absoluteFilePath(name));
-        const QFileInfo present(paths.last());
-        if (present.exists() && (present.size() != bytes.size() || contentsOf(paths.last()) != bytes))
-            refuse(QString("%1 already exists, and would be lost. Choose another folder, or remove it.")
-                       .arg(paths.last()));
-    }
-    for (const auto [name, bytes] : files.asKeyValueRange()) {
-        if (const QString parent = QFileInfo(target.absoluteFilePath(name)).path(); !QDir().mkpath(parent))
-            refuse(QString("Cannot make the folder %1.").arg(parent));
-        writeFile(target.absoluteFilePath(name), bytes);
-    }
-    return paths;
+    return writeAllOrNone(context, files, QDir(folder));
 }
 
 } // namespace kernelscope

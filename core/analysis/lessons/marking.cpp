@@ -3,7 +3,6 @@
 #include "core/analysis/compare/difference.h"
 #include "core/analysis/cost/cost.h"
 #include "core/analysis/planning/coordinates.h"
-#include "core/analysis/planning/recorded_run.h"
 #include "core/model/defines.h"
 #include "core/model/wording.h"
 
@@ -51,38 +50,56 @@ CheckResult comparedWithSolution(const QString& buffer, Array expected, const Ar
 
 class Marker {
 public:
-    Marker(const Lesson& lesson, const QString& answer, const RunRequest& setting, Engine& engine,
-           const std::stop_token& stop)
-        : m_lesson(lesson), m_answer(answer), m_setting(setting), m_engine(engine), m_stop(stop) {}
+    Marker(TaskContext& context, const Lesson& lesson, const QString& answer, const RunRequest& setting)
+        : m_context(context), m_lesson(lesson), m_answer(answer), m_setting(setting) {}
 
     Marking mark() {
         Marking marking;
-        for (const auto& input : m_lesson.inputs) {
-            marking.trials << runTrial(input);
-            if (marking.trials.last().status != Status::Finished)
-                break;
-        }
-        // The simulator often knows why a run went wrong, but it would not end an endless loop either.
-        if (marking.trials.last().status == Status::Timeout)
-            return marking;
         try {
-            if (const Trial* failed = marking.failedTrial()) {
-                marking.check =
-                    checkJob(simulated(m_lesson.inputs[failed - marking.trials.constData()]), m_stop);
-                return marking;
-            }
-            for (const auto& input : m_lesson.inputs)
-                if (marking.check.isClean())
-                    marking.check = checkJob(simulated(input), m_stop);
-            if (marking.check.isClean())
-                marking.overLimit = brokenLimits();
-        } catch (const Error& error) {
-            marking.check.obstacle = error.message();
+            runTrials(marking);
+            // The simulator often knows why a run went wrong, but it would not end an endless loop either.
+            if (marking.trials.last().status != Status::Timeout)
+                simulate(marking);
+        } catch (const TaskStopped&) {
+            marking.stopped = true;
         }
+        marking.stopped = marking.stopped || marking.check.stopped;
         return marking;
     }
 
 private:
+    /// The trials take the first half of the progress, and the simulator the second.
+    double progressAfter(qsizetype inputs) const {
+        return 0.5 * double(inputs) / double(m_lesson.inputs.size());
+    }
+
+    void runTrials(Marking& marking) {
+        for (const auto& input : m_lesson.inputs) {
+            m_context.reportProgress(progressAfter(marking.trials.size()));
+            marking.trials << runTrial(input);
+            if (marking.trials.last().status != Status::Finished)
+                break;
+        }
+    }
+
+    void simulate(Marking& marking) {
+        const Trial* failed = marking.failedTrial();
+        const auto inputs =
+            failed ? m_lesson.inputs.mid(failed - marking.trials.constData(), 1) : m_lesson.inputs;
+        try {
+            for (qsizetype i = 0; i < inputs.size() && marking.check.isClean(); ++i) {
+                const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i),
+                                                       0.5 + progressAfter(i + 1));
+                marking.check = checkJob(m_context, simulated(inputs[i]));
+            }
+            const TaskContext::ProgressRange range(m_context, 1, 1);
+            if (!failed && marking.check.isClean())
+                marking.overLimit = brokenLimits();
+        } catch (const Error& error) {
+            marking.check.obstacle = error.message();
+        }
+    }
+
     RunRequest requestFor(const QString& source, const QMap<QString, Value>& input) const {
         RunRequest request{.job = m_lesson.job,
                            .devices = m_setting.devices,
@@ -110,7 +127,7 @@ private:
     QMap<QString, Array> solutionResults(const QMap<QString, Value>& input) {
         RunRequest request = requestFor(m_lesson.solution, input);
         request.read = request.job.shownBuffers();
-        const Outcome outcome = recordRun(m_engine, request, m_stop).outcome;
+        const Outcome outcome = m_context.run(request);
         if (outcome.error)
             throw Error(outcome.error->kind() == Error::Kind::Device ? Error::Kind::Device
                                                                      : Error::Kind::Input,
@@ -127,7 +144,7 @@ private:
         const QMap<QString, Array> expected =
             request.job.checks.isEmpty() ? solutionResults(input) : QMap<QString, Array>();
         request.read = expected.keys();
-        const Outcome outcome = recordRun(m_engine, request, m_stop).outcome;
+        const Outcome outcome = m_context.run(request);
         if (outcome.error && outcome.status == Status::Failed &&
             (outcome.error->kind() == Error::Kind::Build || outcome.error->kind() == Error::Kind::Device))
             throw Error(*outcome.error);
@@ -152,7 +169,7 @@ private:
     QStringList brokenLimits() const {
         if (m_lesson.atMost.isEmpty() && m_lesson.atLeast.isEmpty())
             return {};
-        const Cost cost = countCost(simulated({}), m_stop);
+        const Cost cost = countCost(m_context, simulated({}));
         Scope scope(m_lesson.job, {});
         QStringList broken;
         for (const CostMeasure& measure : costMeasures()) {
@@ -172,11 +189,10 @@ private:
         return broken;
     }
 
+    TaskContext& m_context;
     const Lesson& m_lesson;
     const QString& m_answer;
     const RunRequest& m_setting;
-    Engine& m_engine;
-    const std::stop_token& m_stop;
 };
 
 } // namespace
@@ -197,6 +213,11 @@ QString Marking::verdict() const {
     }
     if (!check.findings.isEmpty())
         return "The numbers came out right, but only by luck. " + check.findings[0].at.message;
+    if (stopped)
+        return trials.isEmpty()
+                   ? "Marking was stopped before it had a result."
+                   : QString("Marking was stopped. The numbers were right on the %1 tried so far.")
+                         .arg(countText(trials.size(), "input"));
     if (!overLimit.isEmpty())
         return "The numbers are right, but the cost is not. " + overLimit.join(' ');
     if (!check.obstacle.isEmpty())
@@ -204,9 +225,9 @@ QString Marking::verdict() const {
     return QString("Right on %1, and Check found no fault.").arg(countText(trials.size(), "input"));
 }
 
-Marking markAnswer(const Lesson& lesson, const QString& answer, const RunRequest& setting, Engine& engine,
-                   const std::stop_token& stop) {
-    return Marker(lesson, answer, setting, engine, stop).mark();
+Marking markAnswer(TaskContext& context, const Lesson& lesson, const QString& answer,
+                   const RunRequest& setting) {
+    return Marker(context, lesson, answer, setting).mark();
 }
 
 } // namespace kernelscope

@@ -2,7 +2,6 @@
 
 #include "core/analysis/check/check.h"
 #include "core/analysis/lessons/lesson.h"
-#include "core/engine/engine.h"
 
 namespace kernelscope {
 
@@ -38,12 +37,14 @@ struct Marking {
     CheckReport check;
     /// A sentence for each limit on the cost that is broken.
     QStringList overLimit;
+    /// Marking was stopped early, so the answer has not passed, whatever the trials so far say.
+    bool stopped = false;
 
     /// The first that failed, or null.
     const Trial* failedTrial() const;
     /// Something is known to be wrong with the answer. If not, it may still have gone unchecked.
     bool isWrong() const { return failedTrial() || !check.findings.isEmpty() || !overLimit.isEmpty(); }
-    bool passed() const { return !isWrong() && check.isClean(); }
+    bool passed() const { return !isWrong() && check.isClean() && !stopped; }
     /// One sentence or two.
     QString verdict() const;
 };
@@ -51,7 +52,7 @@ struct Marking {
 /// Runs the file `answer` in place of the lesson's starter: on each input, and then on the simulator, so that
 /// a race fails even where its numbers come out right. Of `setting`, the devices, unsaved texts and timeout
 /// count. Blocks; throws where the answer does not build or the lesson is at fault.
-Marking markAnswer(const Lesson& lesson, const QString& answer, const RunRequest& setting, Engine& engine,
-                   const std::stop_token& stop = {});
+Marking markAnswer(TaskContext& context, const Lesson& lesson, const QString& answer,
+                   const RunRequest& setting);
 
 } // namespace kernelscope

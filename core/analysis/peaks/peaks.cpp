@@ -13,7 +13,7 @@ namespace {
 /// Measures the peaks of one device.
 class PeakMeter {
 public:
-    PeakMeter(Lab& lab, const DeviceInfo& device) : m_lab(lab), m_device(device) {}
+    PeakMeter(TaskContext& context, const DeviceInfo& device) : m_context(context), m_device(device) {}
 
     Peaks peaks;
 
@@ -68,7 +68,7 @@ private:
     }
 
     Outcome run(const RunRequest& request) {
-        Outcome outcome = m_lab.run(request);
+        Outcome outcome = m_context.run(request);
         if (outcome.error)
             throw Error(*outcome.error);
         if (const QString wrong = failedCheckText(outcome); !wrong.isEmpty())
@@ -118,7 +118,7 @@ private:
         return waits.median();
     }
 
-    Lab& m_lab;
+    TaskContext& m_context;
     const DeviceInfo& m_device;
 };
 
@@ -154,22 +154,30 @@ const QList<PeakKind>& peakKinds() {
     return kinds;
 }
 
-Peaks measurePeaks(Lab& lab, const DeviceInfo& device,
-                   const std::function<void(const Peaks&, double fraction)>& report) {
-    PeakMeter meter(lab, device);
+Peaks measurePeaks(TaskContext& context, const DeviceInfo& device,
+                   const std::function<void(const Peaks&)>& report) {
+    PeakMeter meter(context, device);
+    const auto update = [&](double fraction) {
+        context.reportProgress(fraction);
+        report(meter.peaks);
+    };
     if (device.kind == DeviceKind::Simulator) {
         meter.peaks.errors.insert(peakKinds().first().key, "A simulator has no peaks to measure.");
-        report(meter.peaks, 1);
+        update(1);
         return meter.peaks;
     }
     constexpr double kindsShare = 0.8;
     double done = 0;
-    for (const PeakKind& kind : peakKinds()) {
-        meter.measure(kind);
-        report(meter.peaks, kindsShare * ++done / double(peakKinds().size()));
+    try {
+        for (const PeakKind& kind : peakKinds()) {
+            meter.measure(kind);
+            update(kindsShare * ++done / double(peakKinds().size()));
+        }
+        meter.measureWorkingSets([&](double part) { update(kindsShare + (1 - kindsShare) * part); });
+    } catch (const TaskStopped&) {
+        meter.peaks.stopped = true;
     }
-    meter.measureWorkingSets([&](double part) { report(meter.peaks, kindsShare + (1 - kindsShare) * part); });
-    report(meter.peaks, 1);
+    update(1);
     return meter.peaks;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/measuring/lab.h"
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -31,6 +31,8 @@ struct Peaks {
     /// GB/s by the bytes in the working set.
     QMap<double, double> workingSets;
     bool deviceClock = true;
+    /// The measurement was stopped early, so an absent figure may only be unmeasured.
+    bool stopped = false;
 
     bool isEmpty() const { return values.isEmpty() && errors.isEmpty(); }
 };
@@ -39,7 +41,8 @@ struct Peaks {
 inline const QString workingSetsKey = "working_sets";
 
 /// Runs the jobs in kernels/peaks, and reports all that is known after each. Blocks for some seconds.
-Peaks measurePeaks(Lab& lab, const DeviceInfo& device,
-                   const std::function<void(const Peaks&, double fraction)>& report);
+Peaks measurePeaks(
+    TaskContext& context, const DeviceInfo& device,
+    const std::function<void(const Peaks&)>& report = [](const Peaks&) {});
 
 } // namespace kernelscope

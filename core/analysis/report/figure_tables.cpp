@@ -234,6 +234,8 @@ QStringList peakRemarks(const DeviceRecords& all) {
     for (const DeviceRecord& record : records) {
         for (const auto [key, message] : record.peaks.errors.asKeyValueRange())
             remarks << QString("%1, %2: %3").arg(record.label(), key, message);
+        if (record.peaks.stopped)
+            remarks << record.label() + ": stopped before all its peaks were measured.";
         if (!record.peaks.deviceClock)
             onWallClock << record.label();
     }

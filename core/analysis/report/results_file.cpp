@@ -55,7 +55,8 @@ double figureAt(const JsonReader& at) {
 }
 
 Peaks peaksAt(const JsonReader& at) {
-    Peaks peaks{.deviceClock = at["clock"].choice(storedClocks) == 0};
+    Peaks peaks{.deviceClock = at["clock"].choice(storedClocks) == 0,
+                .stopped = at["stopped"].value().toBool()};
     for (const PeakKind& kind : peakKinds())
         if (const double value = figureAt(at[kind.key]); value > 0)
             peaks.values.insert(kind.key, value);
@@ -120,6 +121,8 @@ QJsonObject peaksJson(const Peaks& peaks) {
         errors[key] = message;
     if (!errors.isEmpty())
         json["errors"] = errors;
+    if (peaks.stopped)
+        json["stopped"] = true;
     return json;
 }
 

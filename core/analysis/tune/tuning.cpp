@@ -49,8 +49,10 @@ private:
 
 class VariantTimer {
 public:
-    VariantTimer(Lab& lab, const RunRequest& request, Sweep sweep)
-        : m_lab(lab), m_request(aloneOn(request, request.devices.value(0))), m_sweep(std::move(sweep)) {
+    VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep)
+        : m_context(context),
+          m_request(aloneOn(request, request.devices.value(0))),
+          m_sweep(std::move(sweep)) {
         // Otherwise a variant that writes nothing would pass with the output of the one before it.
         for (BufferSpec& buffer : m_request.job.buffers)
             buffer.overwritten = false;
@@ -63,7 +65,7 @@ public:
         if (request.timeoutSeconds == 0)
             request.timeoutSeconds = m_firstSeconds ? std::max(3.0, 20 * *m_firstSeconds) : 60;
         QElapsedTimer sinceBuilt;
-        Outcome outcome = m_lab.run(request, [&](const RunEvent& event) {
+        Outcome outcome = m_context.run(request, [&](const RunEvent& event) {
             if (const auto* built = std::get_if<Built>(&event)) {
                 m_built = *built;
                 sinceBuilt.start();
@@ -85,7 +87,7 @@ public:
         request.read.clear();
         Variant variant{.setting = setting, .onlyOnZeros = !m_variesInputs};
         while (!timedEnough(variant.kernelSeconds)) {
-            outcome = m_lab.run(request);
+            outcome = m_context.run(request);
             if (outcome.status != Status::Finished)
                 return {setting, statusOfFailure(outcome), outcome.error};
             variant.kernelSeconds.samples << outcome.devices[0].kernelSeconds;
@@ -104,7 +106,7 @@ private:
         if (!m_variesInputs || varied == request.job)
             return {};
         request.job = varied;
-        const Outcome outcome = m_lab.run(request);
+        const Outcome outcome = m_context.run(request);
         if (outcome.status != Status::Finished && m_variedReference.isEmpty()) {
             m_variesInputs = false;
             return {};
@@ -115,7 +117,7 @@ private:
         return wrong.isEmpty() ? wrong : "With varied values in the inputs that are not set: " + wrong;
     }
 
-    Lab& m_lab;
+    TaskContext& m_context;
     RunRequest m_request;
     std::optional<double> m_firstSeconds;
     Sweep m_sweep;
@@ -124,20 +126,13 @@ private:
     Reference m_variedReference;
     /// False where the job itself fails on varied inputs, as when they are indices.
     bool m_variesInputs = true;
-    Checkpoint m_checkpoint = [this] { m_lab.checkpoint(); };
+    Checkpoint m_checkpoint = [this] { m_context.checkpoint(); };
 };
 
 } // namespace
 
 QString variantStatusName(VariantStatus status) {
     return QStringList{"ok", "invalid", "wrong", "crashed", "timeout"}.at(int(status));
-}
-
-void Tuning::add(const Variant& variant) {
-    if (variant.setting.isEmpty())
-        baseline = variant;
-    else
-        variants << variant;
 }
 
 const Variant* Tuning::best() const {
@@ -151,10 +146,13 @@ const Variant* Tuning::best() const {
 
 QString Tuning::summary(const QString& device) const {
     const Variant* winner = best();
+    const QString stop =
+        stopped ? QString("Stopped after %1. ").arg(countText(variants.size(), "variant")) : QString();
     if (!winner)
-        return "No variant worked on " + device + '.';
-    QString text = QString("Best: %1, in %2")
-                       .arg(settingText(sweep, winner->setting), secondsText(winner->kernelSeconds.median()));
+        return stop + (stopped ? "None had worked on " : "No variant worked on ") + device + '.';
+    QString text =
+        stop + QString(stopped ? "Best so far: %1, in %2" : "Best: %1, in %2")
+                   .arg(settingText(sweep, winner->setting), secondsText(winner->kernelSeconds.median()));
     if (baseline && baseline->status == VariantStatus::Ok) {
         const Timings& before = baseline->kernelSeconds;
         text += (winner->kernelSeconds.median() < before.least() ? ", against " : ": no clear gain over ") +
@@ -167,13 +165,25 @@ QString Tuning::summary(const QString& device) const {
     return text;
 }
 
-void tune(Lab& lab, const RunRequest& request, const Sweep& sweep,
-          const std::function<void(Variant)>& report) {
+Tuning tune(TaskContext& context, const RunRequest& request, const Sweep& sweep,
+            const std::function<void(const Tuning&)>& report) {
     const QList<Setting> settings = settingsOf(sweep, request.job);
-    VariantTimer timer(lab, request, sweep);
-    report(timer.measure({}, {}));
-    for (const Setting& setting : settings)
-        report(timer.measure(sweep, setting));
+    VariantTimer timer(context, request, sweep);
+    Tuning tuning{sweep};
+    try {
+        context.reportProgress(0);
+        tuning.baseline = timer.measure({}, {});
+        report(tuning);
+        for (const Setting& setting : settings) {
+            tuning.variants << timer.measure(sweep, setting);
+            context.reportProgress(double(tuning.variants.size()) / double(settings.size()));
+            report(tuning);
+        }
+    } catch (const TaskStopped&) {
+        tuning.stopped = true;
+        report(tuning);
+    }
+    return tuning;
 }
 
 } // namespace kernelscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/measuring/lab.h"
 #include "core/analysis/measuring/timing.h"
+#include "core/analysis/tasks/task_context.h"
 #include "core/analysis/tune/sweep.h"
 
 namespace kernelscope {
@@ -28,8 +28,9 @@ struct Tuning {
     std::optional<Variant> baseline;
     /// In the order of settingsOf().
     QList<Variant> variants;
+    /// The sweep was stopped early, so a quicker variant may not have been tried.
+    bool stopped = false;
 
-    void add(const Variant& variant);
     /// The quickest that is Ok, or null.
     const Variant* best() const;
     /// The best, and the time of the job as it stands.
@@ -38,8 +39,9 @@ struct Tuning {
 
 /// Runs the job as it stands and then each variant, whole on the request's first device. A variant is
 /// verified by the job's checks, or without any, against the first run that finished, also on varied inputs.
-/// Blocks.
-void tune(Lab& lab, const RunRequest& request, const Sweep& sweep,
-          const std::function<void(Variant)>& report);
+/// Reports the results so far after each variant, and when it is stopped. Blocks.
+Tuning tune(
+    TaskContext& context, const RunRequest& request, const Sweep& sweep,
+    const std::function<void(const Tuning&)>& report = [](const Tuning&) {});
 
 } // namespace kernelscope
