@@ -1,5 +1,5 @@
 #include "app/commands/command_line.h"
-#include "ui/run_window.h"
+#include "ui/shell/run_window.h"
 
 #include <QCoreApplication>
 

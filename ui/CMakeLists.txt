@@ -2,16 +2,28 @@ find_package(Qt6 REQUIRED COMPONENTS PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 
+# Sets `result` to the given folders and all that lie below them.
+function(kernelscope_folders_in result)
+    list(TRANSFORM ARGN APPEND /* OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE folders CONFIGURE_DEPENDS ${patterns})
+    list(TRANSFORM folders REPLACE "/[^/]*$" "")
+    list(REMOVE_DUPLICATES folders)
+    set(${result} ${folders} PARENT_SCOPE)
+endfunction()
+
+# The workbench does not link QtWidgets, so a widget in it does not compile.
+add_library(kernelscope_workbench STATIC)
+kernelscope_folders_in(folders workbench)
+kernelscope_sources(kernelscope_workbench ${folders} PRECOMPILE <QtCore>)
+target_link_libraries(kernelscope_workbench PUBLIC kernelscope_analysis Qt6::Gui)
+set_target_properties(kernelscope_workbench PROPERTIES AUTOMOC ON)
+
+# tests/package/layers_test.cpp keeps the includes among these folders pointing one way.
 add_library(kernelscope_ui STATIC)
-kernelscope_sources(kernelscope_ui . PRECOMPILE <QtWidgets>)
-file(GLOB entries CONFIGURE_DEPENDS *)
-foreach(entry IN LISTS entries)
-    if(IS_DIRECTORY ${entry})
-        kernelscope_sources(kernelscope_ui ${entry})
-    endif()
-endforeach()
+kernelscope_folders_in(folders widgets viewers panes shell)
+kernelscope_sources(kernelscope_ui ${folders} PRECOMPILE <QtWidgets>)
 target_link_libraries(kernelscope_ui
-    PUBLIC kernelscope_analysis Qt6::Widgets
+    PUBLIC kernelscope_workbench Qt6::Widgets
     PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
 target_compile_definitions(kernelscope_ui PRIVATE KERNELSCOPE_WINDOW_VERSION="${PROJECT_VERSION}")
 set_target_properties(kernelscope_ui PROPERTIES AUTOMOC ON)

@@ -31,20 +31,21 @@ public:
     explicit Output(bool json) : m_json(json) {}
 
     bool isJson() const { return m_json; }
-    /// Printed at the end, also after an error.
+    /// The JSON object. It is printed at the end, also after an error.
     QJsonObject object;
 
-    /// A line for people only.
+    /// Prints a line on stdout, unless the output is JSON.
     void say(const QString& line) const;
-    /// Aligned columns, for people only.
+    /// Prints aligned columns on stdout, unless the output is JSON.
     void table(const QList<QStringList>& rows) const;
     /// What a kernel printed: on stdout, unless that is for JSON.
     void relay(const Printed& printed) const;
     /// A line on stderr.
     void warn(const QString& line) const;
-    /// As compilers print them, and under the key `diagnostics`. Repeats are dropped.
+    /// Prints the diagnostics as a compiler would, and adds them to the key `diagnostics`. Repeats are
+    /// dropped.
     void report(const QList<Diagnostic>& diagnostics);
-    /// As a note, and under the key `assumed`.
+    /// Prints the assumptions as a note, and sets the key `assumed`.
     void report(const QList<Assumption>& assumed);
     /// Draws a bar where stderr is a terminal. Any other output removes it.
     void progress(double fraction) const;
@@ -81,7 +82,8 @@ int runCommand(Command command, const Options& options);
 /// A path as people know it: from the working directory where it lies below, and a bundled file by name.
 QString shownPath(const QString& path);
 
-/// Refused at the start, a bad name for an output file does not cost the user a long run.
+/// Throws if the folder of an output file does not exist. Call it early, so that a wrong name does not waste
+/// a long run.
 void requireFolderOf(const QString& file);
 
 int devicesCommand(TaskContext& context, const Options& options, Output& output);

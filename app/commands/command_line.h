@@ -8,7 +8,7 @@ struct Invocation {
     /// Null for the window.
     Command command = nullptr;
     Options options;
-    /// Set where all has been said already: the help, the version or a mistake.
+    /// Set if parsing has already printed the help, the version or an error, so that the program only exits.
     std::optional<int> exitStatus;
 };
 

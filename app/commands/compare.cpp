@@ -13,7 +13,7 @@ std::optional<Outcome> completeOnAny(TaskContext& context, RunRequest& request, 
                                      Output& output) {
     std::optional<Outcome> firstFailure;
     for (const DeviceInfo& device : std::as_const(request.devices)) {
-        RunRequest attempt = aloneOn(request, device);
+        RunRequest attempt = wholeOnDevice(request, device);
         const std::optional<Outcome> failure = completeJob(context, attempt, options, output);
         if (!failure) {
             request.job = attempt.job;

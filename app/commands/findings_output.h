@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// As compilers print errors, and under the keys `findings` and `notes`.
+/// Prints the findings as a compiler prints errors, and sets the keys `findings` and `notes`.
 void reportFindings(const CheckReport& report, Output& output);
 
 } // namespace kernelscope

@@ -1,14 +1,12 @@
 #include "app/commands/job_choice.h"
 
+#include "core/model/bare_file.h"
 #include "core/model/defines.h"
 #include "core/model/files/catalog.h"
-#include "core/model/inference.h"
 #include "core/model/wording.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
-
-#include <ranges>
 
 namespace kernelscope {
 namespace {
@@ -81,63 +79,21 @@ const KernelSignature& chosenKernel(const QList<KernelSignature>& kernels, const
     return kernels[std::max<qsizetype>(0, names.indexOf(wanted))];
 }
 
-/// Without --global, the first buffer that is loaded or sized gives the global size.
-QList<Expression> globalSizeOf(const Options& options, const Job& inferred) {
+LaunchChoices launchChoicesOf(const Options& options, const QList<KernelSignature>& kernels) {
+    LaunchChoices choices{.kernel = chosenKernel(kernels, options.kernel).name};
     if (!options.global.isEmpty())
-        return sizesOf(options.global, "--global");
-    const qsizetype dimensions = inferred.steps[0].global.size();
-    if (!options.load.isEmpty()) {
-        const QString name = assignmentOf(options.load[0], "--load").first;
-        if (dimensions == 1)
-            return {name + ".count"};
-        return QList<Expression>{name + ".width", name + ".height", name + ".depth"}.first(dimensions);
-    }
+        choices.global = sizesOf(options.global, "--global");
+    if (!options.local.isEmpty())
+        choices.local = sizesOf(options.local, "--local");
+    if (!options.load.isEmpty())
+        choices.loadedBuffer = assignmentOf(options.load[0], "--load").first;
     for (const QString& assignment : options.size) {
         const auto [name, text] = assignmentOf(assignment, "--size");
-        if (const auto sizes = sizesOf(text, "--size"); inferred.buffer(name) && sizes.size() == dimensions)
-            return sizes;
+        choices.sizes.append({name, sizesOf(text, "--size")});
     }
-    return {};
-}
-
-Job bareJob(Job job, const Built& built, const Options& options) {
-    const KernelSignature& kernel = chosenKernel(built.kernels, options.kernel);
-    const Job inferred = inferJob(job, kernel, built.source, Inputs::Zeros);
-    if (const QList<Expression> global = globalSizeOf(options, inferred); global.isEmpty()) {
-        job = inferred;
-    } else {
-        job.steps = {Step{.kernel = kernel.name}};
-        setGlobalSize(job, global);
-        job = inferJob(job, kernel, built.source, Inputs::Zeros);
-    }
-    if (!options.local.isEmpty()) {
-        job.steps[0].local = sizesOf(options.local, "--local");
-        for (const ArgumentInfo& argument : kernel.arguments)
-            if (argument.kind == ArgumentKind::Local)
-                job.param(argument.name)->value = productOf(job.steps[0].local);
-    }
-    // Setting one part of an argument leaves the others 0, and not at the 1 that stands in for no value.
     for (const QString& assignment : options.set)
-        if (Param* param = job.param(leadingName(assignment)); param && !param->value.isObject())
-            param->value = {};
-    return job;
-}
-
-QList<Assumption> assumptionsBeside(const Options& options, const Job& job, const Built& built) {
-    QStringList given;
-    for (const QString& assignment : options.set)
-        given << leadingName(assignment);
-    for (const QString& name : options.size | std::views::transform(leadingName))
-        given << (job.buffer(name) ? name + ".size" : name);
-    QList<Assumption> assumed =
-        assumptionsOf(job, chosenKernel(built.kernels, options.kernel), built.source, Inputs::Zeros);
-    if (!options.global.isEmpty() || !globalSizeOf(options, job).isEmpty())
-        given << "global";
-    assumed.removeIf([&](const Assumption& each) { return given.contains(each.name); });
-    if (const QStringList global = globalSizeOf(options, job); options.global.isEmpty() && !global.isEmpty())
-        assumed.prepend({"global", valueFromText(global.join(", ")),
-                         "the size of the first buffer that is loaded or given a size"});
-    return assumed;
+        choices.setNames << leadingName(assignment);
+    return choices;
 }
 
 } // namespace
@@ -204,10 +160,11 @@ std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, co
     const RecordedRun recorded = context.record(building);
     if (recorded.outcome.status != Status::Finished)
         return recorded.outcome;
-    const Built& built = recorded.built;
-    request.job = bareJob(request.job, built, options);
+    const BareFile file(recorded.built.kernels, recorded.built.source, Inputs::Zeros);
+    const LaunchChoices choices = launchChoicesOf(options, recorded.built.kernels);
+    request.job = file.newJob(request.job, choices);
     applyOverrides(request.job, options);
-    request.assumed = assumptionsBeside(options, request.job, built);
+    request.assumed = file.assumptions(request.job, choices);
     output.report(request.assumed);
     return std::nullopt;
 }

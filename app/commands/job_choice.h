@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// NAME=VALUE, taken apart. `option` is for the error.
+/// Splits NAME=VALUE. `option` names the option in the error message.
 std::pair<QString, QString> assignmentOf(const QString& text, const char* option);
 
 /// Throws where `job` has no such buffer.

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Of repeated timings; 0 for none.
+/// Returns 0 for an empty list.
 double median(QList<double> values);
 
 } // namespace kernelscope

@@ -38,8 +38,12 @@ QString DrivenWindow::text(const QString& name) const {
     return label ? label->text() : QString();
 }
 
-void DrivenWindow::trigger(const QString& action) {
-    required(bench().action(action), action)->trigger();
+QAction* DrivenWindow::action(const QString& name) const {
+    return menuBar()->findChild<QAction*>(name);
+}
+
+void DrivenWindow::trigger(const QString& name) {
+    required(action(name), name)->trigger();
 }
 
 void DrivenWindow::enter(const QString& field, const QString& text) {

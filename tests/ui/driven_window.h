@@ -2,7 +2,7 @@
 
 #include "tests/support/scratch.h"
 #include "tests/support/test_registry.h"
-#include "ui/main_window.h"
+#include "ui/shell/main_window.h"
 
 namespace kernelscope::test {
 
@@ -27,7 +27,9 @@ public:
     /// Of a label; empty where it is not visible.
     QString text(const QString& name) const;
 
-    void trigger(const QString& action);
+    /// The menu entry with this text, without its ampersand and ellipsis.
+    QAction* action(const QString& name) const;
+    void trigger(const QString& name);
     /// Types over a field, and presses Enter.
     void enter(const QString& field, const QString& text);
     void choose(const QString& comboBox, const QString& item);

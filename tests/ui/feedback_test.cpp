@@ -1,6 +1,6 @@
 // What the window shows around a result: messages, staleness, times and figures.
 #include "tests/ui/driven_window.h"
-#include "ui/run/share_bar.h"
+#include "ui/panes/run/share_bar.h"
 
 #include <QSignalSpy>
 #include <QtWidgets>
@@ -133,8 +133,8 @@ private slots:
         DrivenWindow window("blur");
         QCOMPARE(window.settle().status, Status::Finished);
         QTest::keyClick(window.windowHandle(), Qt::Key_F12);
-        QVERIFY(!window.bench().action("Compare")->isEnabled());
-        QTRY_VERIFY_WITH_TIMEOUT(window.bench().action("Compare")->isEnabled(), 120'000);
+        QVERIFY(!window.action("Compare")->isEnabled());
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), 120'000);
         QCOMPARE(window.text("Compare message"), "");
         auto* times = window.control<QAbstractScrollArea>("Times");
         times->grab();

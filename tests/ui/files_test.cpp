@@ -228,7 +228,7 @@ private slots:
         QApplication::sendEvent(window.windowHandle(), &drop);
         QTRY_COMPARE(window.source(), kernelWriting("2"));
 
-        QMenu* recent = window.bench().menu(Menu::File).findChild<QMenu*>();
+        QMenu* recent = window.host().menu(Menu::File).findChild<QMenu*>();
         emit recent->aboutToShow();
         QCOMPARE(recent->actions().size(), 2);
         recent->actions().last()->trigger();

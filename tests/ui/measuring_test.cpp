@@ -19,7 +19,7 @@ class MeasuringTest : public QObject {
 
     static bool measure(DrivenWindow& window, const QString& action) {
         window.trigger(action);
-        return QTest::qWaitFor([&] { return window.bench().action(action)->isEnabled(); }, 120'000);
+        return QTest::qWaitFor([&] { return window.action(action)->isEnabled(); }, 120'000);
     }
 
     static void showPage(DrivenWindow& window, const QString& title) {
@@ -144,7 +144,7 @@ private slots:
         window.enter("Values to sweep", "group=1");
         VERIFY_CONTAINS(window.text("Tune message"), "no 'group' to sweep");
         window.enter("Values to sweep", "group_size=48,32 strips=8");
-        QTRY_VERIFY_WITH_TIMEOUT(window.bench().action("Apply best")->isEnabled(), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Apply best")->isEnabled(), 120'000);
         VERIFY_CONTAINS(chartText(window, "Tuning"), "48 wrong");
         window.trigger("Apply best");
         QCOMPARE(window.document().job().param("group_size")->value, 32);
@@ -162,9 +162,9 @@ private slots:
             window.trigger(action);
             QTest::qWait(700);
             QVERIFY(window.control("Progress"));
-            QVERIFY(!window.bench().action("Compare")->isEnabled());
+            QVERIFY(!window.action("Compare")->isEnabled());
             window.trigger("Stop");
-            QTRY_VERIFY_WITH_TIMEOUT(window.bench().action("Compare")->isEnabled(), 30'000);
+            QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), 30'000);
             // The window's own.
             QVERIFY(livingWorkers().size() <= 2);
         }

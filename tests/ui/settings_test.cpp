@@ -68,7 +68,7 @@ private slots:
         window.trigger("Open");
         QCOMPARE(window.document().path(), lab.path("point.cl"));
 
-        QMenu* recent = window.bench().menu(Menu::File).findChild<QMenu*>();
+        QMenu* recent = window.host().menu(Menu::File).findChild<QMenu*>();
         emit recent->aboutToShow();
         QCOMPARE(recent->actions().last()->text(), lab.path("divide.cl"));
     }

@@ -1,7 +1,7 @@
 #include "core/analysis/code/clang.h"
 #include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
-#include "ui/work_items/index_grid.h"
+#include "ui/panes/work_items/index_grid.h"
 
 #include <QSignalSpy>
 #include <QtWidgets>
@@ -61,7 +61,7 @@ private slots:
         window.trigger("Check");
         VERIFY_CONTAINS(problems(window), "Checking");
         window.trigger("Check");
-        VERIFY_CONTAINS(problems(window), "stopped before it had a result");
+        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("stopped before it had a result"), patience);
     }
 
     void aLessonIsMarkedAndKept() {

@@ -1,10 +1,11 @@
 #include "ui/shell/file_commands.h"
 
-#include "ui/shell/settings.h"
-#include "ui/shell/workbench.h"
-#include "ui/theme/icons.h"
+#include "ui/panes/pane_host.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/theme/icons.h"
+#include "ui/workbench/settings.h"
+#include "ui/workbench/workbench.h"
 
 #include <QAbstractButton>
 #include <QFileInfo>
@@ -22,29 +23,32 @@ constexpr const char* recentKey = "files/recent";
 
 } // namespace
 
-FileCommands::FileCommands(Workbench& bench)
-    : m_bench(bench), m_document(bench.document()), m_drafts(m_document), m_watcher(m_document) {
-    QToolBar& tools = bench.toolBar();
+FileCommands::FileCommands(Workbench& bench, PaneHost& host)
+    : m_bench(bench),
+      m_host(host),
+      m_document(bench.document()),
+      m_drafts(m_document),
+      m_watcher(m_document) {
+    QToolBar& tools = host.toolBar();
     tools.addAction(
-        bench.addAction({Menu::File, "&New kernel", "new", "Start from a small kernel", QKeySequence::New},
-                        [&bench] { emit bench.openJob(starterKernel); }));
-    tools.addAction(bench.addAction(
-        {Menu::File, "&Open…", "open", "Open a kernel or a job", QKeySequence::Open}, [&bench] {
-            const QString path = askOpenPath(&bench.window(), "Open", {"Kernels and jobs (*.cl *.job.json)"});
+        host.addAction({Menu::File, "&New kernel", "new", "Start from a small kernel", QKeySequence::New},
+                       [&bench] { emit bench.openJob(starterKernel); }));
+    tools.addAction(host.addAction(
+        {Menu::File, "&Open…", "open", "Open a kernel or a job", QKeySequence::Open}, [&bench, &host] {
+            const QString path = askOpenPath(&host.window(), "Open", {"Kernels and jobs (*.cl *.job.json)"});
             if (!path.isEmpty())
                 emit bench.openJob(path);
         }));
-    m_recent = bench.menu(Menu::File).addMenu(icon("recent"), "Open &recent");
-    bench.menu(Menu::File).addSeparator();
-    tools.addAction(bench.addAction(
+    m_recent = host.menu(Menu::File).addMenu(icon("recent"), "Open &recent");
+    host.menu(Menu::File).addSeparator();
+    tools.addAction(host.addAction(
         {Menu::File, "&Save", "save", "Save every changed file", QKeySequence::Save}, [this] { save(); }));
     tools.addSeparator();
-    bench.addAction(
-        {Menu::File, "Save &as…", "save", "Save under another name", QKeySequence("Ctrl+Shift+S")},
-        [this] { saveAs(); });
-    QAction* asJob =
-        bench.addAction({Menu::File, "Save as &job…", "sliders", "Keep the form's values in a job file"},
-                        [this] { saveAsJob(); });
+    host.addAction({Menu::File, "Save &as…", "save", "Save under another name", QKeySequence("Ctrl+Shift+S")},
+                   [this] { saveAs(); });
+    QAction* asJob = host.addAction(
+        ActionId::SaveAsJob, {Menu::File, "Save as &job…", "sliders", "Keep the form's values in a job file"},
+        [this] { saveAsJob(); });
 
     connect(&m_document, &Document::jobChanged, asJob, [this, asJob] {
         asJob->setEnabled(m_document.isInferred() && !m_document.job().steps.isEmpty());
@@ -109,7 +113,7 @@ bool FileCommands::mayClose() {
         QMessageBox question(QMessageBox::NoIcon, "Unsaved changes",
                              QString("Save the changes to %1?").arg(m_document.title()),
                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
-                             &m_bench.window());
+                             &m_host.window());
         question.setTextFormat(Qt::PlainText);
         if (m_document.hasUnsavedForm())
             question.setInformativeText("The values in the form are saved as a job file.");
@@ -133,7 +137,7 @@ bool FileCommands::mayOverwrite(const QString& spared) {
             continue;
         QMessageBox question(QMessageBox::NoIcon, "Changed on disk", file->conflict(),
                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
-                             &m_bench.window());
+                             &m_host.window());
         question.setTextFormat(Qt::PlainText);
         question.setInformativeText("Overwrite the file with your text, or reload it and drop your edits? "
                                     "To keep both, cancel and save under another name.");
@@ -157,7 +161,7 @@ bool FileCommands::attemptSave(const std::function<void()>& write) {
 }
 
 bool FileCommands::save() {
-    commitTyping(m_bench.window());
+    commitTyping(m_host.window());
     if (isBundled(m_document.path()))
         return saveAs();
     return mayOverwrite() && attemptSave([this] { m_document.save(); });
@@ -168,9 +172,9 @@ bool FileCommands::saveAs() {
     if (!bare && !isBundled(m_document.path()))
         return saveAsJob();
     const QString path =
-        bare ? askSavePath(&m_bench.window(), "Save the kernel", QFileInfo(m_document.path()).baseName(),
+        bare ? askSavePath(&m_host.window(), "Save the kernel", QFileInfo(m_document.path()).baseName(),
                            {"Kernel (*.cl)"})
-             : askFolder(&m_bench.window(), "Choose a folder for your copy of " + m_document.title());
+             : askFolder(&m_host.window(), "Choose a folder for your copy of " + m_document.title());
     if (path.isEmpty() || !mayOverwrite(path == m_document.path() ? QString() : m_document.path()) ||
         !attemptSave([&] { bare ? m_document.saveSourceAs(path) : m_document.saveCopyIn(path); }))
         return false;
@@ -181,11 +185,11 @@ bool FileCommands::saveAs() {
 }
 
 bool FileCommands::saveAsJob() {
-    commitTyping(m_bench.window());
+    commitTyping(m_host.window());
     if (isBundled(m_document.path()) && !saveAs())
         return false;
     const QFileInfo file(m_document.path());
-    const QString path = askSavePath(&m_bench.window(), "Save the job", file.path() + '/' + file.baseName(),
+    const QString path = askSavePath(&m_host.window(), "Save the job", file.path() + '/' + file.baseName(),
                                      {"Job (*.job.json)"});
     const bool leavesJobFile = !m_document.isInferred() && path != m_document.path();
     if (path.isEmpty() || !mayOverwrite(leavesJobFile ? m_document.path() : QString()) ||

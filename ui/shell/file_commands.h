@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/document/disk_watcher.h"
-#include "ui/document/drafts.h"
+#include "ui/workbench/document/disk_watcher.h"
+#include "ui/workbench/document/drafts.h"
 
 #include <functional>
 
@@ -9,12 +9,13 @@ class QMenu;
 
 namespace kernelscope {
 
+class PaneHost;
 class Workbench;
 
 /// Opens and saves documents so that no work is lost, and fills the File menu. UI thread.
 class FileCommands : public QObject {
 public:
-    explicit FileCommands(Workbench& bench);
+    FileCommands(Workbench& bench, PaneHost& host);
 
     /// Opens `job`; with none, the work that a killed window left unsaved, or else the Mandelbrot
     /// with an offer of the file that was open last.
@@ -28,16 +29,17 @@ private:
     void offerLastWork();
     void fillRecent();
     void remember();
-    // These are false after an error or where the user cancels.
-    /// Asks about each file that changed on disk under its edits, but for the one at `spared`.
+    // These return false after an error, or if the user cancels.
+    /// Asks before overwriting each edited file that has changed on disk, except the one at `spared`.
     bool mayOverwrite(const QString& spared = {});
-    /// Runs `write`, and takes away what an earlier attempt had to say.
+    /// Runs `write`, and clears the message of an earlier attempt.
     bool attemptSave(const std::function<void()>& write);
     bool save();
     bool saveAs();
     bool saveAsJob();
 
     Workbench& m_bench;
+    PaneHost& m_host;
     Document& m_document;
     Drafts m_drafts;
     DiskWatcher m_watcher;

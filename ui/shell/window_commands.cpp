@@ -1,9 +1,9 @@
 #include "ui/shell/window_commands.h"
 
-#include "ui/manual/manual_window.h"
-#include "ui/shell/focus_order.h"
-#include "ui/shell/workbench.h"
+#include "ui/panes/pane_host.h"
+#include "ui/shell/manual/manual_window.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/focus_order.h"
 #include "ui/widgets/tab_stack.h"
 
 #include <QApplication>
@@ -16,7 +16,7 @@
 namespace kernelscope {
 namespace {
 
-QString shortcutsPage(Workbench& bench) {
+QString shortcutsPage(PaneHost& host) {
     QString rows;
     const auto addRow = [&](const QString& keys, const QString& what) {
         rows +=
@@ -28,40 +28,40 @@ QString shortcutsPage(Workbench& bench) {
     addRow("Tab, Shift+Tab",
            "Go to the next or previous control. In the editor they indent, and F6 leaves it.");
     for (const Menu menu : {Menu::Run, Menu::File, Menu::Edit, Menu::View, Menu::Help})
-        for (const QAction* action : bench.menu(menu).actions())
+        for (const QAction* action : host.menu(menu).actions())
             if (!action->shortcut().isEmpty())
                 addRow(action->shortcut().toString(QKeySequence::NativeText),
                        action->toolTip().section(" (", 0, -2));
     return "<table cellpadding='4'>" + rows + "</table>";
 }
 
-void addHelpCommands(Workbench& bench) {
-    QAction* manual = bench.addAction(
-        {Menu::Help, "Man&ual", "report", "Read the tour and the reference pages", Qt::Key_F1},
-        [&bench, window = std::make_shared<QPointer<ManualWindow>>()] {
-            if (!*window)
-                *window = new ManualWindow(&bench.window(), bench.theme());
-            (*window)->show();
-            (*window)->raise();
-            (*window)->activateWindow();
-        });
-    QMenu& help = bench.menu(Menu::Help);
+void addHelpCommands(PaneHost& host) {
+    QAction* manual =
+        host.addAction({Menu::Help, "Man&ual", "report", "Read the tour and the reference pages", Qt::Key_F1},
+                       [&host, window = std::make_shared<QPointer<ManualWindow>>()] {
+                           if (!*window)
+                               *window = new ManualWindow(&host.window(), host.theme());
+                           (*window)->show();
+                           (*window)->raise();
+                           (*window)->activateWindow();
+                       });
+    QMenu& help = host.menu(Menu::Help);
     help.insertAction(help.actions().first(), manual);
-    bench.addAction(
+    host.addAction(
         {Menu::Help, "&Keys and mouse", "keyboard", "List the shortcuts", QKeySequence("Shift+F1")},
-        [&bench, page = std::make_shared<QPointer<QTextBrowser>>()] {
+        [&host, page = std::make_shared<QPointer<QTextBrowser>>()] {
             if (!*page) {
                 *page = new QTextBrowser;
                 (*page)->setAccessibleName("Keys and mouse");
                 (*page)->setFrameShape(QFrame::NoFrame);
-                (*page)->setHtml(shortcutsPage(bench));
-                bench.resultTabs().add(*page, "Keys");
-                bench.resultTabs().makeClosable(*page);
+                (*page)->setHtml(shortcutsPage(host));
+                host.resultTabs().add(*page, "Keys");
+                host.resultTabs().makeClosable(*page);
             }
-            bench.resultTabs().setCurrent(*page);
+            host.resultTabs().setCurrent(*page);
         });
-    bench.addAction({Menu::Help, "&About Kernelscope", "info", "Show the version"}, [&bench] {
-        QMessageBox::about(&bench.window(), "About Kernelscope",
+    host.addAction({Menu::Help, "&About Kernelscope", "info", "Show the version"}, [&host] {
+        QMessageBox::about(&host.window(), "About Kernelscope",
                            QString("<h3>Kernelscope %1</h3><p>An explorer for OpenCL devices and kernels.</p>"
                                    "<p>The window uses Qt, QScintilla and QCustomPlot. The last two are "
                                    "licensed under the GPL, version 3.</p>")
@@ -71,35 +71,35 @@ void addHelpCommands(Workbench& bench) {
 
 } // namespace
 
-void addWindowCommands(Workbench& bench) {
-    Theme* theme = &bench.theme();
-    QMainWindow* window = &bench.window();
-    bench.addAction({Menu::View, "N&ext pane", "right", "Move the keyboard to the next pane", Qt::Key_F6},
-                    [window] { focusNextPane(*window, true); });
-    bench.addAction({Menu::View, "Pre&vious pane", "left", "Move the keyboard to the previous pane",
-                     QKeySequence("Shift+F6")},
-                    [window] { focusNextPane(*window, false); });
-    bench.menu(Menu::View).addSeparator();
-    QAction* dark = bench.addAction(
+void addWindowCommands(PaneHost& host) {
+    Theme* theme = &host.theme();
+    QMainWindow* window = &host.window();
+    host.addAction({Menu::View, "N&ext pane", "right", "Move the keyboard to the next pane", Qt::Key_F6},
+                   [window] { focusNextPane(*window, true); });
+    host.addAction({Menu::View, "Pre&vious pane", "left", "Move the keyboard to the previous pane",
+                    QKeySequence("Shift+F6")},
+                   [window] { focusNextPane(*window, false); });
+    host.menu(Menu::View).addSeparator();
+    QAction* dark = host.addAction(
         {Menu::View, "Dar&k theme", "theme", "Switch between light and dark", QKeySequence("Ctrl+T")},
         [theme](bool on) { theme->setDark(on); });
     dark->setCheckable(true);
     dark->setChecked(theme->isDark());
     QAction* larger =
-        bench.addAction({Menu::View, "&Larger text", "zoom-in", "Enlarge all text", QKeySequence::ZoomIn},
-                        [theme] { theme->setZoom(theme->zoom() + 1); });
+        host.addAction({Menu::View, "&Larger text", "zoom-in", "Enlarge all text", QKeySequence::ZoomIn},
+                       [theme] { theme->setZoom(theme->zoom() + 1); });
     larger->setShortcuts({larger->shortcut(), QKeySequence("Ctrl+=")});
-    bench.addAction({Menu::View, "S&maller text", "zoom-out", "Shrink all text", QKeySequence::ZoomOut},
-                    [theme] { theme->setZoom(theme->zoom() - 1); });
-    bench.addAction(
+    host.addAction({Menu::View, "S&maller text", "zoom-out", "Shrink all text", QKeySequence::ZoomOut},
+                   [theme] { theme->setZoom(theme->zoom() - 1); });
+    host.addAction(
         {Menu::View, "Normal &text", "text", "Use the desktop's text size", QKeySequence("Ctrl+0")},
         [theme] { theme->setZoom(0); });
-    bench.addAction({Menu::View, "F&ull screen", "fit", "Fill the screen, or stop filling it", Qt::Key_F11},
-                    [window] { window->setWindowState(window->windowState() ^ Qt::WindowFullScreen); });
-    bench.menu(Menu::File).addSeparator();
-    bench.addAction({Menu::File, "&Quit", "quit", "Close the window", QKeySequence("Ctrl+Q")},
-                    [window] { window->close(); });
-    addHelpCommands(bench);
+    host.addAction({Menu::View, "F&ull screen", "fit", "Fill the screen, or stop filling it", Qt::Key_F11},
+                   [window] { window->setWindowState(window->windowState() ^ Qt::WindowFullScreen); });
+    host.menu(Menu::File).addSeparator();
+    host.addAction({Menu::File, "&Quit", "quit", "Close the window", QKeySequence("Ctrl+Q")},
+                   [window] { window->close(); });
+    addHelpCommands(host);
 }
 
 } // namespace kernelscope

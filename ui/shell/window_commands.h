@@ -2,9 +2,9 @@
 
 namespace kernelscope {
 
-class Workbench;
+class PaneHost;
 
 /// Moving between panes, theme, text size, full screen, Quit and the Help menu.
-void addWindowCommands(Workbench& bench);
+void addWindowCommands(PaneHost& host);
 
 } // namespace kernelscope

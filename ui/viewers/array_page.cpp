@@ -1,6 +1,6 @@
 #include "ui/viewers/array_page.h"
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme/theme.h"
 
 namespace kernelscope {
 namespace {

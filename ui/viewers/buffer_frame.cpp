@@ -10,7 +10,7 @@ namespace kernelscope {
 
 void Coverage::add(qint64 first, qint64 count, int device) {
     m_count += count;
-    Stretch stretch{first, first + count, device};
+    Range stretch{first, first + count, device};
     if (const auto before = m_byEnd.find(first); before != m_byEnd.end() && before->device == device) {
         stretch.first = before->first;
         m_byEnd.erase(before);
@@ -23,8 +23,8 @@ int Coverage::deviceAt(qint64 index) const {
     return found != m_byEnd.end() && found->first <= index ? found->device : -1;
 }
 
-QList<Coverage::Stretch> Coverage::within(qint64 first, qint64 end) const {
-    QList<Stretch> parts;
+QList<Coverage::Range> Coverage::within(qint64 first, qint64 end) const {
+    QList<Range> parts;
     for (auto it = m_byEnd.upperBound(first); it != m_byEnd.end() && it->first < end; ++it)
         parts.append({std::max(first, it->first), std::min(end, it->end), it->device});
     return parts;

@@ -10,22 +10,22 @@ namespace kernelscope {
 /// Which elements of an array have arrived, and from which device. A plain value for any thread.
 class Coverage {
 public:
-    struct Stretch {
+    struct Range {
         qint64 first = 0;
         qint64 end = 0;
         int device = 0;
     };
 
-    /// Stretches must not overlap.
+    /// Ranges must not overlap.
     void add(qint64 first, qint64 count, int device);
     qint64 count() const { return m_count; }
     /// -1 where the element has not arrived.
     int deviceAt(qint64 index) const;
     /// The parts that lie in [first, end), in order.
-    QList<Stretch> within(qint64 first, qint64 end) const;
+    QList<Range> within(qint64 first, qint64 end) const;
 
 private:
-    QMap<qint64, Stretch> m_byEnd;
+    QMap<qint64, Range> m_byEnd;
     qint64 m_count = 0;
 };
 
@@ -47,12 +47,12 @@ struct BufferFrame {
     /// Calls `visit(index)` for every `stride`th element in [first, end) that has arrived.
     template <class Visit>
     void forEach(qint64 first, qint64 end, qint64 stride, Visit visit) const {
-        for (const Coverage::Stretch& stretch : arrived.within(first, end))
+        for (const Coverage::Range& stretch : arrived.within(first, end))
             for (qint64 i = stretch.first; i < stretch.end; i += stride)
                 visit(i);
     }
 
-    /// Of the finite values among every `stride`th element; (0, 1) where there are none.
+    /// The lowest and highest finite value among every `stride`th element, or (0, 1) if there is none.
     ValueRange extent(const Leaf& leaf, qint64 stride = 1) const;
     /// "x 3  y 8  =  1742"; empty for an element that has not arrived.
     QString readout(qint64 index) const;

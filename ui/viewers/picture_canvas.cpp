@@ -1,6 +1,6 @@
 #include "ui/viewers/picture_canvas.h"
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -23,7 +23,7 @@ PictureCanvas::PictureCanvas() {
     setCursor(Qt::CrossCursor);
 }
 
-void PictureCanvas::present(const BufferFrame& frame, const Region& place) {
+void PictureCanvas::present(const BufferFrame& frame, const PlaneView& place) {
     m_frame = frame;
     m_place = place;
     render();
@@ -34,7 +34,7 @@ void PictureCanvas::setShading(const Shading& shading) {
     render();
 }
 
-void PictureCanvas::setCamera(const Region& camera) {
+void PictureCanvas::setCamera(const PlaneView& camera) {
     if (camera == m_camera || !(camera.span > 0) || !std::isfinite(camera.span))
         return;
     m_camera = camera;
@@ -52,7 +52,7 @@ double PictureCanvas::pixelsPerUnit() const {
     return (m_fillsWidth ? width() : grid.scaled(size(), Qt::KeepAspectRatio).width()) / m_camera.span;
 }
 
-QTransform PictureCanvas::elementsToScreen(const Region& place, const QSize& grid) const {
+QTransform PictureCanvas::elementsToScreen(const PlaneView& place, const QSize& grid) const {
     // The centres are subtracted first: in a deep zoom they differ only in their last digits.
     const double scale = pixelsPerUnit();
     const double cell = place.span * scale / grid.width();
@@ -64,7 +64,7 @@ QTransform PictureCanvas::elementsToScreen(const Region& place, const QSize& gri
             (m_camera.y - place.y) * scale + (height() - cell * grid.height()) / 2};
 }
 
-QRect PictureCanvas::visiblePart(const Region& place, const QSize& grid) const {
+QRect PictureCanvas::visiblePart(const PlaneView& place, const QSize& grid) const {
     const QRectF seen = elementsToScreen(place, grid).inverted().mapRect(QRectF(rect()));
     return (seen & QRectF({}, grid)).toAlignedRect() & QRect({}, grid);
 }

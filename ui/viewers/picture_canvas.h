@@ -8,12 +8,12 @@
 namespace kernelscope {
 
 /// A centre and a width in the plane that pictures lie in, with y upwards.
-struct Region {
+struct PlaneView {
     double x = 0;
     double y = 0;
     double span = 1;
 
-    bool operator==(const Region&) const = default;
+    bool operator==(const PlaneView&) const = default;
 };
 
 /// Draws frames, each at its own place in the plane and over the ones before it, and lets the user pan and
@@ -23,10 +23,10 @@ class PictureCanvas : public QWidget {
 public:
     PictureCanvas();
 
-    void present(const BufferFrame& frame, const Region& place);
+    void present(const BufferFrame& frame, const PlaneView& place);
     void setShading(const Shading& shading);
-    const Region& camera() const { return m_camera; }
-    void setCamera(const Region& camera);
+    const PlaneView& camera() const { return m_camera; }
+    void setCamera(const PlaneView& camera);
     /// The camera's span is the full width, even where a frame is then too tall.
     void setFillsWidth(bool fills) { m_fillsWidth = fills; }
     void setOverlay(bool shown);
@@ -34,16 +34,16 @@ public:
     void setLeftButtonPans(bool pans) { m_leftPans = pans; }
 
 signals:
-    /// By the user.
+    /// The user has panned or zoomed.
     void cameraMoved();
     void homeRequested();
-    /// In elements of the latest frame, and possibly outside it.
+    /// `at` is in elements of the latest frame, and may lie outside it.
     void pointerMoved(const QPointF& at, bool down);
     void pointerLeft();
     void rangeUsed(double low, double high);
 
 protected:
-    QTransform elementsToScreen(const Region& place, const QSize& grid) const;
+    QTransform elementsToScreen(const PlaneView& place, const QSize& grid) const;
 
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -57,12 +57,12 @@ protected:
 private:
     struct Placed {
         PictureLayer layer;
-        Region place;
+        PlaneView place;
         bool whole = false;
     };
 
     double pixelsPerUnit() const;
-    QRect visiblePart(const Region& place, const QSize& grid) const;
+    QRect visiblePart(const PlaneView& place, const QSize& grid) const;
     void render();
     void addLayer(qint64 number, const Placed& placed, bool final);
     void paintLayer(QPainter& painter, const Placed& placed) const;
@@ -71,10 +71,11 @@ private:
     void zoom(double factor, const QPointF& about);
 
     BufferFrame m_frame;
-    Region m_place, m_camera;
+    PlaneView m_place, m_camera;
     Shading m_shading;
     QMap<qint64, Placed> m_layers;
-    /// Apart, so that the first pieces of a frame do not displace the coarse frame before it.
+    /// Two tasks, so that drawing the first pieces of a frame does not cancel drawing the coarse frame before
+    /// it.
     BackgroundTask m_fine, m_coarse;
     QPointF m_dragFrom;
     bool m_fillsWidth = false;

@@ -22,7 +22,7 @@ void sampleInto(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart
         const qint64 start = sliceStart + row * layer.grid.width();
         const std::byte* elements = frame.array.element(start);
         auto* pixels = reinterpret_cast<QRgb*>(layer.image.scanLine(y));
-        for (const Coverage::Stretch& stretch : frame.arrived.within(start, start + layer.grid.width())) {
+        for (const Coverage::Range& stretch : frame.arrived.within(start, start + layer.grid.width())) {
             const qint64 end = stretch.end - start;
             for (auto x = std::ranges::lower_bound(columnList, stretch.first - start) - columnList.begin();
                  x < width && columns[x] < end; ++x)
@@ -90,7 +90,7 @@ PictureLayer renderLayer(const BufferFrame& frame, const Shading& shading, const
         shadeHeat(layer, frame, sliceStart, shading);
     else
         shadeColours(layer, frame, sliceStart);
-    for (const Coverage::Stretch& stretch : frame.arrived.within(sliceStart, sliceStart + sliceSize)) {
+    for (const Coverage::Range& stretch : frame.arrived.within(sliceStart, sliceStart + sliceSize)) {
         const QRectF rows(0, double(stretch.first - sliceStart) / double(width), double(width),
                           double(stretch.end - stretch.first) / double(width));
         layer.bands.append({rows, frame.deviceColours.value(stretch.device)});

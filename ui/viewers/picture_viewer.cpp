@@ -1,9 +1,9 @@
 #include "ui/viewers/picture_viewer.h"
 
-#include "ui/shell/workbench.h"
 #include "ui/viewers/picture_canvas.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text_field.h"
+#include "ui/workbench/workbench.h"
 
 #include <QSlider>
 
@@ -40,7 +40,7 @@ PictureViewer::PictureViewer(const ViewerSetup& setup) : m_setup(setup), m_canva
     connect(m_canvas, &PictureCanvas::pointerMoved, this, &PictureViewer::onPointer);
     connect(m_canvas, &PictureCanvas::pointerLeft, this, [&bench] { emit bench.showReadout({}); });
     connect(&bench.document(), &Document::jobChanged, this, &PictureViewer::followDocument);
-    QAction* overlay = bench.action("Device overlay");
+    QAction* overlay = setup.deviceOverlay;
     connect(overlay, &QAction::toggled, m_canvas, &PictureCanvas::setOverlay);
     m_canvas->setOverlay(overlay->isChecked());
 }
@@ -49,22 +49,22 @@ std::optional<Navigation> PictureViewer::navigation() const {
     return m_setup.shape.size() == 2 ? m_setup.bench.document().job().navigation : std::nullopt;
 }
 
-Region PictureViewer::regionOf(const QMap<QString, double>& params) const {
+PlaneView PictureViewer::planeViewOf(const QMap<QString, double>& params) const {
     const auto names = navigation();
-    return names ? Region{params.value(names->x), params.value(names->y), params.value(names->span, 1)}
-                 : Region();
+    return names ? PlaneView{params.value(names->x), params.value(names->y), params.value(names->span, 1)}
+                 : PlaneView();
 }
 
 void PictureViewer::present(const BufferFrame& frame) {
     const bool reshade = frame.range != m_frame.range;
     // Where the view is typed as an expression, only a frame tells where it lies.
-    const bool moved = m_frame.array.isNull() || regionOf(frame.params) != regionOf(m_frame.params);
+    const bool moved = m_frame.array.isNull() || planeViewOf(frame.params) != planeViewOf(m_frame.params);
     m_frame = frame;
     if (moved)
         followDocument();
     if (reshade)
         shade();
-    m_canvas->present(frame, regionOf(frame.params));
+    m_canvas->present(frame, planeViewOf(frame.params));
 }
 
 void PictureViewer::followDocument() {
@@ -78,11 +78,11 @@ void PictureViewer::followDocument() {
     for (const Param& param : job.params)
         if (param.value.isDouble())
             params.insert(param.name, param.value.toDouble());
-    m_canvas->setCamera(regionOf(params));
+    m_canvas->setCamera(planeViewOf(params));
 }
 
 void PictureViewer::onCameraMoved() {
-    const Region camera = m_canvas->camera();
+    const PlaneView camera = m_canvas->camera();
     if (const auto names = navigation())
         m_setup.bench.document().setView(
             {{names->x, camera.x}, {names->y, camera.y}, {names->span, camera.span}});
@@ -128,8 +128,8 @@ QList<QWidget*> PictureViewer::tools() {
     }
     all << toolButton("home", "Show the whole picture (Home)", [this] { goHome(); });
     if (navigation())
-        all << toolButton(m_setup.bench.action("Fit picture to pane"));
-    return all << toolButton(m_setup.bench.action("Device overlay"));
+        all << toolButton(m_setup.fitPicture);
+    return all << toolButton(m_setup.deviceOverlay);
 }
 
 QList<QWidget*> PictureViewer::heatTools() {

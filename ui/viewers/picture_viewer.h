@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 class PictureCanvas;
-struct Region;
+struct PlaneView;
 
 /// A buffer as an image or a heat map. In a job with navigation, panning and zooming set the job's
 /// parameters; in an animation, the pointer is its mouse. UI thread.
@@ -18,9 +18,9 @@ public:
     QList<QWidget*> tools() override;
 
 private:
-    /// The job's, for a buffer of two dimensions.
+    /// The job's navigation. Empty unless the buffer has two dimensions.
     std::optional<Navigation> navigation() const;
-    Region regionOf(const QMap<QString, double>& params) const;
+    PlaneView planeViewOf(const QMap<QString, double>& params) const;
     void followDocument();
     void onCameraMoved();
     void onPointer(const QPointF& at, bool down);
@@ -32,7 +32,7 @@ private:
     PictureCanvas* m_canvas;
     BufferFrame m_frame;
     Shading m_shading;
-    /// Typed by the user; else the job's, else fitted.
+    /// The range that the user typed. Without one, the job's range is used, or one fitted to the data.
     std::optional<ValueRange> m_chosenRange;
     ValueRange m_usedRange;
 };

@@ -1,6 +1,6 @@
 #include "ui/viewers/viewer.h"
 
-#include "ui/shell/workbench.h"
+#include "ui/workbench/workbench.h"
 
 namespace kernelscope {
 

@@ -7,13 +7,18 @@
 
 namespace kernelscope {
 
+class Theme;
 class Workbench;
 
-/// What a viewer is made for. It is made anew when any of this changes.
+/// All that a viewer needs to be made. The viewer is replaced when any of it changes.
 struct ViewerSetup {
     Workbench& bench;
+    Theme& theme;
+    /// The checkable actions that a picture shows among its tools.
+    QAction* deviceOverlay;
+    QAction* fitPicture;
     View view;
-    /// The scalar that is shown, and a scatter plot's horizontal one; without that, the index.
+    /// The scalar that is shown. `against` is the x axis of a scatter plot; without it, the index is.
     Leaf leaf;
     std::optional<Leaf> against;
     Shape shape;
@@ -27,7 +32,7 @@ class Viewer : public QWidget {
 public:
     /// Called for each new frame, and as more of it arrives. Must return at once, whatever the size.
     virtual void present(const BufferFrame& frame) = 0;
-    /// Its controls, for the row below it, which takes them over. Called once.
+    /// Makes the controls for the row below the viewer. The caller owns them. Called once.
     virtual QList<QWidget*> tools() = 0;
 };
 

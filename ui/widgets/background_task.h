@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// Computes off the UI thread, one piece of work at a time; the newest replaces a waiting one. UI thread.
+/// Runs short computations for drawing off the UI thread, one at a time. A new one replaces a waiting one.
+/// They cannot be stopped, so long work belongs in a Task. UI thread.
 class BackgroundTask : public QObject {
 public:
     /// `work()` runs on another thread and must own all that it reads. `done(result)` runs on this one,

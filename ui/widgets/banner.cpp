@@ -1,7 +1,7 @@
 #include "ui/widgets/banner.h"
 
-#include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme/icons.h"
 
 #include <QPainter>
 #include <QPushButton>
@@ -22,7 +22,7 @@ Banner::Banner(const QString& name) : m_text(plainLabel()), m_choices(row({})) {
     hide();
 }
 
-void Banner::tell(Severity severity, const QString& text, const QList<Choice>& choices) {
+void Banner::tell(Severity severity, const QString& text, const QList<MessageChoice>& choices) {
     constexpr int longest = 600;
     m_severity = severity;
     m_text->setText(text.size() > longest ? text.left(longest) + "…" : text);
@@ -30,7 +30,7 @@ void Banner::tell(Severity severity, const QString& text, const QList<Choice>& c
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    for (const Choice& choice : choices) {
+    for (const MessageChoice& choice : choices) {
         auto* button = new QPushButton(choice.text);
         button->setAccessibleName(choice.text);
         connect(button, &QPushButton::clicked, this, [this, act = choice.act] {

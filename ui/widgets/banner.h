@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/stream/diagnostic.h"
+#include "ui/workbench/message_choice.h"
 
 #include <QWidget>
-
-#include <functional>
 
 class QHBoxLayout;
 class QLabel;
@@ -14,15 +13,10 @@ namespace kernelscope {
 /// A message in place, with buttons for what can be done about it. Hidden while it has none. UI thread.
 class Banner : public QWidget {
 public:
-    struct Choice {
-        QString text;
-        std::function<void()> act;
-    };
-
     explicit Banner(const QString& name);
 
     /// Any of the choices also hides the banner, as does an empty text.
-    void tell(Severity severity, const QString& text, const QList<Choice>& choices = {});
+    void tell(Severity severity, const QString& text, const QList<MessageChoice>& choices = {});
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -1,6 +1,6 @@
 #include "ui/widgets/controls.h"
 
-#include "ui/theme/icons.h"
+#include "ui/widgets/theme/icons.h"
 
 #include <QPainter>
 #include <QStyle>
@@ -99,6 +99,13 @@ QVBoxLayout* column(const QList<QWidget*>& widgets, QWidget* parent) {
     for (QWidget* widget : widgets)
         layout->addWidget(widget);
     return layout;
+}
+
+QWidget* footerOf(const QList<QWidget*>& widgets) {
+    auto* footer = new QWidget;
+    footer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row(widgets, footer)->setContentsMargins(6, 3, 4, 3);
+    return footer;
 }
 
 void setStyleFlag(QWidget* widget, const char* name, bool on) {

@@ -7,7 +7,7 @@
 
 #include <functional>
 
-// Small widgets in the window's manner. Each shows its text as it is, never as markup.
+// Small widgets in the window's style. Each shows its text as it is, never as markup.
 namespace kernelscope {
 
 QLabel* plainLabel(const QString& text = {});
@@ -26,6 +26,9 @@ QComboBox* comboBox(const QString& name, const QStringList& items = {});
 /// Layouts without margins. A null widget in a row is a stretch.
 QHBoxLayout* row(const QList<QWidget*>& widgets, QWidget* parent = nullptr);
 QVBoxLayout* column(const QList<QWidget*>& widgets, QWidget* parent = nullptr);
+
+/// The row of controls under a page, which never widens its pane. A null widget is a stretch.
+QWidget* footerOf(const QList<QWidget*>& widgets);
 
 /// Sets a property that the style sheet looks at.
 void setStyleFlag(QWidget* widget, const char* name, bool on);

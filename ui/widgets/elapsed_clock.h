@@ -7,10 +7,13 @@
 
 namespace kernelscope {
 
+/// "7 s" or "2 min 05 s".
+QString elapsedText(int seconds);
+
 /// Tells how long something has been going on, once a second from its first. UI thread.
 class ElapsedClock : public QObject {
 public:
-    /// `show` is given texts such as "7 s" and "2 min 05 s".
+    /// `show` is given an elapsedText().
     ElapsedClock(QObject* parent, std::function<void(const QString&)> show);
 
     /// From zero, also where it is running.

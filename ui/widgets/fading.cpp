@@ -1,6 +1,6 @@
 #include "ui/widgets/fading.h"
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme/theme.h"
 
 #include <QEvent>
 #include <QPainter>

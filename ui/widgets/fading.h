@@ -4,7 +4,7 @@ class QWidget;
 
 namespace kernelscope {
 
-/// The look of something stale: faded, with all its children, but still to be read and used.
+/// Fades a widget and its children to show that they are stale. They can still be read and used.
 void setFaded(QWidget* widget, bool faded);
 
 } // namespace kernelscope

@@ -1,6 +1,8 @@
 #include "ui/widgets/file_dialogs.h"
 
-#include "ui/shell/settings.h"
+#include "core/model/whole_file.h"
+#include "ui/workbench/settings.h"
+#include "ui/workbench/workbench.h"
 
 #include <QFileDialog>
 #include <QSettings>
@@ -52,6 +54,13 @@ QString askFolder(QWidget* parent, const QString& title) {
     dialog.setFileMode(QFileDialog::Directory);
     dialog.setOption(QFileDialog::ShowDirsOnly);
     return askWith(dialog);
+}
+
+void askAndSave(Workbench& bench, QWidget* parent, const QString& title, const QString& suggestion,
+                const QString& format, const std::function<QByteArray()>& contents) {
+    const QString path = askSavePath(parent->window(), title, suggestion, {format});
+    if (!path.isEmpty() && bench.attempt([&] { writeFile(path, contents()); }))
+        emit bench.showMessage(Severity::Note, "Saved " + path);
 }
 
 } // namespace kernelscope

@@ -2,10 +2,14 @@
 
 #include <QStringList>
 
+#include <functional>
+
 class QWidget;
 
 // Each starts in the folder last used, and gives an empty path where the user cancels.
 namespace kernelscope {
+
+class Workbench;
 
 QString askOpenPath(QWidget* parent, const QString& title, const QStringList& formats);
 QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& format);
@@ -13,5 +17,10 @@ QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& f
 QString askSavePath(QWidget* parent, const QString& title, const QString& suggestion,
                     const QStringList& formats);
 QString askFolder(QWidget* parent, const QString& title);
+
+/// Asks where to save `contents()`, writes the file, and reports the result as a message of `bench`. `format`
+/// is such as "Web page (*.html)".
+void askAndSave(Workbench& bench, QWidget* parent, const QString& title, const QString& suggestion,
+                const QString& format, const std::function<QByteArray()>& contents);
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #include "ui/widgets/focus_ring.h"
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme/theme.h"
 
 #include <QEvent>
 #include <QPainter>

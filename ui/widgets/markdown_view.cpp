@@ -1,6 +1,6 @@
 #include "ui/widgets/markdown_view.h"
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme/theme.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QDesktopServices>

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Shows Markdown in the window's manner. Web links open in the browser, and no others are followed.
+/// Shows Markdown in the window's style. Web links open in the browser, and no others are followed.
 /// UI thread.
 class MarkdownView : public QTextBrowser {
 protected:
@@ -15,7 +15,7 @@ protected:
 
     /// Spaces the paragraphs, and sets code apart. For after the text has been put in.
     void styleMarkdown();
-    /// Brings it to the top.
+    /// Scrolls `block` to the top of the view.
     void scrollTo(const QTextBlock& block);
 };
 

@@ -15,17 +15,17 @@ public:
     explicit TabStack(const QString& name);
 
     QWidget* header() const { return m_header; }
-    /// At the right end of the header.
+    /// Adds a widget at the right end of the header.
     void addCorner(QWidget* widget);
 
-    /// At the end, unless `index` says where.
+    /// Adds a tab at `index`, or by default at the end.
     void add(QWidget* page, const QString& title, int index = -1);
     /// Gives the page's tab a button that deletes the page.
     void makeClosable(QWidget* page);
     void setTitle(QWidget* page, const QString& title, const QString& tip = {});
     void setCurrent(QWidget* page);
     QWidget* current() const;
-    /// Goes round at either end.
+    /// Moves `by` tabs to the right, wrapping around at either end.
     void step(int by);
 
 signals:

@@ -28,7 +28,8 @@ private:
     int m_characters;
 };
 
-/// Makes a value that is still being typed count. Buttons and shortcuts leave the focus where it is.
+/// Commits the field that the user is typing in. Buttons and shortcuts need this, because they do not move
+/// the focus.
 void commitTyping(const QWidget& window);
 
 } // namespace kernelscope

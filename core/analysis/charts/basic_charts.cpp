@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double largest, const Sheet& sheet) {
+void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double largest,
+             const ChartFormat& format) {
     const auto x = [&](double value) {
         return room.left() + (largest > 0 ? std::min(value / largest, 1.0) * room.width() : 0);
     };
@@ -15,17 +16,17 @@ void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double larges
         drawing.box({room.left(), y - reach, std::max(1.5, x(bar.value) - room.left()), 2 * reach},
                     bar.colour);
     if (x(bar.most) > x(bar.least) + 1) {
-        drawing.line(QList<QPointF>{{x(bar.least), y}, {x(bar.most), y}}, sheet.text);
+        drawing.line(QList<QPointF>{{x(bar.least), y}, {x(bar.most), y}}, format.text);
         for (const double end : {bar.least, bar.most})
             if (end <= largest)
-                drawing.line(QList<QPointF>{{x(end), y - reach / 2}, {x(end), y + reach / 2}}, sheet.text);
+                drawing.line(QList<QPointF>{{x(end), y - reach / 2}, {x(end), y + reach / 2}}, format.text);
     }
     drawing.text({x(std::max(bar.value, bar.most)) + (bar.value > 0 ? 7 : 0), y}, bar.text,
-                 bar.failed      ? sheet.error
-                 : bar.value > 0 ? sheet.text
-                                 : sheet.muted);
+                 bar.failed      ? format.error
+                 : bar.value > 0 ? format.text
+                                 : format.muted);
     // Unseen, so that the whole row has the tooltip.
-    drawing.box({0, room.top(), sheet.width, room.height()}, 0,
+    drawing.box({0, room.top(), format.width, room.height()}, 0,
                 bar.label + '\n' + (bar.tip.isEmpty() ? bar.text : bar.tip));
 }
 
@@ -50,21 +51,21 @@ struct Exponents {
     }
 };
 
-Drawing legendOf(const QList<Curve>& series, const Sheet& sheet) {
+Drawing legendOf(const QList<Curve>& series, const ChartFormat& format) {
     Drawing legend;
-    double x = sheet.width;
+    double x = format.width;
     for (const Curve& each : series) {
         if (each.label.isEmpty())
             continue;
-        const QString label = sheet.elided(each.label, sheet.width / 2 - 2 * sheet.line);
-        const double width = sheet.textWidth(label) + 2 * sheet.line;
-        if (x + width > sheet.width) {
+        const QString label = format.elided(each.label, format.width / 2 - 2 * format.line);
+        const double width = format.textWidth(label) + 2 * format.line;
+        if (x + width > format.width) {
             x = 0;
-            legend.height += 1.1 * sheet.line;
+            legend.height += 1.1 * format.line;
         }
-        const double y = legend.height - 0.5 * sheet.line;
-        legend.dot({x + 0.3 * sheet.line, y}, 0.3 * sheet.line, each.colour, each.label);
-        legend.text({x + 0.9 * sheet.line, y}, label, sheet.text);
+        const double y = legend.height - 0.5 * format.line;
+        legend.dot({x + 0.3 * format.line, y}, 0.3 * format.line, each.colour, each.label);
+        legend.text({x + 0.9 * format.line, y}, label, format.text);
         x += width;
     }
     return legend;
@@ -72,32 +73,32 @@ Drawing legendOf(const QList<Curve>& series, const Sheet& sheet) {
 
 } // namespace
 
-Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet) {
+Drawing barChart(const QList<BarGroup>& groups, const ChartFormat& format) {
     double labels = 0;
     double texts = 0;
     double rows = 0;
     for (const BarGroup& group : groups) {
         rows += double(group.bars.size()) + 1.3;
         for (const Bar& bar : group.bars) {
-            labels = std::max(labels, std::min(sheet.textWidth(bar.label), 0.36 * sheet.width));
-            texts = std::max(texts, sheet.textWidth(bar.text));
+            labels = std::max(labels, std::min(format.textWidth(bar.label), 0.36 * format.width));
+            texts = std::max(texts, format.textWidth(bar.text));
         }
     }
     Drawing drawing;
     const double left = labels + 10;
-    const double row = std::clamp(sheet.height / std::max(rows, 1.0), 1.15 * sheet.line, 1.7 * sheet.line);
+    const double row = std::clamp(format.height / std::max(rows, 1.0), 1.15 * format.line, 1.7 * format.line);
     for (const BarGroup& group : groups) {
-        drawing.heading({0, drawing.height + row / 2}, group.title, sheet.text);
-        drawing.text({sheet.width, drawing.height + row / 2}, group.note, sheet.muted, Qt::AlignRight);
+        drawing.heading({0, drawing.height + row / 2}, group.title, format.text);
+        drawing.text({format.width, drawing.height + row / 2}, group.note, format.muted, Qt::AlignRight);
         drawing.height += row;
         double largest = 0;
         // One wild run must not squeeze the bars, so its whisker runs off the scale.
         for (const Bar& bar : group.bars)
             largest = std::max(largest, std::clamp(bar.most, bar.value, 1.5 * bar.value));
         for (const Bar& bar : group.bars) {
-            drawing.text({0, drawing.height + row / 2}, sheet.elided(bar.label, labels), sheet.muted);
-            drawBar(drawing, bar, {left, drawing.height, std::max(1.0, sheet.width - left - texts - 8), row},
-                    largest, sheet);
+            drawing.text({0, drawing.height + row / 2}, format.elided(bar.label, labels), format.muted);
+            drawBar(drawing, bar, {left, drawing.height, std::max(1.0, format.width - left - texts - 8), row},
+                    largest, format);
             drawing.height += row;
         }
         drawing.height += 0.3 * row;
@@ -105,7 +106,7 @@ Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet) {
     return drawing;
 }
 
-Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const Sheet& sheet) {
+Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const ChartFormat& format) {
     Exponents across{x.base};
     Exponents up{y.base};
     for (Curve& each : series) {
@@ -118,26 +119,26 @@ Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const 
     if (across.low > across.high)
         return {};
 
-    const Drawing legend = legendOf(series, sheet);
-    Drawing drawing{.height = std::max(9 * sheet.line, sheet.height - legend.height)};
-    const QList<double> levels = up.ticks(drawing.height / sheet.line / 2.5);
+    const Drawing legend = legendOf(series, format);
+    Drawing drawing{.height = std::max(9 * format.line, format.height - legend.height)};
+    const QList<double> levels = up.ticks(drawing.height / format.line / 2.5);
     double left = 0;
     for (const double level : levels)
-        left = std::max(left, sheet.textWidth(y.text(level)) + 6);
-    const QRectF plot(QPointF(left, 1.9 * sheet.line),
-                      QPointF(sheet.width - 1.8 * sheet.line, drawing.height - 2.4 * sheet.line));
+        left = std::max(left, format.textWidth(y.text(level)) + 6);
+    const QRectF plot(QPointF(left, 1.9 * format.line),
+                      QPointF(format.width - 1.8 * format.line, drawing.height - 2.4 * format.line));
     const auto xOf = [&](double value) { return plot.left() + across.fraction(value) * plot.width(); };
     const auto yOf = [&](double value) { return plot.bottom() - up.fraction(value) * plot.height(); };
-    drawing.heading({0, 0.6 * sheet.line}, y.title, sheet.text);
-    drawing.text({plot.center().x(), plot.bottom() + 1.8 * sheet.line}, x.title, sheet.muted,
+    drawing.heading({0, 0.6 * format.line}, y.title, format.text);
+    drawing.text({plot.center().x(), plot.bottom() + 1.8 * format.line}, x.title, format.muted,
                  Qt::AlignHCenter);
     for (const double level : levels) {
-        drawing.line(QList<QPointF>{{plot.left(), yOf(level)}, {plot.right(), yOf(level)}}, sheet.grid);
-        drawing.text({plot.left() - 6, yOf(level)}, y.text(level), sheet.muted, Qt::AlignRight);
+        drawing.line(QList<QPointF>{{plot.left(), yOf(level)}, {plot.right(), yOf(level)}}, format.grid);
+        drawing.text({plot.left() - 6, yOf(level)}, y.text(level), format.muted, Qt::AlignRight);
     }
-    for (const double tick : across.ticks(plot.width() / sheet.line / 4)) {
-        drawing.line(QList<QPointF>{{xOf(tick), plot.top()}, {xOf(tick), plot.bottom()}}, sheet.grid);
-        drawing.text({xOf(tick), plot.bottom() + 0.8 * sheet.line}, x.text(tick), sheet.muted,
+    for (const double tick : across.ticks(plot.width() / format.line / 4)) {
+        drawing.line(QList<QPointF>{{xOf(tick), plot.top()}, {xOf(tick), plot.bottom()}}, format.grid);
+        drawing.text({xOf(tick), plot.bottom() + 0.8 * format.line}, x.text(tick), format.muted,
                      Qt::AlignHCenter);
     }
 
@@ -150,8 +151,8 @@ Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const 
             drawing.line(placed, each.colour, each.style == Dashed ? 1.2 : 2, each.style == Dashed);
         for (qsizetype i = 0; i < placed.size() && each.style >= DottedLine; ++i) {
             if (each.style == Dots)
-                drawing.dot(placed[i], 0.4 * sheet.line, sheet.text);
-            drawing.dot(placed[i], (each.style == Dots ? 0.32 : 0.18) * sheet.line, each.colour,
+                drawing.dot(placed[i], 0.4 * format.line, format.text);
+            drawing.dot(placed[i], (each.style == Dots ? 0.32 : 0.18) * format.line, each.colour,
                         each.tips.value(i));
         }
     }

@@ -10,7 +10,7 @@ struct Bar {
     double value = 0;
     /// Drawn as a whisker where they differ.
     double least = 0, most = 0;
-    /// After the bar.
+    /// The text after the bar.
     QString text;
     QString tip;
     bool failed = false;
@@ -23,7 +23,7 @@ struct BarGroup {
 };
 
 /// Horizontal bars from 0. Each group has a scale of its own.
-Drawing barChart(const QList<BarGroup>& groups, const Sheet& sheet);
+Drawing barChart(const QList<BarGroup>& groups, const ChartFormat& format);
 
 struct Curve {
     enum class Style { Line, Dashed, DottedLine, Dots };
@@ -32,7 +32,7 @@ struct Curve {
     QString label;
     QRgb colour = 0;
     Style style = Style::Line;
-    /// Those that are not above 0 are left out.
+    /// Points with a coordinate of 0 or less are left out.
     QPolygonF points;
     QStringList tips;
 };
@@ -44,6 +44,6 @@ struct LogAxis {
 };
 
 /// Both axes are logarithmic. Empty where there are no points.
-Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const Sheet& sheet);
+Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const ChartFormat& format);
 
 } // namespace kernelscope

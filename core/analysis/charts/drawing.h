@@ -9,8 +9,8 @@
 // Charts are laid out once, as shapes, for both the window and the report, which has no display and no fonts.
 namespace kernelscope {
 
-/// The room and the inks that a chart gets.
-struct Sheet {
+/// The size, text metrics and colours that a chart is laid out with.
+struct ChartFormat {
     double width = 0;
     /// A chart of rows takes more where it must.
     double height = 0;
@@ -18,11 +18,12 @@ struct Sheet {
     std::function<double(const QString&)> textWidth;
     QRgb text = 0, muted = 0, grid = 0, error = 0;
 
-    /// Cut in the middle, since the names of sub-devices differ at their ends.
+    /// Shortens `label` to fit `room`. It cuts in the middle, since the names of sub-devices differ at their
+    /// ends.
     QString elided(const QString& label, double room) const;
 };
 
-struct Mark {
+struct ChartShape {
     enum class Kind { Box, Dot, Line, DashedLine, Text, Heading };
 
     Kind kind = Kind::Box;
@@ -39,7 +40,7 @@ struct Mark {
 
 /// A plain value for any thread.
 struct Drawing {
-    QList<Mark> marks;
+    QList<ChartShape> shapes;
     double height = 0;
 
     void box(const QRectF& box, QRgb colour, const QString& tip = {});
@@ -52,6 +53,6 @@ struct Drawing {
 };
 
 /// One svg element, for use inside HTML.
-QString svgText(const Drawing& drawing, const Sheet& sheet, const QString& title);
+QString svgText(const Drawing& drawing, const ChartFormat& format, const QString& title);
 
 } // namespace kernelscope

@@ -63,7 +63,7 @@ Bar phaseBar(const DeviceRecord& record, Phase phase) {
 
 } // namespace
 
-Drawing timesChart(const DeviceRecords& records, const Sheet& sheet) {
+Drawing timesChart(const DeviceRecords& records, const ChartFormat& format) {
     QList<BarGroup> groups;
     for (const Phase phase : {Phase::Kernel, Phase::Upload, Phase::Read, Phase::Build}) {
         BarGroup group{phaseLabel(phase)};
@@ -80,10 +80,10 @@ Drawing timesChart(const DeviceRecords& records, const Sheet& sheet) {
         group.note = clocks.join(" or ") + " clock";
         groups << group;
     }
-    return barChart(groups, sheet);
+    return barChart(groups, format);
 }
 
-Drawing peaksChart(const DeviceRecords& records, const Sheet& sheet) {
+Drawing peaksChart(const DeviceRecords& records, const ChartFormat& format) {
     QList<BarGroup> groups;
     for (const PeakKind& kind : peakKinds()) {
         BarGroup group{kind.label, kind.unit == PeakKind::Unit::Seconds ? "shorter is better" : ""};
@@ -105,10 +105,10 @@ Drawing peaksChart(const DeviceRecords& records, const Sheet& sheet) {
         if (any)
             groups << group;
     }
-    return barChart(groups, sheet);
+    return barChart(groups, format);
 }
 
-Drawing workingSetsChart(const DeviceRecords& records, const Sheet& sheet) {
+Drawing workingSetsChart(const DeviceRecords& records, const ChartFormat& format) {
     const auto bandwidthText = [](double rate) { return rateText(rate * 1e9, "B/s"); };
     QList<Curve> all;
     for (const DeviceRecord& record : records) {
@@ -121,10 +121,10 @@ Drawing workingSetsChart(const DeviceRecords& records, const Sheet& sheet) {
             all << series;
     }
     return logChart(all, {"working set", 2, bytesText},
-                    {"Bandwidth: each step down is the end of a cache", 10, bandwidthText}, sheet);
+                    {"Bandwidth: each step down is the end of a cache", 10, bandwidthText}, format);
 }
 
-Drawing rooflineChart(const DeviceRecords& records, const Sheet& sheet) {
+Drawing rooflineChart(const DeviceRecords& records, const ChartFormat& format) {
     double low = 0.1;
     double high = 100;
     for (const DeviceRecord& record : records) {
@@ -162,7 +162,7 @@ Drawing rooflineChart(const DeviceRecords& records, const Sheet& sheet) {
         {"operations for each byte of global memory", 10,
          [](double value) { return QString::number(value); }},
         {"Roofline: FP32 solid, FP64 dashed", 10, [](double rate) { return rateText(rate, "FLOP/s"); }},
-        sheet);
+        format);
 }
 
 QStringList rooflineRemarks(const DeviceRecords& records) {

@@ -3,14 +3,14 @@
 #include "core/analysis/tasks/task_context.h"
 #include "core/model/source/program_text.h"
 
-// The machine's clang, as a second opinion beside the driver's compiler. Every call but the first blocks.
+// The machine's clang, as a second opinion beside the driver's compiler. All calls but clangPath() block.
 namespace kernelscope {
 
 /// Empty where there is none.
 const QString& clangPath();
 
 struct ClangResult {
-    /// As a build would report them.
+    /// The errors, in the form that a driver's build reports them in.
     QList<Diagnostic> errors;
     QString output;
 };

@@ -10,7 +10,7 @@ enum class CodeForm { Driver, LlvmIr, X86, Ptx, Amd };
 QString codeFormName(CodeForm form);
 
 struct CompiledCode {
-    /// Which compiler made it, and how far it is what really runs.
+    /// Says which compiler made the code, and how close it is to what really runs.
     QString origin;
     QList<ListingLine> lines;
 };

@@ -7,7 +7,8 @@ namespace kernelscope {
 
 struct ListingLine {
     QString text;
-    /// 0 where it belongs to none. A line of the program's whole text, until `file` is set.
+    /// The source line that it came from, or 0. While `file` is empty, it counts lines of the joined program
+    /// text.
     int line = 0;
     QString file;
 };

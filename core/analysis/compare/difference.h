@@ -14,7 +14,7 @@ struct Difference {
     /// The mismatches with a NaN or an infinity on either side. Those numbers count in neither maximum.
     qint64 notFinite = 0;
     double maxAbs = 0;
-    /// In steps between neighbouring values of the type; for integers, ones.
+    /// The largest difference in units in the last place. For integers, that unit is 1.
     double maxUlp = 0;
     /// The first element that differs, or -1.
     qint64 first = -1;

@@ -36,7 +36,7 @@ public:
         // Copies, so that the timed runs read into memory that is already mapped.
         for (const auto [name, array] : outcome.buffers.asKeyValueRange())
             m_timing.buffers.insert(name, array.copied());
-        m_request = unchecked(m_request);
+        m_request = withoutChecks(m_request);
         m_request.read = outcome.buffers.keys();
         return true;
     }
@@ -55,7 +55,7 @@ public:
     }
 
     bool timeBuild(bool counts) {
-        RunRequest request = preparing(m_request);
+        RunRequest request = prepareOnly(m_request);
         request.transfers = Transfers::AsNeeded;
         // No cache, ours or the driver's, has seen these options.
         request.job.options +=
@@ -105,7 +105,7 @@ void compareDevices(TaskContext& context, const RunRequest& request,
             report({device, timing});
         };
         update(0);
-        DeviceTimer timer(context, aloneOn(request, request.devices[device]), timing);
+        DeviceTimer timer(context, wholeOnDevice(request, request.devices[device]), timing);
         try {
             bool going = timer.warmUp();
             if (going && referenceName.isEmpty()) {
@@ -151,13 +151,13 @@ void raceDevices(TaskContext& context, const RunRequest& request,
         context.reportProgress(std::ranges::min(fractions));
     };
     const auto race = [&](int device) {
-        RunRequest own = unchecked(request);
+        RunRequest own = withoutChecks(request);
         own.devices = {request.devices[device]};
         // It would ask for a coarse picture first.
         own.job.navigation.reset();
         std::optional<Outcome> prepared;
         try {
-            prepared = context.run(preparing(own), {}, device);
+            prepared = context.run(prepareOnly(own), {}, device);
             ready.arrive_and_wait();
             if (prepared->status != Status::Finished)
                 return follow(device, *prepared);

@@ -22,24 +22,24 @@ struct JobTiming {
     QString fingerprint;
     /// Cancelled until the measurement is complete.
     Status status = Status::Cancelled;
-    /// Also for a failed check, although the run then finishes.
+    /// Why the measurement failed. A failed check also sets it, although the run then finishes.
     std::optional<Error> error;
     std::array<Timings, allPhases.size()> times;
     bool deviceClock = true;
-    /// Of one run, or 0 where unknown.
+    /// The operations and bytes of one run, or 0 if they are unknown.
     double operations = 0;
     double bytes = 0;
     /// The device that `differences` are against; empty for that device itself.
     QString against;
     QList<Difference> differences;
-    /// Not saved.
+    /// The outputs. Results files leave them out.
     QMap<QString, Array> buffers;
 
     Timings& operator[](Phase phase) { return times.at(std::size_t(phase)); }
     const Timings& operator[](Phase phase) const { return times.at(std::size_t(phase)); }
 };
 
-/// The latest state of one device, which is a place in the request's list.
+/// The latest timing of one device. `device` is an index into the request's devices.
 struct TimingUpdate {
     int device = 0;
     JobTiming timing;

@@ -15,7 +15,7 @@ struct HostExpression {
 
     QString text;
     Binding binding = Atom;
-    /// By its type in that language, whatever its value.
+    /// Whether its type in the host language is an integer, whatever its value.
     bool isInteger = false;
     /// It differs from round to round, or from frame to frame.
     bool varies = false;

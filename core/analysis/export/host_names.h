@@ -19,10 +19,11 @@ public:
     /// What follows a variable of `type` to reach the scalar at `offset`.
     QString accessor(const Type& type, qint64 offset) const;
 
-    /// None where the language lacks one of its functions. Throws if it then also varies.
+    /// Empty if the host language lacks a function that `text` uses. Throws if such an expression also varies
+    /// between rounds.
     std::optional<HostExpression> translated(const Expression& text);
-    /// As an integer. `now` is its first value, which stands in for what cannot be translated or, with
-    /// `once`, would vary.
+    /// Translates `text` as an integer. `now` is its first value. That value is used instead if `text` cannot
+    /// be translated, or if `once` is set and `text` would vary.
     HostExpression whole(const Expression& text, Number now, bool once = false);
 
     /// The counters and indices that are in scope, by the job's names for them.

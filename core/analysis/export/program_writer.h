@@ -36,7 +36,7 @@ private:
     QString buildOptionsCode(const QString& options);
     QStringList wholeSizes(const QList<Expression>& sizes, const Shape& now, bool once);
     void writeBuffer(const BufferPlan& buffer);
-    /// False, with nothing written, where a file of bytes serves better.
+    /// Writes code that fills the buffer. Returns false and writes nothing if a data file serves better.
     bool writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory);
     bool takeOver(const Step& step) override;
     void launch(const Step& step) override;

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A lesson's folder, read (docs/teaching.md). A plain value.
+/// The contents of a lesson's folder (docs/teaching.md). A plain value.
 struct Lesson {
     /// The folder's name.
     QString name;

@@ -15,7 +15,7 @@ struct WrongBuffer {
     CheckResult result;
     /// One sentence, with the first wrong element.
     QString text;
-    /// That element among its neighbours; none where a sum or the like was compared.
+    /// The first wrong element and its neighbours. Empty if a sum or the like was compared.
     QList<Row> rows;
 };
 
@@ -40,7 +40,7 @@ struct Marking {
     /// Marking was stopped early, so the answer has not passed, whatever the trials so far say.
     bool stopped = false;
 
-    /// The first that failed, or null.
+    /// The first trial that failed, or null.
     const Trial* failedTrial() const;
     /// Something is known to be wrong with the answer. If not, it may still have gone unchecked.
     bool isWrong() const { return failedTrial() || !check.findings.isEmpty() || !overLimit.isEmpty(); }

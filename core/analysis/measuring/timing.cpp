@@ -19,25 +19,25 @@ double Timings::most() const {
     return samples.isEmpty() ? 0 : std::ranges::max(samples);
 }
 
-RunRequest aloneOn(RunRequest request, const DeviceInfo& device) {
+RunRequest wholeOnDevice(RunRequest request, const DeviceInfo& device) {
     request.devices = {device};
     request.whole = true;
     return request;
 }
 
-RunRequest unchecked(RunRequest request) {
+RunRequest withoutChecks(RunRequest request) {
     request.job.checks.clear();
     request.job.reductions.clear();
     return request;
 }
 
-RunRequest preparing(RunRequest request) {
+RunRequest prepareOnly(RunRequest request) {
     Job& job = request.job;
     job.steps = {Step{.kind = Step::Kind::Repeat, .repeat = "0", .steps = job.steps}};
     if (job.animation)
         job.animation->frames.clear();
     request.read.clear();
-    return unchecked(request);
+    return withoutChecks(request);
 }
 
 bool timedEnough(const Timings& timed) {

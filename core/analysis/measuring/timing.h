@@ -15,12 +15,12 @@ struct Timings {
     double most() const;
 };
 
-/// `request` whole on `device`.
-RunRequest aloneOn(RunRequest request, const DeviceInfo& device);
-/// Without the checks and reductions, which take the host's time.
-RunRequest unchecked(RunRequest request);
-/// Builds down to machine code and fills the buffers, but launches and reads nothing.
-RunRequest preparing(RunRequest request);
+/// Changes `request` to run on `device` alone, without splitting.
+RunRequest wholeOnDevice(RunRequest request, const DeviceInfo& device);
+/// Removes the job's checks and reductions, which take time on the host.
+RunRequest withoutChecks(RunRequest request);
+/// Changes `request` to build down to machine code and fill the buffers, but to launch and read nothing.
+RunRequest prepareOnly(RunRequest request);
 
 /// Whether `timed` runs are enough: at least 3 and a tenth of a second, and at most 9. Slow runs get fewer.
 bool timedEnough(const Timings& timed);

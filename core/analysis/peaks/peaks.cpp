@@ -48,7 +48,7 @@ public:
 private:
     RunRequest requestFor(const QString& name) const {
         constexpr double longestRun = 15;
-        return aloneOn(
+        return wholeOnDevice(
             {.job = loadJob(":/kernels/peaks/" + name + ".job.json"), .timeoutSeconds = longestRun},
             m_device);
     }
@@ -82,14 +82,14 @@ private:
     double rate(RunRequest& request, bool inBytes, double seconds, int runs) {
         Param& rounds = *request.job.param("rounds");
         for (int attempt = 0; attempt < 4; ++attempt) {
-            const double factor = seconds / run(unchecked(request)).devices[0].kernelSeconds;
+            const double factor = seconds / run(withoutChecks(request)).devices[0].kernelSeconds;
             const double wanted = std::clamp(std::ceil(rounds.value.toDouble() * factor), 1.0, *rounds.max);
             if (std::exchange(rounds.value, wanted) == wanted || (factor > 0.5 && factor < 2))
                 break;
         }
         double best = 0;
         for (int left = runs; left > 0; --left) {
-            const Outcome outcome = run(left > 1 ? unchecked(request) : request);
+            const Outcome outcome = run(left > 1 ? withoutChecks(request) : request);
             best = std::max(best, (inBytes ? outcome.bytes : outcome.operations) /
                                       outcome.devices[0].kernelSeconds);
         }
@@ -102,7 +102,7 @@ private:
         double best = 0;
         for (int left = 4; left > 0; --left) {
             // The check after reading covers both directions.
-            const Outcome outcome = run(left > 1 || !reading ? unchecked(request) : request);
+            const Outcome outcome = run(left > 1 || !reading ? withoutChecks(request) : request);
             const DeviceShare& times = outcome.devices[0];
             best = std::max(best, outcome.bytes / (reading ? times.readSeconds : times.uploadSeconds));
         }

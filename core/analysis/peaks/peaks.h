@@ -8,14 +8,14 @@ namespace kernelscope {
 struct PeakKind {
     enum class Unit { Flops, Operations, Bytes, Seconds };
 
-    QString key; ///< In JSON, whose values are in the unit that the key ends in.
+    QString key; ///< The JSON key, which ends in the unit of its value.
     QString label;
     Unit unit;
     QString job; ///< In kernels/peaks.
     Span::Kind timed = Span::Kind::Launch;
     Transfers transfers = Transfers::AsNeeded;
 
-    /// Of the key's unit, in operations or bytes a second, or in seconds.
+    /// The size of the key's unit, in operations or bytes a second, or in seconds.
     double scale() const { return unit == Unit::Seconds ? 1e-6 : 1e9; }
     QString unitName() const;
     QString text(double value) const;
@@ -26,7 +26,7 @@ const QList<PeakKind>& peakKinds();
 struct Peaks {
     /// By PeakKind::key. One that the device lacks, or that failed, is absent.
     QMap<QString, double> values;
-    /// Why it failed, by key.
+    /// For each peak that failed, the reason, by key.
     QMap<QString, QString> errors;
     /// GB/s by the bytes in the working set.
     QMap<double, double> workingSets;

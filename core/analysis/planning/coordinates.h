@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Of the element at `index`, x first.
+/// The coordinates of the element at `index`, x first.
 Shape coordinatesOf(const Shape& shape, qint64 index);
 
 /// "5", or "(5, 2)"

@@ -11,7 +11,8 @@ namespace kernelscope {
 /// value for any thread.
 struct DeviceRecord {
     DeviceInfo device;
-    /// Empty for a device as it is here and now; else such as "pinned", or the file that it came from.
+    /// Empty for a current measurement on this machine. Otherwise "pinned", or the file that the record came
+    /// from.
     QString origin;
     QRgb colour = 0;
     Peaks peaks;

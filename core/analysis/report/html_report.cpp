@@ -53,14 +53,14 @@ QString htmlTable(const Table& table, bool open = true) {
     return html + "</table></details>\n";
 }
 
-QString htmlChart(Drawing (*chart)(const DeviceRecords&, const Sheet&), const DeviceRecords& records,
+QString htmlChart(Drawing (*chart)(const DeviceRecords&, const ChartFormat&), const DeviceRecords& records,
                   const QString& title) {
     // The reader's font is unknown, so widths are guessed, on the wide side.
-    const Sheet sheet{
+    const ChartFormat format{
         860,        400,        19,         [](const QString& text) { return 7.4 * double(text.size()); },
         0xff1f2328, 0xff59636e, 0xffe8ebef, 0xffcf222e};
-    const Drawing drawing = chart(records, sheet);
-    return drawing.marks.isEmpty() ? QString() : svgText(drawing, sheet, title) + '\n';
+    const Drawing drawing = chart(records, format);
+    return drawing.shapes.isEmpty() ? QString() : svgText(drawing, format, title) + '\n';
 }
 
 QString htmlSection(const QString& title, const QString& html) {

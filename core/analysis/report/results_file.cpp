@@ -138,15 +138,14 @@ QJsonObject timesJson(const JobTiming& timing) {
 }
 
 QJsonObject differenceJson(const Difference& difference) {
-    return {{"buffer", difference.buffer},
-            {"comparable", difference.comparable},
-            {"elements", difference.elements},
-            {"mismatches", difference.mismatches},
-            {"not_finite", difference.notFinite},
-            {"max_abs", difference.maxAbs},
-            {"max_ulp", difference.maxUlp},
-            {"first", difference.first},
-            {"disagreements", difference.disagreements < 0 ? QJsonValue() : difference.disagreements}};
+    QJsonObject json{{"buffer", difference.buffer},        {"comparable", difference.comparable},
+                     {"elements", difference.elements},    {"mismatches", difference.mismatches},
+                     {"not_finite", difference.notFinite}, {"max_abs", difference.maxAbs},
+                     {"max_ulp", difference.maxUlp},       {"first", difference.first}};
+    // Results that were saved without this figure are saved again without it.
+    if (difference.disagreements >= 0)
+        json["disagreements"] = difference.disagreements;
+    return json;
 }
 
 QByteArray resultsText(const DeviceRecords& records) {

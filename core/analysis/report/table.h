@@ -16,7 +16,7 @@ struct Cell {
 struct Table {
     struct Column {
         QString title;
-        /// Of its cells' numbers; their texts carry their own.
+        /// The unit of the column's numbers. The text of a cell includes its own unit.
         QString unit;
     };
 

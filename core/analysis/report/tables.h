@@ -7,7 +7,7 @@
 // Each table leaves out the records that have nothing for it.
 namespace kernelscope {
 
-/// A pinned run has none.
+/// Keeps the records that have device properties. A pinned run has none.
 DeviceRecords withProperties(DeviceRecords records);
 /// A column for each device. With `differing`, only the rows in which they differ.
 Table propertiesTable(const DeviceRecords& records, bool differing);
@@ -20,7 +20,7 @@ Table workingSetsTable(const DeviceRecords& records);
 Table timesTable(const DeviceRecords& records, bool spread);
 Table differencesTable(const DeviceRecords& records);
 Table rooflineTable(const DeviceRecords& records);
-/// The quickest first.
+/// Lists the variants, the quickest first.
 Table variantsTable(const Tuning& tuning);
 
 /// Sentences that go with the times: who is quickest, which clock, what failed, and who ran something else.

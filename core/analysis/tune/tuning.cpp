@@ -51,7 +51,7 @@ class VariantTimer {
 public:
     VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep)
         : m_context(context),
-          m_request(aloneOn(request, request.devices.value(0))),
+          m_request(wholeOnDevice(request, request.devices.value(0))),
           m_sweep(std::move(sweep)) {
         // Otherwise a variant that writes nothing would pass with the output of the one before it.
         for (BufferSpec& buffer : m_request.job.buffers)
@@ -83,7 +83,7 @@ public:
         if (!wrong.isEmpty())
             return {setting, VariantStatus::Wrong, Error(Error::Kind::Kernel, wrong)};
 
-        request = unchecked(request);
+        request = withoutChecks(request);
         request.read.clear();
         Variant variant{.setting = setting, .onlyOnZeros = !m_variesInputs};
         while (!timedEnough(variant.kernelSeconds)) {

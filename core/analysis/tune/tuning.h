@@ -18,7 +18,7 @@ struct Variant {
     std::optional<Error> error;
     Timings kernelSeconds;
     bool deviceClock = true;
-    /// The inputs that are not set could not be varied, so that Ok says little.
+    /// The variant was verified only on inputs of zeros, because the job fails on varied ones.
     bool onlyOnZeros = false;
 };
 
@@ -33,7 +33,7 @@ struct Tuning {
 
     /// The quickest that is Ok, or null.
     const Variant* best() const;
-    /// The best, and the time of the job as it stands.
+    /// A sentence that names the best variant and compares it with the unchanged job.
     QString summary(const QString& device) const;
 };
 

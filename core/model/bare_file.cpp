@@ -1,0 +1,82 @@
+#include "core/model/bare_file.h"
+
+#include "core/model/wording.h"
+
+namespace kernelscope {
+namespace {
+
+/// Empty if the choices say nothing about it.
+QList<Expression> chosenGlobalSize(const LaunchChoices& choices, const Job& job) {
+    if (!choices.global.isEmpty())
+        return choices.global;
+    const qsizetype dimensions = job.steps[0].global.size();
+    if (const QString& name = choices.loadedBuffer; !name.isEmpty()) {
+        if (dimensions == 1)
+            return {name + ".count"};
+        return QList<Expression>{name + ".width", name + ".height", name + ".depth"}.first(dimensions);
+    }
+    for (const auto& [name, sizes] : choices.sizes)
+        if (job.buffer(name) && sizes.size() == dimensions)
+            return sizes;
+    return {};
+}
+
+} // namespace
+
+const KernelSignature* BareFile::kernelNamed(const QString& name) const {
+    const auto found = std::ranges::find(m_kernels, name, &KernelSignature::name);
+    return found == m_kernels.end() ? nullptr : &*found;
+}
+
+Job BareFile::newJob(Job job, const LaunchChoices& choices) const {
+    const KernelSignature* kernel = kernelNamed(choices.kernel);
+    if (!kernel)
+        refuse(QString("The file has no kernel '%1'.").arg(choices.kernel));
+    const Job inferred = inferJob(job, *kernel, m_source, m_inputs);
+    if (const QList<Expression> global = chosenGlobalSize(choices, inferred); global.isEmpty()) {
+        job = inferred;
+    } else {
+        job.steps = {Step{.kernel = kernel->name}};
+        setGlobalSize(job, global);
+        job = inferJob(job, *kernel, m_source, m_inputs);
+    }
+    if (!choices.local.isEmpty()) {
+        job.steps[0].local = choices.local;
+        for (const ArgumentInfo& argument : kernel->arguments)
+            if (argument.kind == ArgumentKind::Local)
+                job.param(argument.name)->value = productOf(choices.local);
+    }
+    // Setting one part of an argument leaves the others 0, and not at the 1 that stands in for no value.
+    for (const QString& name : choices.setNames)
+        if (Param* param = job.param(name); param && !param->value.isObject())
+            param->value = {};
+    return job;
+}
+
+Job BareFile::updatedJob(Job job, const QString& kernel) const {
+    if (m_kernels.isEmpty())
+        return job;
+    const QString name = kernel.isEmpty() ? job.steps.value(0).kernel : kernel;
+    return inferJob(std::move(job), m_kernels, name, m_source, m_inputs);
+}
+
+QList<Assumption> BareFile::assumptions(const Job& job, const LaunchChoices& choices) const {
+    const KernelSignature* kernel = kernelNamed(job.steps.value(0).kernel);
+    if (!kernel)
+        return {};
+    QStringList given = choices.setNames;
+    for (const auto& [name, sizes] : choices.sizes)
+        given << (job.buffer(name) ? name + ".size" : name);
+    const QList<Expression> global = chosenGlobalSize(choices, job);
+    if (!global.isEmpty())
+        given << "global";
+
+    QList<Assumption> assumed = assumptionsOf(job, *kernel, m_source, m_inputs);
+    assumed.removeIf([&](const Assumption& each) { return given.contains(each.name); });
+    if (choices.global.isEmpty() && !global.isEmpty())
+        assumed.prepend({"global", valueFromText(global.join(", ")),
+                         "the size of the first buffer that is loaded or given a size"});
+    return assumed;
+}
+
+} // namespace kernelscope

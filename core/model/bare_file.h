@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/model/inference.h"
+
+namespace kernelscope {
+
+/// What the user has said about the launch of a bare file. All but `kernel` may be empty.
+struct LaunchChoices {
+    QString kernel;
+    QList<Expression> global;
+    QList<Expression> local;
+    /// The first buffer that is loaded from a file.
+    QString loadedBuffer;
+    /// The buffers and local arguments that are given a size, in the order given.
+    QList<std::pair<QString, QList<Expression>>> sizes;
+    /// The arguments that are given a value or a fill.
+    QStringList setNames;
+};
+
+/// Turns a .cl file that has no job file into a job. The commands, the form and the window's analyses all go
+/// through it, so they agree. A plain value.
+class BareFile {
+public:
+    /// `kernels` and `source` come from a build of the file. `inputs` says what the buffers that a kernel
+    /// reads start as: zeros for the commands, and sample values for the window.
+    BareFile(QList<KernelSignature> kernels, QString source, Inputs inputs)
+        : m_kernels(std::move(kernels)), m_source(std::move(source)), m_inputs(inputs) {}
+
+    /// Gives `job`, which has no steps yet, a launch of the chosen kernel. Without a global size, the first
+    /// buffer that is loaded or sized provides it. The caller then applies the values, files and sizes.
+    Job newJob(Job job, const LaunchChoices& choices) const;
+
+    /// Fits an earlier job of this file to the latest build, and keeps the values that still suit. It
+    /// launches `kernel`, or by default the one that it launched before. Unchanged if the file has no kernel.
+    Job updatedJob(Job job, const QString& kernel = {}) const;
+
+    /// The parts of `job` that nobody chose.
+    QList<Assumption> assumptions(const Job& job, const LaunchChoices& choices = {}) const;
+
+private:
+    const KernelSignature* kernelNamed(const QString& name) const;
+
+    QList<KernelSignature> m_kernels;
+    QString m_source;
+    Inputs m_inputs;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,194 @@
+#include "core/analysis/code/clang.h"
+#include "tests/support/oclgrind.h"
+#include "tests/ui/driven_window.h"
+
+#include <QtWidgets>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+/// Esc and the Stop button end every long task, which keeps what it has found.
+class StoppingTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int patience = 120'000;
+
+    /// Waits until the status bar shows the task with a time of at least `seconds`.
+    static bool isShown(DrivenWindow& window, const QString& activity, int seconds = 1) {
+        return QTest::qWaitFor(
+            [&] {
+                const QString text = window.text("Running task");
+                return text.startsWith(activity) && window.control("Progress") &&
+                       (text.contains(" min ") ||
+                        text.mid(activity.size()).section(' ', 1, 1).toInt() >= seconds);
+            },
+            patience);
+    }
+
+    static bool becomesIdle(DrivenWindow& window) {
+        return QTest::qWaitFor(
+            [&] { return !window.action("Stop")->isEnabled() && !window.control("Progress"); }, 30'000);
+    }
+
+    static bool stopsByEsc(DrivenWindow& window) {
+        QTest::keyClick(&window, Qt::Key_Escape);
+        return becomesIdle(window);
+    }
+
+    static bool stopsByButton(DrivenWindow& window) {
+        QTest::mouseClick(window.host().toolBar().widgetForAction(window.action("Stop")), Qt::LeftButton);
+        return becomesIdle(window);
+    }
+
+    static bool showsText(const DrivenWindow& window, const QString& part) {
+        return std::ranges::any_of(window.findChildren<QLabel*>(), [&](const QLabel* label) {
+            return label->isVisible() && label->text().contains(part);
+        });
+    }
+
+    /// A few lines that the preprocessor takes many seconds over.
+    static QByteArray slowToCompile() {
+        QByteArray text = "#define M0 +0\n";
+        for (int level = 1; level <= 9; ++level)
+            text += "#define M" + QByteArray::number(level) +
+                    (" M" + QByteArray::number(level - 1)).repeated(8) + '\n';
+        return text + "#if M9\n#endif\n" + kernelWriting("1");
+    }
+
+private slots:
+    void init() { forgetEverything(); }
+
+    void aRun() {
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "endless.cl"));
+        window.settle();
+        window.trigger("Run");
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("Status").contains(QRegularExpression("^Running… \\d+ s$")),
+                                 patience);
+        QVERIFY(stopsByEsc(window));
+        QCOMPARE(window.text("Status"), "Stopped");
+    }
+
+    void checkKeepsItsFindings() {
+        SKIP_WITHOUT_OCLGRIND();
+        const Scratch lab;
+        DrivenWindow window(
+            lab.write("k.cl", "kernel void k(global volatile int *out) { out[5000] = 1; for (;;) out[0]; }"));
+        window.settle();
+        window.trigger("Check");
+        QVERIFY(isShown(window, "Checking…", 7));
+        QVERIFY(stopsByEsc(window));
+        const auto* problems = window.control<QListWidget>("Problems");
+        QVERIFY(!problems->findItems("Out of bounds", Qt::MatchContains).isEmpty());
+        QVERIFY(!problems->findItems("before it was stopped", Qt::MatchContains).isEmpty());
+        QVERIFY(!window.action("Check")->isChecked());
+    }
+
+    void cost() {
+        SKIP_WITHOUT_OCLGRIND();
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "endless.cl"));
+        window.settle();
+        window.trigger("Cost");
+        QVERIFY(isShown(window, "Counting…"));
+        QVERIFY(stopsByButton(window));
+        VERIFY_CONTAINS(window.text("State of the count"), "stopped");
+    }
+
+    void markDoesNotPass() {
+        DrivenWindow window("01-first-work-item");
+        QTRY_VERIFY(window.action("Mark")->isEnabled());
+        window.settle();
+        window.runs().setLive(false);
+        window.pasteOver("times_table.cl", "kernel void times_table(global volatile int *out, int factor) {\n"
+                                           "    int i = get_global_id(0);\n"
+                                           "    do out[i] = i * factor; while (factor == 7);\n"
+                                           "}");
+        window.trigger("Mark");
+        QVERIFY(isShown(window, "Marking…"));
+        QTRY_VERIFY_WITH_TIMEOUT(window.control<QProgressBar>("Progress")->value() > 0, patience);
+        QVERIFY(stopsByEsc(window));
+        const QString text = window.control<QTextBrowser>("Lesson")->toPlainText();
+        VERIFY_CONTAINS(text, "Not marked. Marking was stopped. The numbers were right on the 1 input");
+    }
+
+    void exportWritesNothing() {
+        const Scratch lab;
+        const Scratch target;
+        DrivenWindow window(copyCase(lab, "ones.cl"));
+        window.settle();
+        window.pasteOver("ones.cl", slowToCompile());
+        answerWithPath(target.folder());
+        window.trigger("C++ program");
+        QVERIFY(isShown(window, "Exporting…"));
+        QVERIFY(stopsByButton(window));
+        QVERIFY(showsText(window, "The export was stopped"));
+        QVERIFY(QDir(target.folder()).isEmpty());
+    }
+
+    void codeKeepsTheEarlierListing() {
+        if (clangPath().isEmpty())
+            QSKIP("clang is not installed.");
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "ones.cl"));
+        window.settle();
+        window.trigger("Code");
+        window.choose("Compiled form", "LLVM IR, from clang");
+        const auto* listing = window.control<QPlainTextEdit>("Compiled code");
+        QTRY_VERIFY_WITH_TIMEOUT(listing->toPlainText().contains("store"), patience);
+        window.pasteOver("ones.cl", slowToCompile());
+        QVERIFY(isShown(window, "Compiling…"));
+        QVERIFY(stopsByEsc(window));
+        VERIFY_CONTAINS(window.text("Where the code came from"), "stopped");
+        VERIFY_CONTAINS(listing->toPlainText(), "store");
+    }
+
+    void aMeasurement_data() {
+        QTest::addColumn<QString>("activity");
+        QTest::newRow("Compare") << "Comparing…";
+        QTest::newRow("Race") << "Racing…";
+        QTest::newRow("Tune") << "Tuning…";
+        QTest::newRow("Measure peaks") << "Measuring peaks…";
+    }
+    void aMeasurement() {
+        QFETCH(QString, activity);
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "endless.cl"));
+        window.settle();
+        window.trigger("Run");
+        window.trigger(QTest::currentDataTag());
+        QVERIFY(isShown(window, activity));
+        QVERIFY(!window.runs().isBusy());
+        for (const char* other : {"Compare", "Race", "Tune", "Measure peaks"})
+            QVERIFY(!window.action(other)->isEnabled());
+        QVERIFY(stopsByEsc(window));
+        QVERIFY(window.action("Tune")->isEnabled());
+    }
+
+    void tuneKeepsItsVariants() {
+        const Scratch lab;
+        DrivenWindow window(lab.write(
+            "k.cl", "kernel void k(global volatile int *out) { while (get_local_size(0) == 2) out[0]; }"));
+        window.settle();
+        window.showResult("Tune");
+        window.enter("Values to sweep", "local_x=1,2,4");
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("Best variant").startsWith("Best: local_x=1"), patience);
+        QVERIFY(stopsByEsc(window));
+        VERIFY_CONTAINS(window.text("Best variant"), "Stopped after 1 variant. Best so far: local_x=1");
+        QVERIFY(window.action("Apply best")->isEnabled());
+    }
+
+    void closingATabEndsItsTask() {
+        SKIP_WITHOUT_OCLGRIND();
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "endless.cl"));
+        window.settle();
+        window.trigger("Cost");
+        QVERIFY(isShown(window, "Counting…"));
+        window.control<QToolButton>("Close this tab")->click();
+        QVERIFY(becomesIdle(window));
+    }
+};
+
+KERNELSCOPE_TEST(StoppingTest)
+#include "stopping_test.moc"

@@ -1,0 +1,115 @@
+#include "core/analysis/charts/record_charts.h"
+#include "core/analysis/report/tables.h"
+#include "ui/panes/compare/compare_page.h"
+#include "ui/panes/compare/comparison.h"
+#include "ui/panes/pane_host.h"
+#include "ui/widgets/charts/chart_view.h"
+#include "ui/widgets/controls.h"
+
+namespace kernelscope {
+namespace {
+
+/// A chart that follows the comparison, over a row of controls.
+class ChartPage : public ComparePage {
+public:
+    ChartPage(Comparison& comparison, ChartView* chart, const QList<QWidget*>& controls,
+              std::function<Table()> table)
+        : m_table(std::move(table)) {
+        column({chart, footerOf(controls)}, this);
+        connect(&comparison, &Comparison::changed, chart, &ChartView::refresh);
+    }
+
+    Table table() const override { return m_table(); }
+
+private:
+    std::function<Table()> m_table;
+};
+
+QStringList differenceRemarks(const DeviceRecords& records) {
+    QStringList remarks;
+    for (const DeviceRecord& record : records) {
+        if (!record.origin.isEmpty() || !record.timing || record.timing->differences.isEmpty())
+            continue;
+        QStringList parts;
+        for (const Difference& each : record.timing->differences)
+            if (each.mismatches > 0)
+                parts << each.buffer + ": " + each.text();
+        remarks << (parts.isEmpty()
+                        ? QString("Outputs are identical on %1.").arg(record.label())
+                        : QString("Outputs differ on %1. %2.").arg(record.label(), parts.join(". ")));
+    }
+    return remarks;
+}
+
+} // namespace
+
+ComparePage* makeTimesPage(PaneHost& host, Comparison& comparison) {
+    auto* chart = new ChartView(
+        "Times",
+        "Compare runs the open job whole on each ticked device, times it, and holds the outputs against each "
+        "other.",
+        [&comparison](ChartFormat format) {
+            const DeviceRecords records = comparison.records();
+            Drawing drawing =
+                remarksDrawing(comparison.isStale() ? QStringList("The job has changed since. Compare again.")
+                                                    : QStringList(),
+                               format);
+            const Drawing below = remarksDrawing(differenceRemarks(records) + timingRemarks(records), format);
+            format.height -= drawing.height + std::max(below.height, 6 * format.line);
+            drawing.append(timesChart(records, format));
+            drawing.append(below);
+            return drawing;
+        });
+    return new ChartPage(comparison, chart,
+                         {labelledButton(host.action(ActionId::Compare)),
+                          labelledButton(host.action(ActionId::PinTimes)), nullptr},
+                         [&comparison] { return timesTable(comparison.records(), true); });
+}
+
+ComparePage* makePeaksPage(PaneHost& host, Comparison& comparison) {
+    QComboBox* kind = comboBox("Which peaks", {"All peaks", "Caches"});
+    auto* chart = new ChartView("Peaks",
+                                "Measure peaks finds the most that each ticked device can compute and move. "
+                                "It takes some seconds for each.",
+                                [&comparison, kind](const ChartFormat& format) {
+                                    const DeviceRecords records = comparison.records();
+                                    if (kind->currentIndex() == 1)
+                                        return workingSetsChart(records, format);
+                                    Drawing drawing = peaksChart(records, format);
+                                    drawing.append(remarksDrawing(peakRemarks(records), format));
+                                    return drawing;
+                                });
+    QObject::connect(kind, &QComboBox::currentIndexChanged, chart, &ChartView::refresh);
+    return new ChartPage(
+        comparison, chart, {labelledButton(host.action(ActionId::MeasurePeaks)), nullptr, kind},
+        [&comparison, kind] {
+            return (kind->currentIndex() == 1 ? workingSetsTable : peaksTable)(comparison.records());
+        });
+}
+
+ComparePage* makeRooflinePage(PaneHost& host, Comparison& comparison) {
+    auto* chart = new ChartView(
+        "Roofline",
+        "The roofline shows whether arithmetic or memory limits a job. Measure peaks draws the roofs, and "
+        "Compare places the job under them.",
+        [&comparison](ChartFormat format) {
+            const DeviceRecords records = comparison.records();
+            QStringList remarks = rooflineRemarks(records);
+            if (remarks.isEmpty())
+                remarks << (comparison.hasTimings()
+                                ? "To place this job, count its cost, or state its \"work\" in the job file."
+                                : "Compare places the open job here.");
+            const Drawing below = remarksDrawing(remarks, format);
+            format.height -= std::min(below.height, format.height / 4);
+            Drawing drawing = rooflineChart(records, format);
+            if (!drawing.shapes.isEmpty())
+                drawing.append(below);
+            return drawing;
+        });
+    return new ChartPage(comparison, chart,
+                         {labelledButton(host.action(ActionId::MeasurePeaks)),
+                          labelledButton(host.action(ActionId::Compare)), nullptr},
+                         [&comparison] { return rooflineTable(comparison.records()); });
+}
+
+} // namespace kernelscope

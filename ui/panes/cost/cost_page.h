@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/analysis/cost/cost.h"
+#include "ui/workbench/job_snapshot.h"
+#include "ui/workbench/task.h"
+
+#include <QStandardItemModel>
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+
+namespace kernelscope {
+
+class PaneHost;
+
+/// What the open job executes, beside what it, or the job before it, did at the previous count. Counts again
+/// after each change, while it can be seen. UI thread.
+class CostPage : public QWidget {
+public:
+    explicit CostPage(Workbench& bench);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void count();
+    void present();
+    void say(const QString& text, bool isError = false);
+
+    Workbench& m_bench;
+    QStandardItemModel m_model;
+    QWidget* m_table;
+    QLabel* m_state;
+    std::optional<JobSnapshot> m_counted;
+    std::optional<Cost> m_now, m_before;
+    QTimer m_soon;
+    Task m_task;
+};
+
+void addCostAction(Workbench& bench, PaneHost& host);
+
+} // namespace kernelscope

@@ -1,0 +1,167 @@
+#include "ui/panes/devices/devices_pane.h"
+
+#include "core/engine/device_listing.h"
+#include "core/model/wording.h"
+#include "ui/panes/devices/properties_page.h"
+#include "ui/panes/pane_host.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/tab_stack.h"
+#include "ui/widgets/theme/icons.h"
+#include "ui/workbench/workbench.h"
+
+#include <QMenu>
+#include <QTreeWidget>
+
+namespace kernelscope {
+
+DevicesPane::DevicesPane(Workbench& bench, PaneHost& host)
+    : m_bench(bench),
+      m_host(host),
+      m_tree(new QTreeWidget),
+      m_notice(mutedLabel("Asking the drivers…")),
+      m_failed(toolButton("warning", "Show why drivers failed", [this] { showFailures(); })) {
+    m_tree->setAccessibleName("Devices");
+    m_tree->setProperty("sidebar", true);
+    m_tree->setHeaderHidden(true);
+    m_tree->setRootIsDecorated(false);
+    m_tree->setItemsExpandable(false);
+    m_tree->setIndentation(0);
+
+    m_notice->setWordWrap(true);
+    m_notice->setContentsMargins(4, 0, 4, 4);
+    m_failed->setIcon(severityIcon(Severity::Warning));
+    m_failed->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_failed->hide();
+
+    host.menu(Menu::Run).addSeparator();
+    m_divide = host.menu(Menu::Run).addMenu(icon("divide"), "&Divide");
+    m_divide->menuAction()->setToolTip("Divide a CPU into sub-devices that share the work");
+    QAction* properties =
+        host.addAction({Menu::Run, "Device pr&operties", "info",
+                        "Show all that the driver says about the device", QKeySequence("Ctrl+I")},
+                       [this] { showProperties(); });
+    QAction* refresh = host.addAction(ActionId::LookForDevices,
+                                      {Menu::Run, "Loo&k for devices", "refresh", "Ask the drivers again"},
+                                      [&bench] { bench.devices().refresh(); });
+    QToolButton* divide = labelledButton(m_divide->menuAction());
+    divide->setPopupMode(QToolButton::InstantPopup);
+    QVBoxLayout* layout = column({m_notice, m_tree, m_failed}, this);
+    layout->setContentsMargins(6, 0, 4, 2);
+    layout->addLayout(row({divide, nullptr, toolButton(properties), toolButton(refresh)}));
+    m_tree->addActions({properties, m_divide->menuAction(), refresh});
+    m_tree->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    connect(m_divide, &QMenu::aboutToShow, this, &DevicesPane::fillDivideMenu);
+    // Queued, since a tick must not delete the item that is being ticked.
+    connect(&bench.devices(), &DeviceSelection::changed, this, &DevicesPane::rebuild, Qt::QueuedConnection);
+    connect(m_tree, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+        m_bench.devices().setTicked(m_entries[item].device, item->checkState(0) == Qt::Checked);
+    });
+    connect(m_tree, &QTreeWidget::itemActivated, this, &DevicesPane::showProperties);
+    connect(m_tree, &QTreeWidget::currentItemChanged, this, [this] {
+        if (m_properties && m_properties->isVisible())
+            showProperties();
+    });
+}
+
+void DevicesPane::rebuild() {
+    const QSignalBlocker quiet(m_tree);
+    const QString chosen = m_entries.value(m_tree->currentItem()).device.name;
+    m_tree->clear();
+    m_entries.clear();
+    const DeviceSelection& selection = m_bench.devices();
+    m_failures.clear();
+    QList<PlatformInfo> platforms = selection.platforms();
+    std::ranges::stable_sort(platforms, {}, [](const PlatformInfo& each) { return each.devices.isEmpty(); });
+    for (const PlatformInfo& platform : std::as_const(platforms)) {
+        const QString name = platform.name.isEmpty() ? platform.driver.section('/', -1) : platform.name;
+        auto* item = new QTreeWidgetItem(m_tree, {name});
+        item->setToolTip(
+            0, plainTip(name + '\n' + (platform.error.isEmpty() ? platform.driver : platform.error)));
+        m_entries.insert(item, {{.name = name}, platform.properties});
+        if (!platform.error.isEmpty() || platform.devices.isEmpty()) {
+            item->setIcon(0, severityIcon(Severity::Warning));
+            m_failures << name + '\n' + (platform.error.isEmpty() ? "It has no devices." : platform.error);
+        }
+        for (const DeviceInfo& device : platform.devices)
+            addDevice(item, platform, device);
+    }
+    m_tree->expandAll();
+    m_tree->setMinimumHeight(std::clamp(int(m_entries.size()), 2, 5) * (fontMetrics().height() + 8));
+    for (const auto& [item, entry] : m_entries.asKeyValueRange())
+        if (entry.device.name == chosen)
+            m_tree->setCurrentItem(item);
+
+    const QList<DeviceInfo> devices = devicesOf(selection.platforms());
+    m_notice->setText(selection.isListing() ? "Asking the drivers…" : "No OpenCL device was found.");
+    m_notice->setVisible(devices.isEmpty());
+    m_failed->setText(countText(m_failures.size(), "driver") + " failed…");
+    m_failed->setVisible(!m_failures.isEmpty());
+    if (m_properties && m_properties->isExplaining())
+        showFailures();
+    m_divide->menuAction()->setEnabled(
+        std::ranges::any_of(devices, [](const DeviceInfo& device) { return device.maxParts > 1; }));
+}
+
+void DevicesPane::addDevice(QTreeWidgetItem* parent, const PlatformInfo& platform, const DeviceInfo& device) {
+    const DeviceSelection& selection = m_bench.devices();
+    for (const DeviceInfo& part : selection.partsOf(device)) {
+        // The part comes first, since the pane is too narrow for the end of most names.
+        const QString label =
+            part.address.parts == 1
+                ? part.name
+                : QString("%1/%2 ").arg(part.address.part + 1).arg(part.address.parts) + device.name;
+        auto* item = new QTreeWidgetItem(parent, {label});
+        item->setIcon(0, dotIcon(selection.colour(part)));
+        item->setCheckState(0, selection.isTicked(part) ? Qt::Checked : Qt::Unchecked);
+        item->setToolTip(
+            0, plainTip(QString("%1\n%2, %3")
+                            .arg(part.name,
+                                 countText(part.property("CL_DEVICE_MAX_COMPUTE_UNITS").toInteger(),
+                                           "compute unit"),
+                                 bytesText(part.property("CL_DEVICE_GLOBAL_MEM_SIZE").toDouble()))));
+        m_entries.insert(item, {part, part.properties + platform.properties});
+    }
+}
+
+void DevicesPane::fillDivideMenu() {
+    m_divide->clear();
+    for (const DeviceInfo& device : devicesOf(m_bench.devices().platforms())) {
+        if (device.maxParts < 2)
+            continue;
+        m_divide->addAction(QString(device.name).replace('&', "&&"))->setEnabled(false);
+        for (int parts = 1; parts <= std::min(device.maxParts, 16); ++parts) {
+            QAction* action =
+                m_divide->addAction(parts == 1 ? "Whole" : countText(parts, "sub-device"), this,
+                                    [this, device, parts] { m_bench.devices().setParts(device, parts); });
+            action->setCheckable(true);
+            action->setChecked(m_bench.devices().partsOf(device).size() == parts);
+        }
+    }
+}
+
+void DevicesPane::showProperties() {
+    QTreeWidgetItem* item = m_tree->currentItem();
+    if (!item && m_tree->topLevelItemCount() > 0)
+        item = m_tree->topLevelItem(0)->child(0);
+    if (item && (item->parent() || item->childCount() > 0))
+        raisePage().describe(m_entries[item].device.name, m_entries[item].properties);
+    else if (!m_failures.isEmpty())
+        showFailures();
+}
+
+void DevicesPane::showFailures() {
+    raisePage().explain("Drivers that failed", m_failures.isEmpty() ? "None." : m_failures.join("\n\n"));
+}
+
+PropertiesPage& DevicesPane::raisePage() {
+    if (!m_properties) {
+        m_properties = new PropertiesPage;
+        m_host.resultTabs().add(m_properties, "Device");
+        m_host.resultTabs().makeClosable(m_properties);
+    }
+    m_host.resultTabs().setCurrent(m_properties);
+    return *m_properties;
+}
+
+} // namespace kernelscope

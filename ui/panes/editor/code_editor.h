@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/stream/diagnostic.h"
+
+#include <QTimer>
+#include <Qsci/qsciscintilla.h>
+
+namespace kernelscope {
+
+class SourceFile;
+class Theme;
+
+/// Edits one file, and marks the compiler's messages in it. UI thread.
+class CodeEditor : public QsciScintilla {
+    Q_OBJECT
+public:
+    CodeEditor(SourceFile& file, Theme& theme);
+
+    /// Marks the diagnostics that are about this editor's file, and ignores the rest.
+    void mark(const QList<Diagnostic>& diagnostics);
+    /// Lines and columns count from 1.
+    void goTo(int line, int column);
+    void toggleComment();
+    /// Shows the help tooltip for the word at the caret.
+    void explain();
+
+protected:
+    bool event(QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+
+private:
+    void applyTheme();
+    void fitMargin();
+    void takeFileText();
+    long positionOf(int line, int column);
+    void markLine(const Diagnostic& diagnostic);
+    void annotateLines();
+    /// The help for the built-in at `position`, and the messages about its line.
+    QString helpAt(long position);
+
+    SourceFile& m_file;
+    QList<Diagnostic> m_diagnostics;
+    QTimer m_typing;
+    bool m_annotationsDue = false;
+    bool m_syncing = false;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,104 @@
+#include "ui/panes/form/form_grid.h"
+#include "ui/panes/form/form_rows.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/text_field.h"
+#include "ui/workbench/document/document.h"
+
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+QString fillKind(const BufferSpec& buffer) {
+    static const QRegularExpression random(R"(^([\d.]+ \* )?random\(\)$)");
+    if (!buffer.file.isEmpty())
+        return "File…";
+    if (buffer.fill.isNull() || buffer.fill.isDouble())
+        return "Constant";
+    return random.match(buffer.fill.toString()).hasMatch() ? "Random" : "Expression";
+}
+
+void setFill(Job& job, const QString& name, const Value& fill) {
+    BufferSpec& buffer = *job.buffer(name);
+    buffer.fill = fill;
+    buffer.file.clear();
+    if (buffer.size.isEmpty())
+        buffer.size = job.steps.value(0).global;
+}
+
+void setFile(Job& job, const QString& name, const QString& path) {
+    BufferSpec& buffer = *job.buffer(name);
+    buffer.file = path;
+    buffer.fill = {};
+    buffer.size.clear();
+}
+
+QComboBox* fillChoice(FormGrid& grid, const QString& name, bool integers) {
+    QComboBox* box = comboBox(name + " fill kind", {"Constant", "Expression", "Random", "File…"});
+    grid.onRefresh([=](const Job& job) { box->setCurrentText(fillKind(*job.buffer(name))); });
+    QObject::connect(box, &QComboBox::textActivated, &grid, [=, &grid](const QString& kind) {
+        const QMap<QString, Value> fills{
+            {"Constant", 0}, {"Expression", "i"}, {"Random", integers ? "100 * random()" : "random()"}};
+        const QString path = fills.contains(kind)
+                                 ? QString()
+                                 : askOpenPath(grid.window(), "Fill " + name,
+                                               {"Data (*.npy *.csv *.bin *.png *.bmp *.jpg *.jpeg)"});
+        grid.edit(box, [&](Job& job) {
+            if (!path.isEmpty())
+                setFile(job, name, path);
+            else if (fills.contains(kind) && kind != fillKind(*job.buffer(name)))
+                setFill(job, name, fills[kind]);
+        });
+    });
+    return box;
+}
+
+TextField* typeField(FormGrid& grid, const QString& name) {
+    TextField* field = grid.field(
+        name + " type", [=](const Job& job) { return job.buffer(name)->type; },
+        [=](Job& job, const QString& text) { job.buffer(name)->type = text; }, 6);
+    field->setPlaceholderText("type");
+    field->setToolTip("The type of an element, such as float or uchar4");
+    return field;
+}
+
+} // namespace
+
+void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<ArgumentInfo>& argument) {
+    const QString name = buffer.name;
+    const Type type = Type::builtIn(buffer.type).value_or(argument ? argument->type : Type());
+    TextField* size = grid.field(
+        name + " size", [=](const Job& job) { return job.buffer(name)->size.join(", "); },
+        [=](Job& job, const QString& text) { job.buffer(name)->size = sizesFromText(text); });
+    size->setPlaceholderText("size of the file");
+    size->setToolTip("Its size in elements: one to three numbers or expressions");
+    TextField* fill = grid.field(
+        name + " fill",
+        [=](const Job& job) {
+            const BufferSpec& now = *job.buffer(name);
+            return !now.file.isEmpty() ? now.file : now.fill.isNull() ? "0" : valueText(now.fill);
+        },
+        [=](Job& job, const QString& text) {
+            if (job.buffer(name)->file.isEmpty() || text.isEmpty())
+                setFill(job, name, text.isEmpty() ? Value() : valueFromText(text));
+            else
+                job.buffer(name)->file = text;
+        });
+    fill->setToolTip("What it holds at the start. An expression can use i, x, y, z and random().");
+
+    QList<QWidget*> controls{
+        size, fillChoice(grid, name, type.kind == Type::Kind::Numeric && !isFloating(type.scalar)), fill};
+    QList<int> stretches{1, 0, 1};
+    const bool asksType = argument && argument->type.kind == Type::Kind::Unknown;
+    if (asksType) {
+        controls.prepend(typeField(grid, name));
+        stretches.prepend(0);
+    }
+    const QString detail = buffer.image != ImageKind::None ? "image"
+                           : asksType                      ? argument->type.name
+                                                           : type.name;
+    grid.addRow(name, detail, {}, controls, stretches);
+}
+
+} // namespace kernelscope

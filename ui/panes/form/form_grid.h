@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/model/job.h"
+
+#include <QWidget>
+
+#include <functional>
+
+class QComboBox;
+class QGridLayout;
+class QLabel;
+
+namespace kernelscope {
+
+class Document;
+class TextField;
+
+/// Labelled rows of controls, each of which shows a part of the job and edits it. UI thread.
+class FormGrid : public QWidget {
+public:
+    using Read = std::function<QString(const Job&)>;
+    using Write = std::function<void(Job&, const QString&)>;
+
+    /// `unfolded` holds the titles of the open sections, and outlives the grid.
+    FormGrid(Document& document, QSet<QString>& unfolded);
+
+    Document& document() { return m_document; }
+
+    /// The rows added after this fold away under `title`.
+    void addSection(const QString& title);
+    /// The controls share the width in proportion to `stretches`.
+    void addRow(const QString& label, const QString& detail, const QString& tip,
+                const QList<QWidget*>& controls, const QList<int>& stretches = {});
+
+    /// A row of one widget across both columns.
+    void addWideRow(QWidget* widget);
+
+    TextField* field(const QString& name, const Read& read, const Write& write, int characters = 9);
+    QComboBox* choice(const QString& name, const QStringList& items, const Read& read, const Write& write);
+
+    /// Makes an undoable change, or says below the row of `control` why it cannot be made.
+    void edit(QWidget* control, const std::function<void(Job&)>& change, int gesture = 0);
+    void onRefresh(std::function<void(const Job&)> show);
+    void refresh(const Job& job);
+
+private:
+    Document& m_document;
+    QSet<QString>& m_unfolded;
+    QGridLayout* m_grid;
+    QLabel* m_errorLabel;
+    int m_rows = 0;
+    std::function<void(QWidget*)> m_addToSection = [](QWidget*) {};
+    QList<std::function<void(const Job&)>> m_refreshers;
+};
+
+} // namespace kernelscope

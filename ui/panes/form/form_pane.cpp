@@ -1,0 +1,143 @@
+#include "ui/panes/form/form_pane.h"
+
+#include "core/model/inference.h"
+#include "ui/panes/form/form_grid.h"
+#include "ui/panes/form/form_rows.h"
+#include "ui/panes/pane_host.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text_field.h"
+#include "ui/workbench/workbench.h"
+
+#include <QScrollBar>
+
+namespace kernelscope {
+namespace {
+
+/// For each parameter and buffer, the first argument that it is passed to.
+QMap<QString, std::optional<ArgumentInfo>> argumentsByName(const Document& document) {
+    QMap<QString, std::optional<ArgumentInfo>> found;
+    for (const Step* step : document.job().allSteps())
+        for (const KernelSignature& kernel : document.kernels())
+            if (kernel.name == step->kernel)
+                for (const ArgumentInfo& argument : kernel.arguments)
+                    if (auto& first = found[step->args.value(argument.name, argument.name).toString()];
+                        !first)
+                        first = argument;
+    return found;
+}
+
+void addAssumptionsRow(FormGrid& grid) {
+    QLabel* label = mutedLabel({});
+    label->setAccessibleName("Assumed");
+    label->setWordWrap(true);
+    grid.addWideRow(label);
+    grid.onRefresh([label, &document = grid.document()](const Job&) {
+        const QList<Assumption> assumed = document.assumptions();
+        QStringList reasons;
+        for (const Assumption& each : assumed)
+            reasons << each.name + ": " + each.why;
+        const QString text = assumptionsText(assumed);
+        label->setText(text.isEmpty() ? QString() : "Assumed until you change it: " + text.left(400));
+        label->setToolTip(plainTip(reasons.join('\n')));
+    });
+}
+
+QStringList outlineOf(const Document& document) {
+    const Job& job = document.job();
+    QStringList outline{document.path(), QString::number(job.steps.size()), QString::number(hasSizeRow(job))};
+    for (const KernelSignature& kernel : document.kernels())
+        outline << kernel.name;
+    for (const Param& p : job.params) {
+        outline << p.name << p.type << p.description;
+        for (const double setting : {p.min.value_or(qQNaN()), p.max.value_or(qQNaN()),
+                                     p.step.value_or(qQNaN()), double(p.logarithmic), double(p.advanced)})
+            outline << QString::number(setting);
+    }
+    for (const BufferSpec& buffer : job.buffers)
+        outline << buffer.name << buffer.type;
+    for (const auto& argument : argumentsByName(document)) {
+        outline << argument->name << QString::number(int(argument->kind)) << argument->type.name;
+        for (const Leaf& leaf :
+             argument->kind == ArgumentKind::Value ? argument->type.leaves() : QList<Leaf>())
+            outline << leaf.path + scalarName(leaf.scalar);
+    }
+    return outline;
+}
+
+} // namespace
+
+FormPane::FormPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_host(host) {
+    setAccessibleName("Parameters");
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    connect(&bench.document(), &Document::jobChanged, this, &FormPane::followJob);
+    connect(&bench.document(), &Document::opened, this, [this] {
+        m_unfolded = m_bench.document().isInferred() ? QSet<QString>{"Buffers", "Advanced"} : QSet<QString>();
+        m_structure.clear();
+        verticalScrollBar()->setValue(0);
+    });
+}
+
+void FormPane::followJob() {
+    const Document& document = m_bench.document();
+    if (const QStringList outline = outlineOf(document); outline != m_structure) {
+        m_structure = outline;
+        rebuild();
+    }
+    m_grid->refresh(document.viewedJob());
+    // A change here would write over what is being typed in the job file.
+    widget()->setEnabled(!document.jobError());
+}
+
+void FormPane::rebuild() {
+    const int scrolled = verticalScrollBar()->value();
+    const QWidget* focus = window()->focusWidget();
+    const QString focusName = focus && isAncestorOf(focus) ? focus->accessibleName() : QString();
+    // One of its controls may be what led here.
+    if (QWidget* old = takeWidget())
+        old->deleteLater();
+    m_grid = new FormGrid(m_bench.document(), m_unfolded);
+    fill(*m_grid);
+    setWidget(m_grid);
+    verticalScrollBar()->setValue(scrolled);
+    for (QWidget* control : m_grid->findChildren<QWidget*>())
+        if (!focusName.isEmpty() && control->accessibleName() == focusName)
+            control->setFocus();
+}
+
+void FormPane::fill(FormGrid& grid) {
+    const Document& document = m_bench.document();
+    const Job& job = document.job();
+    const auto arguments = argumentsByName(document);
+    const auto addParams = [&](bool advanced) {
+        for (const Param& param : job.params) {
+            const bool isSize =
+                param.name == globalParam(0) || param.name == globalParam(1) || param.name == globalParam(2);
+            if (param.advanced == advanced && !(isSize && hasSizeRow(job)))
+                addParamRows(grid, param, arguments.value(param.name));
+        }
+    };
+    if (job.steps.isEmpty()) {
+        grid.addRow("kernel", {}, {}, {mutedLabel("Its arguments appear here once it builds.")});
+    } else if (document.isInferred()) {
+        addKernelRow(grid, labelledButton(m_host.action(ActionId::SaveAsJob)));
+    }
+    if (hasSizeRow(job))
+        addSizeRow(grid);
+    addParams(false);
+    if (!job.steps.isEmpty() && document.isInferred())
+        addAssumptionsRow(grid);
+    if (!job.buffers.isEmpty())
+        grid.addSection("Buffers");
+    for (const BufferSpec& buffer : job.buffers)
+        addBufferRow(grid, buffer, arguments.value(buffer.name));
+    grid.addSection("Advanced");
+    addParams(true);
+    TextField* options = grid.field(
+        "Build options", [](const Job& now) { return now.options; },
+        [](Job& now, const QString& text) { now.options = text; });
+    options->setPlaceholderText("such as -DN=8 -cl-fast-relaxed-math");
+    grid.addRow("build options", {}, {}, {options});
+}
+
+} // namespace kernelscope

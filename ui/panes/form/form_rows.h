@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/model/job.h"
+#include "core/model/signature.h"
+
+// The rows of the form. `argument` is the first that the parameter or buffer is passed to, where known.
+namespace kernelscope {
+
+class FormGrid;
+
+void addParamRows(FormGrid& grid, const Param& param, const std::optional<ArgumentInfo>& argument);
+void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<ArgumentInfo>& argument);
+/// The row in which the user chooses a bare source's kernel.
+void addKernelRow(FormGrid& grid, QWidget* saveButton);
+/// Whether the job is one launch whose global size is in parameters. That is true of a bare source, and of a
+/// job saved from one.
+bool hasSizeRow(const Job& job);
+/// The global and local size.
+void addSizeRow(FormGrid& grid);
+
+} // namespace kernelscope

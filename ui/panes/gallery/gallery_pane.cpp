@@ -1,0 +1,79 @@
+#include "ui/panes/gallery/gallery_pane.h"
+
+#include "core/model/files/catalog.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/theme/icons.h"
+#include "ui/workbench/workbench.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+namespace kernelscope {
+namespace {
+
+/// With a clear margin. The list's own spacing would make it wrap titles for a width that they do not get.
+constexpr QSize thumbnailSize(58, 44);
+
+QIcon thumbnailIcon(const QString& path) {
+    QPixmap card(thumbnailSize * 3);
+    card.fill(Qt::transparent);
+    QPainter painter(&card);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    const QImage picture = path.isEmpty() ? QImage() : QImage(path);
+    if (picture.isNull()) {
+        painter.setBrush(QColor(0x2a303c));
+    } else {
+        const QImage filling =
+            picture.scaled(card.size(), Qt::KeepAspectRatioByExpanding, Qt::SmoothTransformation);
+        painter.setBrush(filling);
+        painter.setBrushOrigin(card.rect().center() - filling.rect().center());
+    }
+    painter.drawRoundedRect(card.rect().adjusted(6, 12, -6, -12), 14, 14);
+    if (picture.isNull())
+        icon("code", nullptr).paint(&painter, QRect(card.rect().center() - QPoint(30, 30), QSize(60, 60)));
+    painter.end();
+    QIcon thumbnail(card);
+    thumbnail.addPixmap(card, QIcon::Selected);
+    return thumbnail;
+}
+
+} // namespace
+
+GalleryPane::GalleryPane(Workbench& bench) : m_bench(bench) {
+    setAccessibleName("Gallery");
+    setProperty("sidebar", true);
+    setIconSize(thumbnailSize);
+    setWordWrap(true);
+    setViewportMargins(4, 0, 0, 0);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollMode(ScrollPerPixel);
+    for (const BundledJob& job : galleryJobs()) {
+        auto* entry = new QListWidgetItem(thumbnailIcon(job.thumbnail), job.title, this);
+        entry->setToolTip(plainTip(job.description));
+        entry->setData(Qt::UserRole, job.path);
+    }
+    connect(this, &QListWidget::itemClicked, this, &GalleryPane::open);
+    connect(&bench.document(), &Document::filesChanged, this, &GalleryPane::markOpenJob);
+}
+
+void GalleryPane::keyPressEvent(QKeyEvent* event) {
+    if (currentItem() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        open(currentItem());
+    else
+        QListWidget::keyPressEvent(event);
+}
+
+void GalleryPane::open(const QListWidgetItem* entry) {
+    emit m_bench.openJob(entry->data(Qt::UserRole).toString());
+    markOpenJob();
+}
+
+void GalleryPane::markOpenJob() {
+    clearSelection();
+    for (int i = 0; i < count(); ++i)
+        if (item(i)->data(Qt::UserRole) == m_bench.document().path())
+            setCurrentRow(i, QItemSelectionModel::Select);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,99 @@
+#include "ui/panes/lessons/lesson_text.h"
+
+#include "ui/widgets/theme/theme.h"
+
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QTextDocumentFragment>
+
+namespace kernelscope {
+namespace {
+
+QString colouredHtml(const QString& text, const QColor& colour) {
+    return QString("<b style='color:%1'>%2</b>").arg(colour.name(), text.toHtmlEscaped());
+}
+
+QString comparisonHtml(const WrongBuffer& wrong) {
+    const auto cell = [](const QString& html) { return "<td align='right'>" + html + "</td>"; };
+    QString html = cell(colouredHtml(wrong.result.buffer, colours().muted)) +
+                   cell(colouredHtml("expected", colours().muted)) +
+                   cell(colouredHtml("yours", colours().muted));
+    for (const WrongBuffer::Row& row : wrong.rows)
+        html += "</tr><tr>" + cell(row.place) + cell(row.expected.left(200).toHtmlEscaped()) +
+                cell(row.isFirstWrong ? colouredHtml(row.actual.left(200), colours().error)
+                                      : row.actual.left(200).toHtmlEscaped());
+    return wrong.rows.isEmpty()
+               ? QString()
+               : "<table width='100%' cellpadding='2' cellspacing='0'><tr>" + html + "</tr></table>";
+}
+
+QString markingHtml(const Marking& marking) {
+    const QString heading = marking.passed()    ? colouredHtml("✓ Passed.", colours().good)
+                            : marking.isWrong() ? colouredHtml("Not yet.", colours().error)
+                                                : colouredHtml("Not marked.", colours().warning);
+    QString html = "<p>" + heading + ' ' + marking.verdict().toHtmlEscaped() + "</p>";
+    const Trial* failed = marking.failedTrial();
+    if (failed && !failed->wrong.isEmpty())
+        html += comparisonHtml(failed->wrong[0]);
+    if (!marking.check.findings.isEmpty()) {
+        const Diagnostic& first = marking.check.findings[0].at;
+        html += QString("<p><b>Line %1.</b> %2</p>")
+                    .arg(QString::number(first.line),
+                         ((failed && !failed->wrong.isEmpty() ? first.message + ' ' : QString()) + first.hint)
+                             .toHtmlEscaped());
+    }
+    return html;
+}
+
+} // namespace
+
+LessonText::LessonText() {
+    setAccessibleName("Lesson");
+}
+
+void LessonText::present(const Lesson& lesson, const LessonState& state, Part part) {
+    const int scrolled = verticalScrollBar()->value();
+    setSearchPaths({lesson.job.folder});
+    document()->setMarkdown(lesson.text, features);
+    QTextCursor cursor(document());
+    // Gives the place at which the new part starts.
+    const auto append = [&](const QString& text, bool isHtml) {
+        cursor.movePosition(QTextCursor::End);
+        if (!cursor.block().text().isEmpty())
+            cursor.insertBlock({}, {});
+        const int start = cursor.position();
+        isHtml ? cursor.insertHtml(text) : cursor.insertMarkdown(text, features);
+        return start;
+    };
+    int help = 0;
+    for (qsizetype i = 0; i < state.hints; ++i)
+        help = append(QString("**Hint %1.** ").arg(i + 1) + lesson.hints[i].trimmed(), false);
+    int marking = 0;
+    if (!state.remark.isEmpty()) {
+        marking =
+            append(colouredHtml(state.remark, state.remarkIsError ? colours().error : colours().muted), true);
+    } else if (state.marking) {
+        if (state.markingIsStale)
+            marking = append(
+                colouredHtml("Stale: the code has changed since. Mark it again.", colours().warning), true);
+        const int verdict = append(markingHtml(*state.marking), true);
+        marking = state.markingIsStale ? marking : verdict;
+        if (state.marking->passed())
+            append(lesson.afterwards.trimmed(), false);
+    }
+    styleMarkdown();
+
+    if (state.marking && state.markingIsStale) {
+        cursor.setPosition(document()->findBlock(marking).next().position());
+        cursor.movePosition(QTextCursor::End, QTextCursor::KeepAnchor);
+        QTextCharFormat faded;
+        faded.setForeground(colours().muted);
+        cursor.mergeCharFormat(faded);
+    }
+
+    scrollTo(document()->findBlock(part == Part::Help ? help : part == Part::Marking ? marking : 0));
+    if (part == Part::Unchanged)
+        verticalScrollBar()->setValue(scrolled);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,58 @@
+#include "ui/panes/pane_host.h"
+
+#include "ui/widgets/theme/icons.h"
+
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QPointer>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace kernelscope {
+
+PaneHost::PaneHost(QMainWindow& window)
+    : m_window(window),
+      m_toolBar(window.addToolBar("Tool bar")),
+      m_resultTabs(new TabStack("Results")),
+      m_bottomTabs(new TabStack("Messages")) {
+    for (const char* title : {"&File", "&Edit", "&Run", "&View", "&Help"}) {
+        m_menus << window.menuBar()->addMenu(title);
+        m_menus.last()->setToolTipsVisible(true);
+    }
+    m_toolBar->setObjectName("Tool bar");
+    m_toolBar->setMovable(false);
+    m_toolBar->toggleViewAction()->setVisible(false);
+    // Qt's own mark for the buttons that do not fit is black in either theme.
+    m_toolBar->findChild<QToolButton*>()->setIcon(icon("down"));
+    m_toolBar->findChild<QToolButton*>()->setAccessibleName("More tools");
+    const auto sizeIcons = [this] { m_toolBar->setIconSize(QSize(18, 18) * (1 + m_theme.zoom() / 10.0)); };
+    connect(&m_theme, &Theme::changed, this, sizeIcons);
+    sizeIcons();
+}
+
+QAction* PaneHost::addResultTabAction(const ActionSpec& spec, const std::function<QWidget*()>& makePage) {
+    return addAction(spec, [this, spec, makePage, page = std::make_shared<QPointer<QWidget>>()] {
+        if (!*page) {
+            *page = makePage();
+            m_resultTabs->add(*page, QString(spec.text).remove('&'));
+            m_resultTabs->makeClosable(*page);
+        }
+        m_resultTabs->setCurrent(*page);
+    });
+}
+
+QAction* PaneHost::makeAction(const ActionSpec& spec) {
+    QAction* action = menu(spec.menu).addAction(icon(spec.icon), spec.text);
+    action->setObjectName(action->iconText().remove("…"));
+    action->setShortcut(spec.shortcut);
+    const QString keys = spec.shortcut.toString(QKeySequence::NativeText);
+    action->setToolTip(keys.isEmpty() ? spec.tip : QString("%1 (%2)").arg(spec.tip, keys));
+    if (spec.inToolBar) {
+        m_toolBar->addAction(action);
+        static_cast<QToolButton*>(m_toolBar->widgetForAction(action))
+            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    }
+    return action;
+}
+
+} // namespace kernelscope

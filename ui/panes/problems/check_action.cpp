@@ -1,0 +1,60 @@
+#include "ui/panes/problems/check_action.h"
+
+#include "core/analysis/check/check.h"
+#include "ui/panes/pane_host.h"
+#include "ui/workbench/job_snapshot.h"
+#include "ui/workbench/task.h"
+#include "ui/workbench/workbench.h"
+
+namespace kernelscope {
+namespace {
+
+QList<Diagnostic> checkMessages(const CheckReport& report) {
+    QList<Diagnostic> messages = diagnosticsOf(report.findings);
+    if (report.findings.isEmpty())
+        messages.append(
+            {.severity = report.isClean() ? Severity::Note : Severity::Warning, .message = report.verdict()});
+    else if (report.stopped)
+        messages.append({.severity = Severity::Note, .message = report.verdict() + " There may be more."});
+    else if (!report.obstacle.isEmpty())
+        messages.append({.severity = Severity::Note, .message = "There may be more. " + report.obstacle});
+    for (const QString& note : report.notes)
+        messages.append({.severity = Severity::Note, .message = note});
+    return messages;
+}
+
+} // namespace
+
+void addCheckAction(Workbench& bench, PaneHost& host) {
+    QAction* action =
+        host.addAction(ActionId::Check,
+                       {Menu::Run, "&Check", "check",
+                        "Look for bad accesses, races and other faults, on a simulator", Qt::Key_F7, true},
+                       [] {});
+    action->setCheckable(true);
+    const auto task = std::make_shared<Task>(bench.tasks(), Task::Kind::Analysis, "Checking…");
+    const auto show = [action, &bench](const CheckReport& report) {
+        action->setChecked(false);
+        emit bench.showFindings(checkMessages(report));
+    };
+    QObject::connect(action, &QAction::triggered, &bench, [task, show, &bench](bool wanted) {
+        if (!wanted)
+            return task->stop();
+        emit bench.showFindings({{.severity = Severity::Note,
+                                  .message = "Checking on the simulator…",
+                                  .hint = "Press Esc to stop."}});
+        task->start([job = JobSnapshot(bench)](
+                        TaskContext& context) { return checkJob(context, job.forSimulator(context)); },
+                    show, [show](const Error& error) { show({.obstacle = error.message()}); },
+                    [show] { show({.stopped = true}); });
+    });
+    for (const auto signal : {&Document::opened, &Document::textEdited, &Document::jobAdjusted}) {
+        QObject::connect(&bench.document(), signal, &bench, [task, action, &bench] {
+            task->cancel();
+            action->setChecked(false);
+            emit bench.showFindings({});
+        });
+    }
+}
+
+} // namespace kernelscope

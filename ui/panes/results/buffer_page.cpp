@@ -1,0 +1,254 @@
+#include "ui/panes/results/buffer_page.h"
+
+#include "core/model/files/array_file.h"
+#include "ui/panes/pane_host.h"
+#include "ui/viewers/viewer_kinds.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/workbench/workbench.h"
+
+#include <QEvent>
+
+namespace kernelscope {
+namespace {
+
+/// Above this, figures are worked out only for a whole frame, so as not to take the processor from a kernel.
+constexpr qint64 mostSummedLive = 1 << 20;
+
+QString statisticsText(const BufferFrame& frame, const Leaf& leaf) {
+    Statistics figures;
+    for (const Coverage::Range& stretch : frame.arrived.within(0, frame.array.count()))
+        figures.add(frame.array, leaf, stretch.first, stretch.end - stretch.first);
+    const auto rounded = [](Number value) { return QString::number(double(value), 'g', 6); };
+    const auto exact = [&](Number value) {
+        return isFloating(leaf.scalar) || !fits(Scalar::Long, value) ? rounded(value)
+                                                                     : scalarText(Scalar::Long, value);
+    };
+    QStringList parts;
+    if (figures.finite > 0)
+        parts = {"min " + exact(figures.min), "max " + exact(figures.max), "mean " + rounded(figures.mean()),
+                 "sum " + exact(figures.sum)};
+    if (figures.nans > 0)
+        parts << QString("%1 NaN").arg(figures.nans);
+    if (figures.infinities > 0)
+        parts << QString("%1 infinite").arg(figures.infinities);
+    return parts.join("    ");
+}
+
+} // namespace
+
+BufferPage::BufferPage(Workbench& bench, PaneHost& host, View view, bool setsPictureSize,
+                       std::function<int()> messagesHeight)
+    : m_bench(bench),
+      m_host(host),
+      m_view(std::move(view)),
+      m_setsPictureSize(setsPictureSize),
+      m_messagesHeight(std::move(messagesHeight)),
+      m_stage(new QWidget),
+      m_placeholder(placeholderLabel({})),
+      m_kinds(comboBox("Show as", {"Table"})),
+      m_field(comboBox("Field")),
+      m_against(comboBox("Horizontal axis")),
+      m_tools(row({})),
+      m_description(new ElidedLabel),
+      m_statistics(new ElidedLabel) {
+    setAccessibleName(m_view.buffer);
+    column({m_placeholder}, m_stage);
+    m_stage->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_stage->setMinimumSize(160, 80);
+    m_stage->installEventFilter(this);
+    m_description->setProperty("muted", true);
+    m_description->setContentsMargins(4, 0, 0, 0);
+    m_statistics->setAccessibleName("Statistics");
+    m_statistics->setProperty("muted", true);
+    m_statistics->setContentsMargins(8, 0, 8, 3);
+    m_kinds->setEnabled(false);
+    for (QWidget* later : QList<QWidget*>{m_field, m_against, m_statistics})
+        later->hide();
+
+    auto* footer = new QWidget;
+    footer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    QHBoxLayout* controls = row({m_kinds, m_field, m_against}, footer);
+    controls->setContentsMargins(6, 3, 4, 3);
+    controls->addWidget(m_description, 1);
+    controls->addLayout(m_tools);
+    controls->addWidget(toolButton(host.action(ActionId::SaveResult)));
+    column({m_stage, footer, m_statistics}, this)->setStretchFactor(m_stage, 1);
+
+    connect(&bench.runs(), &RunController::stateChanged, this, &BufferPage::explainEmptiness);
+    explainEmptiness();
+    connect(&bench.staleness(), &StalenessTracker::changed, this, &BufferPage::showStaleness);
+    m_soon.setSingleShot(true);
+    m_soon.setInterval(12);
+    connect(&m_soon, &QTimer::timeout, this, &BufferPage::present);
+    connect(&bench.document(), &Document::jobChanged, this, &BufferPage::fitPicture, Qt::QueuedConnection);
+    for (QComboBox* choice : {m_kinds, m_field, m_against})
+        connect(choice, &QComboBox::activated, this, [this] {
+            m_view.kind = ViewKind(m_kinds->currentData().toInt());
+            m_view.field = m_field->currentText();
+            m_view.against = m_against->currentIndex() > 0 ? m_against->currentText() : QString();
+            m_bench.document().setShownView(m_view);
+            makeViewer();
+            present();
+        });
+}
+
+void BufferPage::explainEmptiness() {
+    m_placeholder->setText(m_bench.runs().isBusy()
+                               ? "Working… Esc stops."
+                               : QString("Run (F5) to see '%1' here.").arg(m_view.buffer));
+}
+
+void BufferPage::beginFrame(BufferFrame frame) {
+    if (m_soon.isActive())
+        present();
+    m_next = std::move(frame);
+}
+
+void BufferPage::addPiece(const Piece& piece) {
+    if (m_next)
+        m_frame = *std::exchange(m_next, std::nullopt);
+    m_frame.arrived.add(piece.first, piece.count, piece.device);
+    if (!m_soon.isActive())
+        m_soon.start();
+}
+
+void BufferPage::present() {
+    m_soon.stop();
+    const Array& array = m_frame.array;
+    if (array.isNull() || !isVisible())
+        return;
+    if (!m_viewer || !array.type.sameLayout(m_layout.type) || array.shape.size() != m_layout.shape.size() ||
+        array.shape.value(2) != m_layout.shape.value(2)) {
+        m_layout = {array.type, array.shape, {}};
+        offerChoices();
+        makeViewer();
+    }
+    m_viewer->present(m_frame);
+    // A heat map's controls fill their row.
+    const QString description = shapeText(array.shape) + "  " + array.type.name;
+    const bool crowded = ViewKind(m_kinds->currentData().toInt()) == ViewKind::HeatMap;
+    m_description->setText(crowded ? QString() : description);
+    showStatistics(crowded ? description + "    " : QString());
+}
+
+void BufferPage::offerChoices() {
+    m_kinds->clear();
+    m_kinds->setEnabled(true);
+    for (const ViewerKind& kind : viewersFor(m_layout))
+        m_kinds->addItem(kind.name, int(kind.kind));
+    const int asked = m_kinds->findData(int(m_view.kind));
+    m_kinds->setCurrentIndex(asked >= 0 ? asked : m_kinds->findData(int(automaticKind(m_frame.array))));
+
+    QStringList paths;
+    for (const Leaf& leaf : m_layout.type.leaves().mid(0, 256))
+        paths << leaf.path;
+    m_field->clear();
+    m_field->addItems(paths);
+    m_field->setCurrentText(m_view.field);
+    m_against->clear();
+    m_against->addItems(QStringList("over index") + paths);
+    m_against->setCurrentText(m_view.against);
+}
+
+void BufferPage::makeViewer() {
+    delete m_viewer;
+    m_placeholder->hide();
+    while (const std::unique_ptr<QLayoutItem> item{m_tools->takeAt(0)})
+        delete item->widget();
+
+    const ViewerKind kind = viewersFor(m_layout).at(m_kinds->currentIndex());
+    const QList<Leaf> leaves = m_layout.type.leaves();
+    ViewerSetup setup{m_bench,
+                      m_host.theme(),
+                      m_host.action(ActionId::DeviceOverlay),
+                      m_host.action(ActionId::FitPicture),
+                      m_view,
+                      leaves.value(m_field->currentIndex()),
+                      {},
+                      m_layout.shape};
+    setup.view.kind = kind.kind;
+    if (m_against->currentIndex() > 0 && leaves.size() > 1)
+        setup.against = leaves[m_against->currentIndex() - 1];
+    m_field->setVisible(leaves.size() > 1 && kind.kind != ViewKind::Image);
+    m_field->setToolTip(kind.showsOneField ? "The field that is shown" : "The field that is summed up below");
+    m_against->setVisible(leaves.size() > 1 && kind.kind == ViewKind::Scatter);
+    m_statistics->setVisible(!leaves.isEmpty() && kind.kind != ViewKind::Image);
+    m_viewer = kind.make(setup);
+    m_stage->layout()->addWidget(m_viewer);
+    m_viewer->setGeometry(m_stage->rect());
+    m_viewer->show();
+    setFocusProxy(m_viewer);
+    for (QWidget* tool : m_viewer->tools())
+        m_tools->addWidget(tool);
+    showStaleness();
+}
+
+void BufferPage::showStaleness() {
+    for (QWidget* part : QList<QWidget*>{m_stage, m_statistics})
+        setFaded(part, m_viewer && m_bench.staleness().isStale());
+}
+
+void BufferPage::showStatistics(const QString& lead) {
+    if (m_statistics->isHidden() || m_frame.coarse ||
+        (!m_frame.isWhole() && m_frame.array.count() > mostSummedLive))
+        return;
+    m_summing.start([frame = m_frame, leaf = m_layout.type.leaves().value(
+                                          m_field->currentIndex())] { return statisticsText(frame, leaf); },
+                    [this, lead](const QString& text) { m_statistics->setText(lead + text); });
+}
+
+void BufferPage::save() {
+    if (!m_frame.isWhole() || m_frame.coarse) {
+        emit m_bench.showMessage(Severity::Warning,
+                                 "There is no whole result to save. Let a run finish first.");
+        return;
+    }
+    const Array array = m_frame.array;
+    QStringList formats{"NumPy array (*.npy)", "Comma-separated values (*.csv)", "Raw bytes (*.bin)"};
+    const QStringList pictures{"PNG picture (*.png)", "BMP picture (*.bmp)", "JPEG picture (*.jpg)"};
+    formats = isPicture(array) ? pictures + formats : array.shape.size() == 2 ? formats + pictures : formats;
+    const QString path = askSavePath(this, "Save " + m_view.buffer, m_view.buffer, formats);
+    if (path.isEmpty())
+        return;
+    // The page may be gone before a large file is written, and a failure must still be told.
+    auto* saving = new BackgroundTask;
+    saving->setParent(&m_bench);
+    saving->start(
+        [array, path]() -> std::pair<Severity, QString> {
+            try {
+                saveArray(path, array);
+                return {Severity::Note, "Saved " + path};
+            } catch (const Error& error) {
+                return {Severity::Error, error.message()};
+            }
+        },
+        [saving, bench = &m_bench](const auto& report) {
+            emit bench->showMessage(report.first, report.second);
+            saving->deleteLater();
+        });
+}
+
+void BufferPage::fitPicture() {
+    Document& document = m_bench.document();
+    const auto& names = document.job().navigation;
+    if (!m_setsPictureSize || !names || !document.fitsPane() || !isVisible())
+        return;
+    const QSize pixels = (m_stage->size() + QSize(0, m_messagesHeight())) * devicePixelRatioF();
+    document.setView({{names->width, pixels.width()}, {names->height, pixels.height()}});
+}
+
+void BufferPage::showEvent(QShowEvent*) {
+    m_bench.document().setShownView(m_view);
+    fitPicture();
+    m_soon.start();
+}
+
+bool BufferPage::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::Resize)
+        fitPicture();
+    return false;
+}
+
+} // namespace kernelscope

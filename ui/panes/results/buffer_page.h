@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/model/run_event.h"
+#include "ui/viewers/viewer.h"
+#include "ui/widgets/background_task.h"
+
+#include <QTimer>
+
+class QComboBox;
+class QHBoxLayout;
+class QLabel;
+
+namespace kernelscope {
+
+/// The tab of one buffer: gathers its pieces, and shows them in the viewer of the user's choice. UI thread.
+class BufferPage : public QWidget {
+public:
+    /// With `setsPictureSize`, a job with navigation computes its picture at the size of this page. That size
+    /// includes the `messagesHeight()` below the page. Otherwise showing or hiding an error would start
+    /// another run.
+    BufferPage(Workbench& bench, PaneHost& host, View view, bool setsPictureSize,
+               std::function<int()> messagesHeight);
+
+    /// Takes over what the buffer's last page showed.
+    void setFrame(const BufferFrame& frame) { m_frame = frame; }
+    void beginFrame(BufferFrame frame);
+    void addPiece(const Piece& piece);
+    /// The latest frame of which any piece has arrived.
+    const BufferFrame& frame() const { return m_frame; }
+    void save();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void explainEmptiness();
+    void present();
+    void offerChoices();
+    void makeViewer();
+    void showStatistics(const QString& lead);
+    void fitPicture();
+    void showStaleness();
+
+    Workbench& m_bench;
+    PaneHost& m_host;
+    View m_view;
+    bool m_setsPictureSize;
+    std::function<int()> m_messagesHeight;
+    BufferFrame m_frame;
+    std::optional<BufferFrame> m_next;
+    /// The type and shape that the choices and the viewer were made for.
+    Array m_layout;
+    QWidget* m_stage;
+    QLabel* m_placeholder;
+    Viewer* m_viewer = nullptr;
+    QComboBox* m_kinds;
+    QComboBox* m_field;
+    QComboBox* m_against;
+    QHBoxLayout* m_tools;
+    QLabel* m_description;
+    QLabel* m_statistics;
+    QTimer m_soon;
+    BackgroundTask m_summing;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,241 @@
+#include "ui/panes/results/result_pane.h"
+
+#include "core/engine/device_listing.h"
+#include "core/model/wording.h"
+#include "ui/panes/pane_host.h"
+#include "ui/panes/results/buffer_page.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
+#include "ui/widgets/focus_order.h"
+#include "ui/widgets/tab_stack.h"
+#include "ui/workbench/workbench.h"
+
+#include <QMenu>
+
+namespace kernelscope {
+namespace {
+
+QList<View> viewsOf(const Job& job) {
+    QList<View> views;
+    for (const QString& name : job.shownBuffers()) {
+        const auto found = std::ranges::find(job.views, name, &View::buffer);
+        views << (found == job.views.end() ? View{.buffer = name} : *found);
+    }
+    return views;
+}
+
+QString checkText(const CheckResult& check) {
+    if (check.passed())
+        return QString("✓ %1 is as expected").arg(check.buffer);
+    const QString place =
+        check.first < 0
+            ? QString()
+            : QString(" in %1; [%2]").arg(countText(check.mismatches, "element")).arg(check.first);
+    return QString("✗ %1 is wrong%2 holds %3, not %4")
+        .arg(check.buffer, place.isEmpty() ? ": it" : place, check.actual, check.expected);
+}
+
+/// What a button beside the message of `error` can do about it.
+QList<MessageChoice> remediesFor(const Error& error, Workbench& bench, PaneHost& host) {
+    const auto offer = [&host](ActionId id) {
+        QAction* action = host.action(id);
+        return MessageChoice{action->iconText(), [action] { action->trigger(); }};
+    };
+    if (error.kind() == Error::Kind::Kernel)
+        return {offer(ActionId::Check)};
+    if (error.kind() != Error::Kind::Device)
+        return {};
+    DeviceSelection& devices = bench.devices();
+    if (devicesOf(devices.platforms()).isEmpty())
+        return {offer(ActionId::LookForDevices)};
+    for (const DeviceInfo& device : devices.ticked())
+        if (devices.ticked().size() > 1 && error.message().startsWith(device.name))
+            return {{"Untick it", [&devices, device] { devices.setTicked(device, false); }}};
+    return {};
+}
+
+} // namespace
+
+ResultPane::ResultPane(Workbench& bench, PaneHost& host)
+    : m_bench(bench),
+      m_host(host),
+      m_error(new Banner("Run message")),
+      m_note(new Banner("Note")),
+      m_verdicts(plainLabel()),
+      m_stale(plainLabel("Stale")) {
+    m_verdicts->setAccessibleName("Checks and reductions");
+    m_verdicts->setWordWrap(true);
+    m_verdicts->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_verdicts->setContentsMargins(8, 2, 8, 5);
+    m_stale->setAccessibleName("Stale result");
+    m_stale->setToolTip("The code or the form has changed since this was computed. Run it again with F5.");
+    m_stale->setProperty("stale", true);
+    m_stale->hide();
+    host.resultTabs().addCorner(m_stale);
+    auto* tabsAndMessages = new QWidget;
+    column({&host.resultTabs(), m_error, m_note}, tabsAndMessages)->setStretch(0, 1);
+    column({tabsAndMessages, m_verdicts}, this)->setStretch(0, 1);
+    addActions();
+
+    const RunController* runs = &bench.runs();
+    connect(&bench.document(), &Document::jobChanged, this, &ResultPane::followJob);
+    connect(&bench.document(), &Document::opened, this, [this] {
+        m_error->hide();
+        m_note->hide();
+        m_verdicts->clear();
+        qDeleteAll(std::exchange(m_pages, {}));
+        makePages();
+    });
+    connect(runs, &RunController::started, this, [this] {
+        m_notes.clear();
+        m_runHasDrawn = false;
+    });
+    connect(&host.resultTabs(), &TabStack::currentChanged, this, &ResultPane::followTab);
+    connect(&bench.staleness(), &StalenessTracker::changed, this, &ResultPane::showStaleness);
+    connect(runs, &RunController::built, m_error, &QWidget::hide);
+    connect(runs, &RunController::frameBegan, this, &ResultPane::onFrame);
+    connect(runs, &RunController::pieceArrived, this, [this](const Piece& piece) {
+        m_runHasDrawn = true;
+        if (BufferPage* page = m_pages.value(piece.buffer))
+            page->addPiece(piece);
+    });
+    connect(runs, &RunController::noted, this, [this](const Note& note) {
+        if (!m_notes.contains(note.text))
+            m_notes << note.text;
+        m_note->tell(Severity::Note, m_notes.join('\n'));
+    });
+    connect(runs, &RunController::ended, this, &ResultPane::onEnded);
+}
+
+void ResultPane::addActions() {
+    Document& document = m_bench.document();
+    QAction* save = m_host.addAction(
+        ActionId::SaveResult,
+        {Menu::File, "Save r&esult…", "export", "Save the buffer that is shown, as a picture or as numbers",
+         QKeySequence("Ctrl+E")},
+        [this] {
+            if (auto* page = dynamic_cast<BufferPage*>(m_host.resultTabs().current()))
+                page->save();
+        });
+    connect(&m_host.resultTabs(), &TabStack::currentChanged, save,
+            [this, save] { save->setEnabled(dynamic_cast<BufferPage*>(m_host.resultTabs().current())); });
+    m_host
+        .addAction(ActionId::DeviceOverlay,
+                   {Menu::View, "Device &overlay", "overlay", "Show which device drew what",
+                    QKeySequence("Ctrl+Shift+D")},
+                   [] {})
+        ->setCheckable(true);
+    QAction* fit = m_host.addAction(ActionId::FitPicture,
+                                    {Menu::View, "&Fit picture to pane", "fit",
+                                     "Compute the picture at the size of its pane, not at the job's own"},
+                                    [&document](bool fits) { document.setFitsPane(fits); });
+    fit->setCheckable(true);
+    connect(&document, &Document::jobChanged, fit, [&document, fit] {
+        fit->setEnabled(document.job().navigation.has_value());
+        fit->setChecked(fit->isEnabled() && document.fitsPane());
+    });
+    const auto step = [this](int by) {
+        m_host.resultTabs().step(by);
+        focusInside(m_host.resultTabs().current());
+    };
+    m_host.addAction(
+        {Menu::View, "&Next result", "right", "Go to the next result tab", QKeySequence("Ctrl+PgDown")},
+        [step] { step(1); });
+    m_host.addAction(
+        {Menu::View, "Prev&ious result", "left", "Go to the previous result tab", QKeySequence("Ctrl+PgUp")},
+        [step] { step(-1); });
+    m_host.menu(Menu::View).addSeparator();
+}
+
+void ResultPane::followJob() {
+    if (viewsOf(m_bench.document().job()) != m_views)
+        makePages();
+    followTab();
+}
+
+void ResultPane::followTab() {
+    const Job& job = m_bench.document().job();
+    const QWidget* tab = m_host.resultTabs().current();
+    m_verdicts->setVisible((tab == m_empty || dynamic_cast<const BufferPage*>(tab)) &&
+                           ((!job.checks.isEmpty() && !job.animation) || !job.reductions.isEmpty()));
+    showStaleness();
+}
+
+void ResultPane::makePages() {
+    TabStack& tabs = m_host.resultTabs();
+    const Document& document = m_bench.document();
+    QMap<QString, BufferFrame> frames;
+    for (const auto& [name, page] : m_pages.asKeyValueRange())
+        frames.insert(name, page->frame());
+    qDeleteAll(std::exchange(m_pages, {}));
+    const auto messagesHeight = [&tabs] { return tabs.parentWidget()->height() - tabs.height(); };
+    delete std::exchange(m_empty, nullptr);
+    m_views = viewsOf(document.job());
+    QWidget* first = nullptr;
+    for (const View& view : std::as_const(m_views)) {
+        auto* page = new BufferPage(m_bench, m_host, view, m_pages.isEmpty(), messagesHeight);
+        page->setFrame(frames.value(view.buffer));
+        tabs.add(page, view.buffer, int(m_pages.size()));
+        m_pages.insert(view.buffer, page);
+        // A bare kernel's inputs have been filled with samples; what it wrote is more interesting.
+        const BufferSpec* buffer = document.job().buffer(view.buffer);
+        if (!first || (document.isInferred() && buffer && buffer->fill.isNull()))
+            first = page;
+    }
+    if (!first) {
+        first = m_empty = placeholderLabel("A kernel's buffers appear here, as pictures, plots or tables.");
+        tabs.add(m_empty, "Result", 0);
+    }
+    tabs.setCurrent(first);
+}
+
+void ResultPane::onFrame(const Frame& frame) {
+    BufferFrame shared{.number = ++m_frames,
+                       .params = frame.params,
+                       .coarse = frame.coarse,
+                       .deviceColours = m_bench.runs().deviceColours()};
+    for (const auto& [name, page] : m_pages.asKeyValueRange()) {
+        if (!frame.buffers.contains(name))
+            continue;
+        shared.array = frame.buffers[name];
+        shared.range = frame.ranges.contains(name) ? std::optional(frame.ranges[name]) : std::nullopt;
+        page->beginFrame(shared);
+    }
+}
+
+void ResultPane::onEnded(const Outcome& outcome, bool launched) {
+    if (m_notes.isEmpty())
+        m_note->hide();
+    if (launched || outcome.error)
+        showVerdicts(outcome);
+    if (!outcome.error)
+        return;
+    const bool showsResult =
+        std::ranges::any_of(m_pages, [](const BufferPage* page) { return !page->frame().array.isNull(); });
+    QString text = outcome.error->message();
+    if (outcome.error->kind() == Error::Kind::Build && !outcome.error->diagnostics().isEmpty())
+        text = "The build failed: see Problems.";
+    if (showsResult)
+        text += m_runHasDrawn ? " This result may be wrong." : " This result is stale.";
+    m_error->tell(Severity::Error, text, remediesFor(*outcome.error, m_bench, m_host));
+}
+
+void ResultPane::showVerdicts(const Outcome& outcome) {
+    QStringList parts;
+    for (const ReductionResult& reduction : outcome.reductions)
+        parts << reduction.name + " = " + reduction.text;
+    for (const CheckResult& check : outcome.checks)
+        parts << checkText(check);
+    m_verdicts->setText(parts.join("      "));
+    setStyleFlag(m_verdicts, "invalid", !std::ranges::all_of(outcome.checks, &CheckResult::passed));
+}
+
+void ResultPane::showStaleness() {
+    const bool stale = m_bench.staleness().isStale();
+    const auto* page = dynamic_cast<const BufferPage*>(m_host.resultTabs().current());
+    m_stale->setVisible(stale && page && !page->frame().array.isNull());
+    setFaded(m_verdicts, stale);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/model/job.h"
+#include "core/model/run_event.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace kernelscope {
+
+class Banner;
+class BufferPage;
+class PaneHost;
+class Workbench;
+
+/// A tab for each shown buffer, and what a run has to say: errors, notes, checks and reductions. UI thread.
+class ResultPane : public QWidget {
+public:
+    ResultPane(Workbench& bench, PaneHost& host);
+
+private:
+    void addActions();
+    void followJob();
+    void followTab();
+    /// A buffer that had a page keeps its contents.
+    void makePages();
+    void onFrame(const Frame& frame);
+    void onEnded(const Outcome& outcome, bool launched);
+    void showVerdicts(const Outcome& outcome);
+    void showStaleness();
+
+    Workbench& m_bench;
+    PaneHost& m_host;
+    QMap<QString, BufferPage*> m_pages;
+    QList<View> m_views;
+    QLabel* m_empty = nullptr;
+    Banner* m_error;
+    Banner* m_note;
+    QLabel* m_verdicts;
+    QLabel* m_stale;
+    QStringList m_notes;
+    qint64 m_frames = 0;
+    bool m_runHasDrawn = false;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,186 @@
+#include "ui/panes/timeline/timeline_view.h"
+
+#include "core/analysis/report/chrome_trace.h"
+#include "core/model/wording.h"
+#include "ui/widgets/theme/theme.h"
+
+#include <QKeyEvent>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+QString spanTip(const Span& span, int joined) {
+    if (joined > 1)
+        return QString("%1 bars in %2. Zoom in to part them.")
+            .arg(joined)
+            .arg(secondsText(span.end - span.start));
+    return QString("%1%2: %3\nfrom %4%5")
+        .arg(spanKindName(span.kind), span.kind == Span::Kind::Build ? QString() : ' ' + span.name,
+             secondsText(span.end - span.start), secondsText(span.start),
+             span.waited > 0 ? ", after " + secondsText(span.waited) + " in the queue" : QString());
+}
+
+} // namespace
+
+TimelineView::TimelineView()
+    : ChartView("Timeline",
+                "After a run, its builds, transfers and launches appear here, in a lane for each device.",
+                [this](const ChartFormat& format) { return draw(format); }) {}
+
+void TimelineView::present(const Outcome& outcome, const QList<QColor>& colours) {
+    m_outcome = {.devices = outcome.devices, .timeline = outcome.timeline};
+    m_colours = colours;
+    fit(true);
+}
+
+void TimelineView::fit(bool withBuilds) {
+    double from = std::numeric_limits<double>::max();
+    double to = 0;
+    for (const Span& span : std::as_const(m_outcome.timeline)) {
+        if (withBuilds || span.kind != Span::Kind::Build) {
+            from = std::min(from, span.start);
+            to = std::max(to, span.end);
+        }
+    }
+    if (to > from) {
+        m_from = from;
+        m_span = to - from;
+    }
+    refresh();
+}
+
+Drawing TimelineView::draw(const ChartFormat& format) {
+    if (m_outcome.timeline.isEmpty())
+        return {};
+    m_left = format.textWidth("Upload") + format.line;
+    m_width = std::max(1.0, format.width - m_left);
+    const double devices = double(m_outcome.devices.size());
+    const double track = std::clamp(((format.height - 1.4 * format.line) / devices - 1.7 * format.line) / 4,
+                                    format.line, 2 * format.line);
+    Drawing drawing{.height = 1.4 * format.line + devices * (4 * track + 1.7 * format.line)};
+    drawAxis(drawing, format);
+    double y = 1.4 * format.line;
+    for (int device = 0; device < m_outcome.devices.size(); ++device) {
+        const DeviceShare& share = m_outcome.devices[device];
+        drawing.box({0, y, format.width + 1, 1.7 * format.line}, colours().base.rgb());
+        drawing.heading({0, y + format.line}, format.elided(share.name, 0.65 * format.width), format.text);
+        drawing.text({format.width, y + format.line}, share.deviceClock ? "device clock" : "wall clock",
+                     format.muted, Qt::AlignRight);
+        y += 1.7 * format.line;
+        for (const Span::Kind kind :
+             {Span::Kind::Build, Span::Kind::Upload, Span::Kind::Launch, Span::Kind::Read}) {
+            drawing.text({0, y + track / 2}, spanKindName(kind), format.muted);
+            drawTrack(drawing, device, kind, {m_left, y + 1, m_width, track - 2}, format);
+            y += track;
+        }
+    }
+    return drawing;
+}
+
+void TimelineView::drawAxis(Drawing& drawing, const ChartFormat& format) const {
+    const double wanted = m_span * 6 * format.line / m_width;
+    const double decade = std::pow(10, std::floor(std::log10(wanted)));
+    const double step = decade * (wanted > 5 * decade ? 10 : wanted > 2 * decade ? 5 : 2);
+    const double origin = std::ceil(m_from / step) * step;
+    // Zoomed far in, times from the start of the run would all read the same.
+    const bool relative = origin > 100 * step;
+    for (int tick = 0; origin + tick * step <= m_from + m_span; ++tick) {
+        const double x = xOf(origin + tick * step);
+        drawing.line(QList<QPointF>{{x, 1.1 * format.line}, {x, drawing.height}}, format.grid);
+        const double seconds = origin + tick * step;
+        const QString text = relative && tick > 0 ? '+' + secondsText(tick * step)
+                             : seconds > 0        ? secondsText(seconds)
+                                                  : "0";
+        if (x + format.textWidth(text) / 2 < format.width + 8)
+            drawing.text({x, format.line / 2}, text, format.muted, Qt::AlignHCenter);
+    }
+}
+
+void TimelineView::drawTrack(Drawing& drawing, int device, Span::Kind kind, const QRectF& track,
+                             const ChartFormat& format) const {
+    const QColor colour = kind == Span::Kind::Build
+                              ? colours().outline
+                              : translucent(m_colours.value(device), kind == Span::Kind::Launch ? 1 : 0.6);
+    Span bar;
+    int joined = 0;
+    const auto flush = [&] {
+        if (joined == 0)
+            return;
+        const double left = std::max(xOf(bar.start), track.left());
+        // A pixel short, so that neighbours stand apart.
+        const double width = std::max(1.0, std::min(xOf(bar.end), track.right()) - left - 1);
+        drawing.box({left, track.top(), width, track.height()}, colour.rgba(), spanTip(bar, joined));
+        if (joined > 1 || width < 3 * format.line)
+            return;
+        const QString length = secondsText(bar.end - bar.start);
+        const QString named = bar.name + "  " + length;
+        const QString text =
+            kind != Span::Kind::Build && format.textWidth(named) < width - 8 ? named : length;
+        if (format.textWidth(text) < width - 8)
+            drawing.text({left + 4, track.center().y()}, text,
+                         kind == Span::Kind::Launch ? 0xff000000 : format.text);
+    };
+    for (const Span& span : m_outcome.timeline) {
+        if (span.device != device || span.kind != kind || span.end < m_from || span.start > m_from + m_span)
+            continue;
+        if (joined > 0 && span.start >= bar.start && xOf(span.end) < xOf(bar.start) + 3) {
+            bar.end = span.end;
+            ++joined;
+            continue;
+        }
+        flush();
+        bar = span;
+        joined = 1;
+    }
+    flush();
+}
+
+void TimelineView::pan(double pixels) {
+    m_from = std::max(0.0, m_from - pixels / m_width * m_span);
+    refresh();
+}
+
+void TimelineView::zoom(double factor, double aboutX) {
+    const double span = std::clamp(m_span / factor, 1e-7, 1e6);
+    m_from = std::max(0.0, m_from + (m_span - span) * std::clamp((aboutX - m_left) / m_width, 0.0, 1.0));
+    m_span = span;
+    refresh();
+}
+
+void TimelineView::wheelEvent(QWheelEvent* event) {
+    const double x = inDrawing(event->position()).x();
+    if (x < m_left)
+        return ChartView::wheelEvent(event);
+    zoom(std::pow(1.4, event->angleDelta().y() / 120.0), x);
+}
+
+void TimelineView::mousePressEvent(QMouseEvent* event) {
+    m_dragFrom = event->position().x();
+}
+
+void TimelineView::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons() == Qt::NoButton)
+        return ChartView::mouseMoveEvent(event);
+    const double x = event->position().x();
+    pan(x - std::exchange(m_dragFrom, x));
+}
+
+void TimelineView::mouseDoubleClickEvent(QMouseEvent*) {
+    fit(true);
+}
+
+void TimelineView::keyPressEvent(QKeyEvent* event) {
+    switch (event->key()) {
+    case Qt::Key_Left: return pan(m_width / 10);
+    case Qt::Key_Right: return pan(-m_width / 10);
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return zoom(1.5, m_left + m_width / 2);
+    case Qt::Key_Minus: return zoom(1 / 1.5, m_left + m_width / 2);
+    case Qt::Key_Home: return fit(true);
+    default: ChartView::keyPressEvent(event);
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,162 @@
+#include "ui/panes/tune/tune_tab.h"
+
+#include "core/analysis/report/tables.h"
+#include "ui/panes/pane_host.h"
+#include "ui/panes/tune/tuning_chart.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/charts/chart_view.h"
+#include "ui/widgets/charts/figure_table.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/fading.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/tab_stack.h"
+#include "ui/workbench/workbench.h"
+
+#include <QLineEdit>
+#include <QScopedValueRollback>
+
+namespace kernelscope {
+
+TuneTab::TuneTab(Workbench& bench, PaneHost& host)
+    : m_bench(bench),
+      m_host(host),
+      m_task(bench.tasks(), Task::Kind::Measurement, "Tuning…"),
+      m_banner(new Banner("Tune message")),
+      m_sweep(new QLineEdit),
+      m_chart(new ChartView(
+          "Tuning", "Tune times every combination of the values above, and verifies each one's output.",
+          [this](const ChartFormat& format) { return tuningChart(m_tuning, format); })),
+      m_table(new FigureTable("Variants")),
+      m_form(comboBox("Show variants as", {"Chart", "Table"})),
+      m_summary(plainLabel()) {
+    addActions();
+    m_sweep->setAccessibleName("Values to sweep");
+    m_sweep->setPlaceholderText("TILE=4,8,16 local_x=32,64");
+    m_sweep->setToolTip("Parameters, defines, or local_x, local_y and local_z, each with its values");
+    m_summary->setAccessibleName("Best variant");
+    m_summary->setWordWrap(true);
+    m_summary->setContentsMargins(10, 3, 8, 0);
+    column({footerOf({m_sweep, labelledButton(m_tune)}), m_banner, m_chart, m_table, m_summary,
+
+            footerOf({m_form, nullptr, labelledButton(m_apply), toolButton(m_export)})},
+           this);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setFocusProxy(m_sweep);
+    host.resultTabs().add(this, "Tune");
+    present();
+
+    Document& document = bench.document();
+    connect(m_sweep, &QLineEdit::returnPressed, m_tune, &QAction::trigger);
+    connect(m_form, &QComboBox::currentIndexChanged, this, &TuneTab::present);
+    const auto suggestSweep = [this, &document] {
+        if (const QString text = sweepText(defaultSweep(document.job()));
+            !m_sweep->isModified() && text != m_sweep->text()) {
+            m_sweep->setText(text);
+            m_sweep->setCursorPosition(0);
+        }
+    };
+    connect(&document, &Document::jobChanged, this, suggestSweep);
+    for (const auto signal : {&Document::textEdited, &Document::jobAdjusted})
+        connect(&document, signal, this, [this] {
+            if (!std::exchange(m_stale, true))
+                present();
+        });
+    connect(&document, &Document::opened, this, [this, suggestSweep] {
+        m_task.cancel();
+        m_tuning = {};
+        m_banner->hide();
+        m_sweep->setModified(false);
+        suggestSweep();
+        present();
+    });
+    connect(&bench.tasks(), &TaskRegistry::changed, this, &TuneTab::enableActions);
+}
+
+void TuneTab::addActions() {
+    m_tune = m_host.addAction({Menu::Run, "&Tune", "gauge", "Find the quickest local size and parameters",
+                               QKeySequence("Shift+F12"), true},
+                              [this] { start(); });
+    m_apply = m_host.addAction(
+        {Menu::Run, "Appl&y best", "apply", "Give the job the values of the quickest variant"},
+        [this] { applyBest(); });
+    m_export = m_host.addAction(
+        {Menu::File, "Export &variants…", "grid", "Save the tuning results, for a spreadsheet"}, [this] {
+            askAndSave(m_bench, this, "Export variants", "variants", "Comma-separated values (*.csv)",
+                       [this] { return variantsTable(m_tuning).csv(); });
+        });
+}
+
+void TuneTab::start() {
+    m_host.resultTabs().setCurrent(this);
+    m_banner->hide();
+    try {
+        // As for a job that is not split: the first ticked device, undivided.
+        RunRequest request = m_bench.measurementRequest(m_bench.devices().devicesFor({}));
+        const Sweep sweep = parseSweep(m_sweep->text());
+        const qsizetype known = request.job.params.size();
+        defineMissingAxes(request.job, sweep, request.unsaved);
+        settingsOf(sweep, request.job); // Refuses a wrong sweep before the earlier results are dropped.
+        for (const Diagnostic& warning : overriddenDefines(request, sweep).mid(0, 1))
+            m_banner->tell(Severity::Warning, warning.message + ' ' + warning.hint,
+                           {{"Show", [this, warning] {
+                                 emit m_bench.showLocation(warning.file, warning.line, warning.column);
+                             }}});
+        m_tuning = {sweep};
+        m_stale = false;
+        m_defines = request.job.params.mid(known);
+        m_device = request.devices[0].name;
+        m_task.stream<Tuning>(
+            [request, sweep](TaskContext& context, const Sender<Tuning>& to) {
+                tune(context, request, sweep, [&](const Tuning& soFar) { to.send(soFar); });
+            },
+            [this](const Tuning& soFar) {
+                m_tuning = soFar;
+                present();
+            },
+            [this](const Error& error) { m_banner->tell(Severity::Error, error.message()); });
+    } catch (const Error& error) {
+        m_banner->tell(Severity::Error, error.message());
+    }
+    present();
+}
+
+void TuneTab::applyBest() {
+    const Setting setting = m_tuning.best()->setting;
+    // Taking one of the variants does not outdate their times.
+    const QScopedValueRollback unchanged(m_stale, true);
+    m_bench.attempt([&] {
+        m_bench.document().editJob("Apply " + settingText(m_tuning.sweep, setting), [&](Job& job) {
+            for (const Param& define : std::as_const(m_defines))
+                if (!job.param(define.name))
+                    job.params << define;
+            applySetting(job, m_tuning.sweep, setting, m_bench.document().kernels());
+        });
+        m_banner->tell(Severity::Note, "Applied " + settingText(m_tuning.sweep, setting) + '.');
+    });
+}
+
+void TuneTab::present() {
+    const bool any = !m_tuning.variants.isEmpty();
+    m_chart->setVisible(m_form->currentIndex() == 0);
+    m_table->setVisible(m_form->currentIndex() == 1);
+    m_chart->refresh();
+    if (!m_table->isHidden())
+        m_table->present(variantsTable(m_tuning));
+    m_summary->setVisible(any);
+    m_summary->setText(!any      ? QString()
+                       : m_stale ? "These times are stale: the job has changed since. Tune again."
+                                 : m_tuning.summary(m_device));
+    setFaded(m_chart, any && m_stale);
+    setFaded(m_table, any && m_stale);
+    enableActions();
+}
+
+void TuneTab::enableActions() {
+    const bool measuring = m_bench.tasks().isMeasuring();
+    m_tune->setEnabled(!measuring);
+    // An edit starts a run, which would disturb a measurement.
+    m_apply->setEnabled(m_tuning.best() && !measuring);
+    m_export->setEnabled(!m_tuning.variants.isEmpty());
+}
+
+} // namespace kernelscope

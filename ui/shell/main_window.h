@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/panes/pane_host.h"
+#include "ui/shell/file_commands.h"
+#include "ui/workbench/workbench.h"
+
+#include <QMainWindow>
+
+namespace kernelscope {
+
+/// Puts the panes around a Workbench, and remembers where the user leaves them. UI thread.
+class MainWindow : public QMainWindow {
+public:
+    /// `job` is a path, a bundled name, or empty.
+    explicit MainWindow(const QString& job = {});
+    ~MainWindow() override;
+
+    Workbench& bench() { return m_bench; }
+    PaneHost& host() { return m_host; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    enum class Dock { Devices, Editor, Gallery, Messages, Parameters };
+
+    /// Also adds an entry to View > Panes.
+    QDockWidget* addDock(Dock which, QWidget* pane, Qt::DockWidgetArea area = Qt::LeftDockWidgetArea);
+    void addPanes();
+    QDockWidget* addGallery();
+    /// Widens the side bar, at the cost of the list of devices; or puts it back.
+    void makeRoomForLesson(bool wanted);
+    void resetLayout();
+    void showTitle();
+    QDockWidget* dock(Dock which) const { return m_docks.value(which); }
+
+    Workbench m_bench;
+    PaneHost m_host;
+    FileCommands m_files;
+    QMenu* m_panesMenu;
+    QMap<Dock, QDockWidget*> m_docks;
+    QByteArray m_firstLayout;
+    QSize m_devicesBeforeLesson;
+    /// The window's size as of the last resizeEvent(), and the height that the Devices pane has had at it.
+    QSize m_settledSize;
+    int m_devicesHeight = 0;
+};
+
+} // namespace kernelscope

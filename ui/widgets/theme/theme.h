@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QObject>
+
+namespace kernelscope {
+
+struct Colours {
+    QColor window, base, hover, border, outline, text, muted, accent, selection;
+    QColor error, warning, good;
+    QColor keyword, type, function, number, string, comment, directive;
+};
+
+/// The colours of the current theme.
+const Colours& colours();
+
+/// The colours of devices and plotted series, which colour-blind people can tell apart.
+QColor seriesColour(int index);
+
+QColor translucent(QColor colour, double opacity);
+
+/// The fixed-width font at the text size in force.
+QFont codeFont();
+
+/// Light or dark, and the text size, of the whole application. Remembers both. UI thread.
+class Theme : public QObject {
+    Q_OBJECT
+public:
+    Theme();
+
+    bool isDark() const { return m_dark; }
+    void setDark(bool dark);
+    /// In steps of a tenth above the desktop's text size.
+    int zoom() const { return m_zoom; }
+    void setZoom(int zoom);
+
+signals:
+    void changed();
+
+private:
+    void apply();
+
+    bool m_dark;
+    int m_zoom;
+};
+
+} // namespace kernelscope
