@@ -87,7 +87,7 @@ private slots:
     }
 
     void includesPointOneWay() {
-        const QRegularExpression include(R"re(^\s*#\s*include\s*(?:"([^"]+)"|<((?:app|core|ui)/[^>]+)>))re",
+        const QRegularExpression include("^\\s*#\\s*include\\s*(?:\"([^\"]+)\"|<((?:app|core|ui)/[^>]+)>)",
                                          QRegularExpression::MultilineOption);
         const QRegularExpression fromRoot("^(app|core|ui|tests)/");
         const QMap<QString, QString> texts = sources();
