@@ -14,6 +14,7 @@ TaskProgress::TaskProgress(TaskRegistry& tasks)
       m_bar(new QProgressBar),
       m_stop(toolButton("stop", "Stop, and keep what was found (Esc)", [&tasks] { tasks.stopAll(); })) {
     m_label->setAccessibleName("Running task");
+    m_stop->setStyleSheet("padding: 0; border: none");
     m_bar->setAccessibleName("Progress");
     m_bar->setTextVisible(false);
     m_bar->setMaximumHeight(6);
