@@ -111,7 +111,7 @@ private slots:
         QCOMPARE(m_json["devices"][0]["status"].toString(), "cancelled");
         QVERIFY(m_json["devices"][0]["seconds"].isNull());
         VERIFY_CONTAINS(scratch.read("r.json"), "cancelled");
-        QVERIFY(QFileInfo::exists(scratch.path("r.html")));
+        VERIFY_CONTAINS(scratch.read("r.html"), "stopped before all its times were measured");
     }
 
     void benchKeepsThePeaksSoFar() {

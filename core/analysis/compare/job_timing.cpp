@@ -130,7 +130,7 @@ void compareDevices(TaskContext& context, const RunRequest& request,
             if (going)
                 timing.status = Status::Finished;
         } catch (const TaskStopped&) {
-            timing.status = Status::Cancelled;
+            timing.stopped = true;
         }
         update(1);
     }

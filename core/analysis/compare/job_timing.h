@@ -34,6 +34,8 @@ struct JobTiming {
     QList<Difference> differences;
     /// The outputs. Results files leave them out.
     QMap<QString, Array> buffers;
+    /// The measurement was stopped early. Without this, Status::Cancelled means that it is in progress.
+    bool stopped = false;
 
     Timings& operator[](Phase phase) { return times.at(std::size_t(phase)); }
     const Timings& operator[](Phase phase) const { return times.at(std::size_t(phase)); }

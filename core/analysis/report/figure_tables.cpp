@@ -214,6 +214,8 @@ QStringList timingRemarks(const DeviceRecords& all) {
         const JobTiming& timing = *record.timing;
         if (timing.error)
             remarks << record.label() + ": " + timing.error->message();
+        if (timing.stopped)
+            remarks << record.label() + ": stopped before all its times were measured.";
         if (timing.fingerprint != records[0].timing->fingerprint)
             changed << (record.origin.isEmpty() ? record.label() : record.origin) + " (" + timing.title + ')';
         if (!timing.deviceClock)

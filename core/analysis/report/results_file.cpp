@@ -75,6 +75,7 @@ JobTiming timingAt(const JsonReader& at) {
                      .operations = figureAt(at["operations"]),
                      .bytes = figureAt(at["bytes"]),
                      .against = at["against"].text()};
+    timing.stopped = timing.status == Status::Cancelled;
     if (at["error"].exists())
         timing.error = Error(Error::Kind::Device, at["error"].text());
     for (const Phase phase : allPhases)
