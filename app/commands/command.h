@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/assumption.h"
-#include "core/model/run_event.h"
+#include "core/analysis/tasks/task_context.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -32,20 +31,21 @@ public:
     explicit Output(bool json) : m_json(json) {}
 
     bool isJson() const { return m_json; }
-    /// Printed at the end, also after an error.
+    /// The JSON object. It is printed at the end, also after an error.
     QJsonObject object;
 
-    /// A line for people only.
+    /// Prints a line on stdout, unless the output is JSON.
     void say(const QString& line) const;
-    /// Aligned columns, for people only.
+    /// Prints aligned columns on stdout, unless the output is JSON.
     void table(const QList<QStringList>& rows) const;
     /// What a kernel printed: on stdout, unless that is for JSON.
     void relay(const Printed& printed) const;
     /// A line on stderr.
     void warn(const QString& line) const;
-    /// As compilers print them, and under the key `diagnostics`. Repeats are dropped.
+    /// Prints the diagnostics as a compiler would, and adds them to the key `diagnostics`. Repeats are
+    /// dropped.
     void report(const QList<Diagnostic>& diagnostics);
-    /// As a note, and under the key `assumed`.
+    /// Prints the assumptions as a note, and sets the key `assumed`.
     void report(const QList<Assumption>& assumed);
     /// Draws a bar where stderr is a terminal. Any other output removes it.
     void progress(double fraction) const;
@@ -57,6 +57,8 @@ public:
     int fail(const Error& error);
     /// Reports the error of a run that has one, and gives the exit status.
     int conclude(const Outcome& outcome);
+    /// Says that the results are incomplete, and sets the keys `stopped` and `error`.
+    void reportStop();
     /// Prints the JSON object. Gives `status`, or a failing one where the output could not be written.
     int finish(int status) const;
 
@@ -70,26 +72,29 @@ private:
     mutable int m_writeError = 0;
 };
 
-/// May throw an Error instead of returning an exit status.
-using Command = int (*)(const Options&, Output&);
+/// Returns an exit status, or throws an Error or TaskStopped.
+using Command = int (*)(TaskContext&, const Options&, Output&);
 
+/// Runs the command and prints its result. After SIGINT or SIGTERM the command reports what it has found,
+/// and then the process ends by that signal.
 int runCommand(Command command, const Options& options);
 
 /// A path as people know it: from the working directory where it lies below, and a bundled file by name.
 QString shownPath(const QString& path);
 
-/// Refused at the start, a bad name for an output file does not cost the user a long run.
+/// Throws if the folder of an output file does not exist. Call it early, so that a wrong name does not waste
+/// a long run.
 void requireFolderOf(const QString& file);
 
-int devicesCommand(const Options& options, Output& output);
-int listCommand(const Options& options, Output& output);
-int buildCommand(const Options& options, Output& output);
-int runJobCommand(const Options& options, Output& output);
-int checkCommand(const Options& options, Output& output);
-int markCommand(const Options& options, Output& output);
-int exportCommand(const Options& options, Output& output);
-int compareCommand(const Options& options, Output& output);
-int tuneCommand(const Options& options, Output& output);
-int benchCommand(const Options& options, Output& output);
+int devicesCommand(TaskContext& context, const Options& options, Output& output);
+int listCommand(TaskContext& context, const Options& options, Output& output);
+int buildCommand(TaskContext& context, const Options& options, Output& output);
+int runJobCommand(TaskContext& context, const Options& options, Output& output);
+int checkCommand(TaskContext& context, const Options& options, Output& output);
+int markCommand(TaskContext& context, const Options& options, Output& output);
+int exportCommand(TaskContext& context, const Options& options, Output& output);
+int compareCommand(TaskContext& context, const Options& options, Output& output);
+int tuneCommand(TaskContext& context, const Options& options, Output& output);
+int benchCommand(TaskContext& context, const Options& options, Output& output);
 
 } // namespace kernelscope

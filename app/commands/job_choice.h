@@ -1,11 +1,10 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "core/engine/engine.h"
 
 namespace kernelscope {
 
-/// NAME=VALUE, taken apart. `option` is for the error.
+/// Splits NAME=VALUE. `option` names the option in the error message.
 std::pair<QString, QString> assignmentOf(const QString& text, const char* option);
 
 /// Throws where `job` has no such buffer.
@@ -19,7 +18,7 @@ void applyOverrides(Job& job, const Options& options);
 
 /// Gives a bare .cl file its launch, for which it is built on the request's first device, and applies the
 /// overrides. Reports what was assumed. Gives the Outcome of that build where it did not finish.
-std::optional<Outcome> completeJob(RunRequest& request, const Options& options, Engine& engine,
+std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, const Options& options,
                                    Output& output);
 
 } // namespace kernelscope

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/analysis/code/listing.h"
-#include "core/engine/engine.h"
-
-#include <stop_token>
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -12,7 +10,7 @@ enum class CodeForm { Driver, LlvmIr, X86, Ptx, Amd };
 QString codeFormName(CodeForm form);
 
 struct CompiledCode {
-    /// Which compiler made it, and how far it is what really runs.
+    /// Says which compiler made the code, and how close it is to what really runs.
     QString origin;
     QList<ListingLine> lines;
 };
@@ -21,7 +19,6 @@ struct CompiledCode {
 bool showsDriverCode(const DeviceInfo& device);
 
 /// For the request's first device. Blocks, and throws where the source does not compile.
-CompiledCode compiledCode(const RunRequest& request, CodeForm form, Engine& engine,
-                          const std::stop_token& stop = {});
+CompiledCode compiledCode(TaskContext& context, const RunRequest& request, CodeForm form);
 
 } // namespace kernelscope

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/analysis/compare/difference.h"
-#include "core/analysis/measuring/lab.h"
 #include "core/analysis/measuring/timing.h"
+#include "core/analysis/tasks/task_context.h"
 
 #include <array>
 
@@ -22,34 +22,38 @@ struct JobTiming {
     QString fingerprint;
     /// Cancelled until the measurement is complete.
     Status status = Status::Cancelled;
-    /// Also for a failed check, although the run then finishes.
+    /// Why the measurement failed. A failed check also sets it, although the run then finishes.
     std::optional<Error> error;
     std::array<Timings, allPhases.size()> times;
     bool deviceClock = true;
-    /// Of one run, or 0 where unknown.
+    /// The operations and bytes of one run, or 0 if they are unknown.
     double operations = 0;
     double bytes = 0;
     /// The device that `differences` are against; empty for that device itself.
     QString against;
     QList<Difference> differences;
-    /// Not saved.
+    /// The outputs. Results files leave them out.
     QMap<QString, Array> buffers;
+    /// The measurement was stopped early. Without this, Status::Cancelled means that it is in progress.
+    bool stopped = false;
 
     Timings& operator[](Phase phase) { return times.at(std::size_t(phase)); }
     const Timings& operator[](Phase phase) const { return times.at(std::size_t(phase)); }
 };
 
-/// The latest state of one device, which is a place in the request's list.
+/// The latest timing of one device. `device` is an index into the request's devices.
 struct TimingUpdate {
     int device = 0;
     JobTiming timing;
-    /// Of the whole comparison.
-    double fraction = 0;
 };
 
 /// Runs the job whole on each of the request's devices in turn: a warm-up, timed runs, and fresh
 /// builds. Outputs are compared with those of the first device that finishes. Blocks.
-void compareDevices(Lab& lab, const RunRequest& request, const std::function<void(TimingUpdate)>& report);
+///
+/// If it is stopped, the device in progress keeps its samples and Status::Cancelled, and later devices are
+/// not reported.
+void compareDevices(TaskContext& context, const RunRequest& request,
+                    const std::function<void(TimingUpdate)>& report);
 
 struct RaceEvent {
     int device = 0;
@@ -58,6 +62,7 @@ struct RaceEvent {
 
 /// Prepares the job on all the request's devices, then starts them together, each on all of it. `report` is
 /// called from several threads. Blocks.
-void raceDevices(Lab& lab, const RunRequest& request, const std::function<void(RaceEvent)>& report);
+void raceDevices(TaskContext& context, const RunRequest& request,
+                 const std::function<void(RaceEvent)>& report);
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/measuring/lab.h"
+#include "core/analysis/tasks/task_context.h"
 
 namespace kernelscope {
 
@@ -8,14 +8,14 @@ namespace kernelscope {
 struct PeakKind {
     enum class Unit { Flops, Operations, Bytes, Seconds };
 
-    QString key; ///< In JSON, whose values are in the unit that the key ends in.
+    QString key; ///< The JSON key, which ends in the unit of its value.
     QString label;
     Unit unit;
     QString job; ///< In kernels/peaks.
     Span::Kind timed = Span::Kind::Launch;
     Transfers transfers = Transfers::AsNeeded;
 
-    /// Of the key's unit, in operations or bytes a second, or in seconds.
+    /// The size of the key's unit, in operations or bytes a second, or in seconds.
     double scale() const { return unit == Unit::Seconds ? 1e-6 : 1e9; }
     QString unitName() const;
     QString text(double value) const;
@@ -26,11 +26,13 @@ const QList<PeakKind>& peakKinds();
 struct Peaks {
     /// By PeakKind::key. One that the device lacks, or that failed, is absent.
     QMap<QString, double> values;
-    /// Why it failed, by key.
+    /// For each peak that failed, the reason, by key.
     QMap<QString, QString> errors;
     /// GB/s by the bytes in the working set.
     QMap<double, double> workingSets;
     bool deviceClock = true;
+    /// The measurement was stopped early, so an absent figure may only be unmeasured.
+    bool stopped = false;
 
     bool isEmpty() const { return values.isEmpty() && errors.isEmpty(); }
 };
@@ -39,7 +41,8 @@ struct Peaks {
 inline const QString workingSetsKey = "working_sets";
 
 /// Runs the jobs in kernels/peaks, and reports all that is known after each. Blocks for some seconds.
-Peaks measurePeaks(Lab& lab, const DeviceInfo& device,
-                   const std::function<void(const Peaks&, double fraction)>& report);
+Peaks measurePeaks(
+    TaskContext& context, const DeviceInfo& device,
+    const std::function<void(const Peaks&)>& report = [](const Peaks&) {});
 
 } // namespace kernelscope

@@ -214,6 +214,8 @@ QStringList timingRemarks(const DeviceRecords& all) {
         const JobTiming& timing = *record.timing;
         if (timing.error)
             remarks << record.label() + ": " + timing.error->message();
+        if (timing.stopped)
+            remarks << record.label() + ": stopped before all its times were measured.";
         if (timing.fingerprint != records[0].timing->fingerprint)
             changed << (record.origin.isEmpty() ? record.label() : record.origin) + " (" + timing.title + ')';
         if (!timing.deviceClock)
@@ -234,6 +236,8 @@ QStringList peakRemarks(const DeviceRecords& all) {
     for (const DeviceRecord& record : records) {
         for (const auto [key, message] : record.peaks.errors.asKeyValueRange())
             remarks << QString("%1, %2: %3").arg(record.label(), key, message);
+        if (record.peaks.stopped)
+            remarks << record.label() + ": stopped before all its peaks were measured.";
         if (!record.peaks.deviceClock)
             onWallClock << record.label();
     }

@@ -55,7 +55,8 @@ double figureAt(const JsonReader& at) {
 }
 
 Peaks peaksAt(const JsonReader& at) {
-    Peaks peaks{.deviceClock = at["clock"].choice(storedClocks) == 0};
+    Peaks peaks{.deviceClock = at["clock"].choice(storedClocks) == 0,
+                .stopped = at["stopped"].value().toBool()};
     for (const PeakKind& kind : peakKinds())
         if (const double value = figureAt(at[kind.key]); value > 0)
             peaks.values.insert(kind.key, value);
@@ -74,6 +75,7 @@ JobTiming timingAt(const JsonReader& at) {
                      .operations = figureAt(at["operations"]),
                      .bytes = figureAt(at["bytes"]),
                      .against = at["against"].text()};
+    timing.stopped = timing.status == Status::Cancelled;
     if (at["error"].exists())
         timing.error = Error(Error::Kind::Device, at["error"].text());
     for (const Phase phase : allPhases)
@@ -120,6 +122,8 @@ QJsonObject peaksJson(const Peaks& peaks) {
         errors[key] = message;
     if (!errors.isEmpty())
         json["errors"] = errors;
+    if (peaks.stopped)
+        json["stopped"] = true;
     return json;
 }
 
@@ -135,15 +139,14 @@ QJsonObject timesJson(const JobTiming& timing) {
 }
 
 QJsonObject differenceJson(const Difference& difference) {
-    return {{"buffer", difference.buffer},
-            {"comparable", difference.comparable},
-            {"elements", difference.elements},
-            {"mismatches", difference.mismatches},
-            {"not_finite", difference.notFinite},
-            {"max_abs", difference.maxAbs},
-            {"max_ulp", difference.maxUlp},
-            {"first", difference.first},
-            {"disagreements", difference.disagreements < 0 ? QJsonValue() : difference.disagreements}};
+    QJsonObject json{{"buffer", difference.buffer},        {"comparable", difference.comparable},
+                     {"elements", difference.elements},    {"mismatches", difference.mismatches},
+                     {"not_finite", difference.notFinite}, {"max_abs", difference.maxAbs},
+                     {"max_ulp", difference.maxUlp},       {"first", difference.first}};
+    // Results that were saved without this figure are saved again without it.
+    if (difference.disagreements >= 0)
+        json["disagreements"] = difference.disagreements;
+    return json;
 }
 
 QByteArray resultsText(const DeviceRecords& records) {
