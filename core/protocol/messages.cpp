@@ -1,5 +1,6 @@
 #include "core/protocol/messages.h"
 
+#include "core/protocol/reader_messages.h"
 #include "core/protocol/wire.h"
 
 namespace kernelscope::protocol {
@@ -15,11 +16,14 @@ namespace kernelscope::protocol {
         wire.upTo(value, last);                                                                              \
     }
 
+KERNELSCOPE_ENUM(AddressSpace::Generic)
 KERNELSCOPE_ENUM(ArgumentKind::Unsupported)
 KERNELSCOPE_ENUM(DeviceKind::Simulator)
 KERNELSCOPE_ENUM(Error::Kind::Device)
 KERNELSCOPE_ENUM(Scalar::Double)
 KERNELSCOPE_ENUM(Severity::Error)
+KERNELSCOPE_ENUM(Site::Kind::Division)
+KERNELSCOPE_ENUM(Site::Use::Stored)
 KERNELSCOPE_ENUM(Span::Kind::Read)
 KERNELSCOPE_ENUM(Transfers::Pinned)
 KERNELSCOPE_ENUM(Type::Kind::Unknown)
@@ -58,6 +62,17 @@ KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
                    image2D, image3D)
+
+KERNELSCOPE_STRUCT(WatchSettings, control, memory, cost)
+KERNELSCOPE_STRUCT(Site, kind, line, column, name, use, partner, otherPartner, loop)
+KERNELSCOPE_STRUCT(MemoryObject, name, space, elementBytes, lengths, argument)
+KERNELSCOPE_STRUCT(WatchedKernel, name, granuleShifts, localGranules, usesGroups, fencesGlobal)
+KERNELSCOPE_STRUCT(Unwatched, kernel, line, what)
+KERNELSCOPE_STRUCT(WatchedProgram, settings, text, options, kernels, sites, objects, unwatched)
+
+KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
+KERNELSCOPE_STRUCT(Instrument, source, settings)
+KERNELSCOPE_STRUCT(Unreadable, message, line)
 
 KERNELSCOPE_STRUCT(Open, driver, environment, device, limits)
 KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary)
@@ -119,6 +134,22 @@ QByteArray encode(const Request& request) {
 
 QByteArray encode(const Reply& reply) {
     return toWire(reply);
+}
+
+QByteArray encode(const ReaderRequest& request) {
+    return toWire(request);
+}
+
+QByteArray encode(const ReaderReply& reply) {
+    return toWire(reply);
+}
+
+ReaderRequest decodeReaderRequest(const QByteArray& bytes) {
+    return fromWire<ReaderRequest>(bytes);
+}
+
+ReaderReply decodeReaderReply(const QByteArray& bytes) {
+    return fromWire<ReaderReply>(bytes);
 }
 
 Request decodeRequest(const QByteArray& bytes) {

@@ -7,8 +7,8 @@ file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/kernelscope.1.gz PATHS ${PROJEC
     FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
-# The program looks for its worker beside itself.
-install(TARGETS kernelscope kernelscope-worker)
+# The program looks for its worker and its reader beside itself.
+install(TARGETS kernelscope kernelscope-worker kernelscope-reader)
 install(FILES ${desktop}/kernelscope.desktop DESTINATION ${share}/applications)
 install(FILES ${desktop}/kernelscope.xml DESTINATION ${share}/mime/packages)
 install(FILES ${desktop}/org.kernelscope.Kernelscope.metainfo.xml DESTINATION ${share}/metainfo)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QString>
+
+namespace kernelscope {
+
+/// The files that belong to the libclang that was loaded. It does not find them by itself.
+struct ClangFiles {
+    QString program;
+    /// The folder with the OpenCL C header.
+    QString headers;
+};
+
+/// Throws protocol::Unreadable where they are not installed.
+const ClangFiles& clangFiles();
+
+} // namespace kernelscope

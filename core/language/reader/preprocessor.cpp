@@ -1,0 +1,142 @@
+#include "core/language/reader/preprocessor.h"
+
+#include "core/language/reader/clang_files.h"
+#include "core/protocol/reader_messages.h"
+
+#include <QFile>
+#include <QProcess>
+#include <QRegularExpression>
+
+namespace kernelscope {
+
+namespace {
+
+/// The names that the language defines as macros on every device.
+const QSet<QString>& languageMacros() {
+    static const QSet<QString> names = [] {
+        QFile header(clangFiles().headers + "/opencl-c-base.h");
+        QSet<QString> found;
+        if (header.open(QFile::ReadOnly))
+            for (const QByteArray& line : header.readAll().split('\n'))
+                if (const QList<QByteArray> words = line.simplified().split(' ');
+                    words.size() > 2 && words[0] == "#define" && words[1][0] != '_' &&
+                    words[1] == words[1].toUpper())
+                    found << words[1];
+        return found;
+    }();
+    return names;
+}
+
+/// Defines the language's macros as themselves, so that #ifndef M_PI goes the way that it goes on a device.
+/// The integer limits get their values, since #if can compare those.
+QByteArray languagePrelude() {
+    static const QMap<QString, QString> limits{{"CHAR_BIT", "8"},
+                                               {"CHAR_MAX", "127"},
+                                               {"UCHAR_MAX", "255"},
+                                               {"SHRT_MAX", "32767"},
+                                               {"USHRT_MAX", "65535"},
+                                               {"INT_MAX", "2147483647"},
+                                               {"UINT_MAX", "0xffffffff"},
+                                               {"LONG_MAX", "0x7fffffffffffffffL"},
+                                               {"ULONG_MAX", "0xffffffffffffffffUL"},
+                                               {"FLT_MANT_DIG", "24"},
+                                               {"DBL_MANT_DIG", "53"}};
+    QString text;
+    for (const QString& name : languageMacros())
+        text += QString("#ifndef %1\n#define %1 %2\n#endif\n").arg(name, limits.value(name, name));
+    return text.toUtf8();
+}
+
+/// Only options that bear on the language are passed on: others could make clang load a plugin or write a
+/// file.
+void sortOptions(const QString& options, QStringList& defines, QStringList& language) {
+    const QStringList words = QProcess::splitCommand(options);
+    for (qsizetype i = 0; i < words.size(); ++i) {
+        if (words[i] == "-D" || words[i] == "-U") {
+            defines << words[i] + words.value(i + 1);
+            ++i;
+        } else if (words[i].startsWith("-D") || words[i].startsWith("-U")) {
+            defines << words[i];
+        } else if (words[i].startsWith("-cl-")) {
+            language << words[i];
+        }
+    }
+}
+
+QStringList targetArguments(const SourceInput& source, const QStringList& language) {
+    QString version = "-cl-std=CL" + source.defaultVersion;
+    QStringList arguments{"-x", "cl", "-target", "spir64", "-w"};
+    for (const QString& option : language) {
+        if (option.startsWith("-cl-std="))
+            version = option;
+        else if (option == "-cl-single-precision-constant" || option == "-cl-fast-relaxed-math")
+            arguments << option;
+    }
+    // Which space a plain pointer means depends on this feature, and the other two need it.
+    if (!source.macros.contains("__opencl_c_generic_address_space"))
+        arguments << "-Xclang"
+                  << "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
+    return arguments << version;
+}
+
+QByteArray runPreprocessor(const QStringList& arguments, const QByteArray& text) {
+    constexpr qint64 mostBytes = 64 << 20;
+    QProcess clang;
+    clang.start(clangFiles().program, arguments + QStringList{"-E", "-cl-no-stdinc", "-nostdinc", "-undef",
+                                                              "-fno-crash-diagnostics", "-"});
+    clang.write(text);
+    clang.closeWriteChannel();
+    while (clang.waitForReadyRead(-1))
+        if (clang.bytesAvailable() > mostBytes)
+            throw protocol::Unreadable{"Its macros expand to more than 64 MiB."};
+    clang.waitForFinished(-1);
+    if (clang.error() == QProcess::FailedToStart)
+        throw protocol::Unreadable{clangFiles().program + " cannot be started."};
+    if (clang.exitStatus() == QProcess::NormalExit && clang.exitCode() == 0)
+        return clang.readAllStandardOutput();
+    static const QRegularExpression error(R"((?:<stdin>:(\d+):\d+: )?(?:fatal )?error: (.*))");
+    const auto match = error.match(QString::fromUtf8(clang.readAllStandardError()));
+    throw protocol::Unreadable{match.hasMatch() ? match.captured(2) : "clang gave up.",
+                               match.captured(1).toInt()};
+}
+
+} // namespace
+
+std::pair<int, int> Preprocessed::placeOf(qsizetype offset) const {
+    const auto next = std::ranges::upper_bound(lines, offset, {}, &std::pair<qsizetype, int>::first);
+    if (next == lines.begin())
+        return {0, 0};
+    return {std::prev(next)->second, int(offset - std::prev(next)->first) + 1};
+}
+
+Preprocessed preprocess(const SourceInput& source) {
+    Preprocessed result;
+    QStringList defines;
+    sortOptions(source.options, defines, result.languageOptions);
+    result.arguments = targetArguments(source, result.languageOptions);
+
+    static const QByteArray ofLanguage = languagePrelude();
+    QByteArray prelude = ofLanguage;
+    for (const auto [name, value] : source.macros.asKeyValueRange())
+        prelude += QString("#undef %1\n#define %1 %2\n").arg(name, value).toUtf8();
+    // clang's target claims every extension, so all are switched off here and come from the device's macros.
+    const QByteArray output =
+        runPreprocessor(result.arguments + defines + QStringList{"-Xclang", "-cl-ext=-all"},
+                        prelude + "#line 1\n" + source.text.toUtf8());
+    int line = 0;
+    for (const QByteArray& text : output.split('\n')) {
+        if (text.startsWith("# ")) {
+            line = text.split(' ')[1].toInt();
+            continue;
+        }
+        // A hint for a loop would part from it when the loop is rewritten.
+        if (!text.trimmed().isEmpty() && (!text.trimmed().startsWith('#') || text.contains("OPENCL"))) {
+            result.lines.append({result.text.size(), line});
+            result.text += text + '\n';
+        }
+        ++line;
+    }
+    return result;
+}
+
+} // namespace kernelscope

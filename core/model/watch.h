@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/model/array.h"
+
+#include <QStringList>
+
+// What the rewriter of kernels, the worker that runs them and the analyses have to agree on.
+namespace kernelscope {
+
+/// What a rewritten kernel watches besides the bounds of its accesses.
+struct WatchSettings {
+    /// Divergent barriers, divisions by zero and endless loops, which could crash or hang the device.
+    bool control = true;
+    /// Races and values that were never set. This takes shadow memory.
+    bool memory = true;
+    /// Counts what is executed.
+    bool cost = false;
+
+    bool operator==(const WatchSettings&) const = default;
+};
+
+enum class AddressSpace { Private, Global, Local, Constant, Generic };
+
+/// A place in the source that a watched kernel can report about.
+struct Site {
+    enum class Kind { Read, Write, Update, Atomic, Barrier, Copy, Condition, Loop, Division };
+    /// What the value of a read goes to.
+    enum class Use { Other, Condition, Index, Stored };
+
+    Kind kind = Kind::Read;
+    /// In the text of the SourceInput.
+    int line = 0;
+    int column = 0;
+    /// Of an access: the variable that it goes through. Of a barrier or a copy: the function's name.
+    QString name;
+    Use use = Use::Other;
+    /// Of a Stored read: the write. Of a Condition: the barrier or copy that depends on it. 0 for none.
+    int partner = 0;
+    /// Of a Condition with a barrier on either side: the first of them.
+    int otherPartner = 0;
+    /// The innermost loop around it, or 0.
+    int loop = 0;
+};
+
+/// A variable or a kernel's argument that accesses can fall into.
+struct MemoryObject {
+    QString name;
+    AddressSpace space = AddressSpace::Private;
+    qint64 elementBytes = 1;
+    /// The lengths of an array, outermost first. Empty for a single value and for an argument.
+    QList<qint64> lengths;
+    /// Its place among its kernel's arguments, or -1.
+    int argument = -1;
+};
+
+/// A kernel that takes further arguments after its own: see core/worker/watch/launch_watcher.cpp.
+struct WatchedKernel {
+    QString name;
+    /// For each argument, how many bytes share a shadow, as a power of two.
+    QList<int> granuleShifts;
+    /// The granules of the local variables that it declares.
+    qint64 localGranules = 0;
+    /// It asks about its group, or has local memory or barriers.
+    bool usesGroups = false;
+    /// It has barriers that may order global memory.
+    bool fencesGlobal = false;
+};
+
+/// A construct that the rewritten program executes without watching it.
+struct Unwatched {
+    /// Empty where it concerns no single kernel.
+    QString kernel;
+    int line = 0;
+    QString what;
+};
+
+/// A program that has been rewritten to watch itself. docs/watching.md explains how.
+struct WatchedProgram {
+    WatchSettings settings;
+    QString text;
+    QString options;
+    QList<WatchedKernel> kernels;
+    /// Number 0 of both lists stands for none.
+    QList<Site> sites;
+    QList<MemoryObject> objects;
+    QList<Unwatched> unwatched;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/model/source/source_input.h"
+#include "core/model/watch.h"
+#include "core/stream/diagnostic.h"
+
+#include <variant>
+
+// The messages between a SourceReader and its process. Each request gets one reply.
+namespace kernelscope::protocol {
+
+/// Answer: WatchedProgram.
+struct Instrument {
+    SourceInput source;
+    WatchSettings settings;
+};
+
+using ReaderRequest = std::variant<Instrument>;
+
+/// Why the source cannot be read.
+struct Unreadable {
+    QString message;
+    /// Of the source's text, or 0.
+    int line = 0;
+};
+
+using ReaderReply = std::variant<Unreadable, WatchedProgram>;
+
+QByteArray encode(const ReaderRequest& request);
+QByteArray encode(const ReaderReply& reply);
+/// Both throw for damaged bytes.
+ReaderRequest decodeReaderRequest(const QByteArray& bytes);
+ReaderReply decodeReaderReply(const QByteArray& bytes);
+
+} // namespace kernelscope::protocol
