@@ -1,6 +1,6 @@
+#include "app/commands/device_choice.h"
 #include "app/commands/findings_output.h"
 #include "app/commands/job_choice.h"
-#include "core/analysis/check/simulator.h"
 #include "core/analysis/cost/cost.h"
 
 namespace kernelscope {
@@ -23,29 +23,31 @@ void reportCost(const Cost& cost, Output& output) {
 
 int checkCommand(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"findings", QJsonArray()}, {"checked", "no"}};
-    RunRequest request{
-        .job = openJob(options), .devices = {simulatorDevice()}, .timeoutSeconds = options.timeout};
+    RunRequest request{.job = openJob(options),
+                       .devices = chooseDevices(installedPlatforms(context), options, false).first(1),
+                       .timeoutSeconds = options.timeout};
     if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
 
-    const CheckReport report = checkJob(context, request);
+    const CheckReport report = checkJob(context, request, options.cost ? Counting::Cost : Counting::Nothing);
+    output.object["device"] = request.devices[0].name;
     reportFindings(report, output);
     if (report.stopped) {
         output.say(report.verdict());
         return NoResult;
     }
-    output.object["checked"] = !report.obstacle.isEmpty() ? "no" : report.whole ? "whole" : "part";
-    if (report.findings.isEmpty() && !report.obstacle.isEmpty())
+    output.object["checked"] = !report.obstacle.isEmpty() ? "no" : report.isWhole() ? "whole" : "part";
+    if (report.faults() == 0 && !report.isWhole())
         throw Error(Error::Kind::Device, report.verdict());
-    if (!report.obstacle.isEmpty())
-        output.warn("note: There may be more. " + report.obstacle);
+    if (!report.isWhole())
+        output.warn("note: There may be more. " + report.shortfall());
     output.say(report.verdict());
     if (!report.isClean()) {
         output.object["error"] = report.verdict();
         return FaultFound;
     }
-    if (options.cost)
-        reportCost(countCost(context, request), output);
+    if (report.cost)
+        reportCost(*report.cost, output);
     return Success;
 }
 

@@ -113,10 +113,11 @@ Invocation parseCommandLine(int argc, char** argv) {
         .timed("End each variant's run after this long, not counting the build")
         .tabled();
     declare("bench", "Measure each device's peaks", benchCommand).onDevices().recorded();
-    declare("check", "On Oclgrind: bounds, races, barriers, uninitialised values", checkCommand)
+    declare("check", "Find bad accesses, races, divergent barriers and unset values", checkCommand)
         .onJob()
+        .onDevices()
         .flag("--cost", options.cost, "Also count a clean job's instructions, loads and stores")
-        .timed("Simulate for at most this long; 30 by default");
+        .timed("Run the kernels for at most this long; 30 by default");
     declare("mark", "Mark a learner's file against a lesson", markCommand)
         .text("LESSON", "", options.job, "A lesson's folder or a bundled name")
         .text("FILE", "", options.answer, "The learner's .cl file")

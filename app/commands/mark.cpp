@@ -57,7 +57,9 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
             rows.append({row.place, row.expected, row.actual + (row.isFirstWrong ? "  <- first wrong" : "")});
         output.table(rows << QStringList());
     }
-    reportFindings(marking.check, output);
+    CheckReport check = marking.check;
+    check.notes += marking.notes;
+    reportFindings(check, output);
     output.say((marking.passed() ? "Passed. " : "Not passed. ") + marking.verdict());
     if (marking.passed())
         return Success;

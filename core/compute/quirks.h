@@ -146,6 +146,12 @@ struct Treatment {
     /// crashes where they do not fit, even in a group of its own choosing.
     /// PoCL 6 also reports no local memory for any kernel, and aborts where there is too much.
     bool hidesArraySizes = false;
+    /// PoCL runs the work-items of a group one after another on one thread, so they need no atomics among
+    /// themselves.
+    bool runsGroupsSerially = false;
+    /// NVIDIA gives a watched kernel so many registers that a large group no longer fits, unless it is
+    /// limited.
+    const char* watchingOptions = "";
 };
 
 inline Treatment treatmentOf(const cl::Device& device) {
@@ -156,7 +162,9 @@ inline Treatment treatmentOf(const cl::Device& device) {
             .guardsFront = isPocl(device),
             .compilesLate = isPocl(device),
             .pinsResults = nvidia,
-            .hidesArraySizes = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU)};
+            .hidesArraySizes = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU),
+            .runsGroupsSerially = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU),
+            .watchingOptions = nvidia ? " -cl-nv-maxrregcount=64" : ""};
 }
 
 /// PoCL 6 reports 0 bytes of local memory for every kernel, so the sizes of its local arguments are counted

@@ -190,11 +190,6 @@ QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split) {
     return split ? real : real.mid(0, 1);
 }
 
-QString noSimulatorAdvice() {
-    return "This needs the simulator Oclgrind, which is not installed. On Debian 12, run: "
-           "sudo apt install oclgrind. Debian 13 has no package of it.";
-}
-
 QString noDeviceAdvice() {
     return "No OpenCL device was found. To use the CPU, install PoCL: sudo apt install pocl-opencl-icd. For "
            "a GPU, install its maker's driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd.";

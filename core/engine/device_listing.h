@@ -27,9 +27,6 @@ QList<DeviceInfo> devicesOf(const QList<PlatformInfo>& platforms);
 /// All real devices for a split job, else the first GPU, else the first real device. May be empty.
 QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split);
 
-/// What to install where there is no simulator.
-QString noSimulatorAdvice();
-
 /// What to install where there is no device.
 QString noDeviceAdvice();
 

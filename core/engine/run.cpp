@@ -4,6 +4,8 @@
 #include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
+#include "core/engine/watched_run.h"
+#include "core/model/defines.h"
 #include "core/model/job_file.h"
 #include "core/model/wording.h"
 
@@ -20,6 +22,7 @@ constexpr double coarsePassSeconds = 0.01;
 
 RunRequest withUsedDevices(RunRequest request) {
     request.buildOnly = request.buildOnly || request.job.steps.isEmpty();
+    request.whole = request.whole || request.watch;
     if (!request.buildOnly && (request.whole || !request.job.isSplit()))
         request.devices = request.devices.mid(0, 1);
     return request;
@@ -41,7 +44,8 @@ Outcome Run::execute() {
     try {
         build();
         if (!m_request.buildOnly) {
-            m_workers->startRunning(m_request.timeoutSeconds);
+            m_workers->startRunning(m_watched ? watchedTimeout(m_request.timeoutSeconds)
+                                              : m_request.timeoutSeconds);
             runFrames();
             judge();
         }
@@ -54,6 +58,8 @@ Outcome Run::execute() {
                      .error =
                          Error(Error::Kind::Input, "The machine ran out of memory. Choose smaller sizes.")};
     }
+    if (std::optional<WatchLog> log = m_watched ? endWatching(*m_watched, *m_workers) : std::nullopt)
+        m_outcome.watched = {*m_watched, std::move(*log)};
     if (m_workers)
         m_workers->settle(m_outcome.status == Status::Finished);
     m_outcome.devices = m_usage.shares();
@@ -75,6 +81,13 @@ void Run::build() {
     m_kernels = buildProgram(m_request, program, m_limits, *m_workers, m_usage, m_events);
     if (!m_request.buildOnly)
         startHistory(program.text());
+    if (m_request.watch && !m_request.buildOnly) {
+        Scope scope = firstScope(animationVariables(m_request.job, {})); // TEMP
+        SourceInput source{program.text(), buildOptions(m_request.job, program.options(), scope)};
+        for (const auto each : m_request.devices[0].property("CL_DEVICE_EXTENSIONS").toArray())
+            source.macros[each.toString()] = "1";
+        m_watched = startWatching(m_request, program, source, m_state.reader, *m_workers);
+    }
 }
 
 void Run::startHistory(const QString& source) {

@@ -5,6 +5,7 @@
 #include "core/engine/pass.h"
 #include "core/engine/run_request.h"
 #include "core/engine/split/resting_devices.h"
+#include "core/language/source_reader.h"
 
 namespace kernelscope {
 
@@ -26,6 +27,7 @@ struct EngineState {
     BufferState buffers;
     InputBuffers inputs;
     WorkerPool workers;
+    SourceReader reader;
     /// The devices that saw the last pass to its end.
     QList<int> lastDevices;
     ProgramHistory history;
@@ -62,6 +64,7 @@ private:
     /// Of the devices that have built the program.
     QMap<int, QList<KernelSignature>> m_kernels;
     DeviceWalks m_walks;
+    std::optional<WatchedProgram> m_watched;
     Outcome m_outcome;
 };
 

@@ -3,6 +3,7 @@
 #include "core/model/assumption.h"
 #include "core/model/device_info.h"
 #include "core/model/transfers.h"
+#include "core/model/watch_log.h"
 
 namespace kernelscope {
 
@@ -38,6 +39,8 @@ struct RunRequest {
     QMap<QString, QString> environment;
     /// Have the driver's program binary in each Built event.
     bool wantsBinary = false;
+    /// Runs kernels that are rewritten to watch themselves, whole and on the first device.
+    std::optional<WatchRequest> watch;
     Transfers transfers = Transfers::AsNeeded;
     /// For a bare source: the parts of `job` that the user did not give.
     QList<Assumption> assumed;

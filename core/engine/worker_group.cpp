@@ -202,6 +202,21 @@ double WorkerGroup::graceSeconds() const {
     return 2 * delay + (!patient ? 0.1 : m_running ? 0.4 : 3);
 }
 
+std::optional<protocol::Reply> WorkerGroup::askAfterEnd(const protocol::Request& request) {
+    constexpr double restingSeconds = 10;
+    WorkerLink& link = *m_links[first()];
+    const bool isBusy = link.isAwaited();
+    if (isBusy)
+        link.send(protocol::Cancel{});
+    link.send(request);
+    const double until = os::now() + (isBusy ? 2 * graceSeconds() : restingSeconds);
+    for (; !link.isLost() && os::now() < until; wait(until))
+        while (std::optional<protocol::Reply> reply = link.receive())
+            if (!link.isAwaited())
+                return reply;
+    return std::nullopt;
+}
+
 void WorkerGroup::settle(bool verified) {
     const auto isBusy = [](const WorkerLink* link) { return !link->isLost() && link->isAwaited(); };
     for (const int device : std::as_const(m_active)) {

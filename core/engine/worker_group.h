@@ -45,6 +45,9 @@ public:
     void startRunning(double timeoutSeconds);
     /// Throws where the run was stopped or is out of time.
     void checkpoint() const;
+    /// Cancels what the first worker is doing, and gives its reply to `request` if that comes soon. Never
+    /// throws.
+    std::optional<protocol::Reply> askAfterEnd(const protocol::Request& request);
     /// Brings the workers to rest, killing those that do not yield, and forwards their last output.
     void settle(bool verified);
 

@@ -13,3 +13,6 @@ add_library(kernelscope_reader STATIC)
 kernelscope_sources(kernelscope_reader reader watching PRECOMPILE <QtCore>)
 target_include_directories(kernelscope_reader SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(kernelscope_reader PUBLIC kernelscope_language PRIVATE ${LIBCLANG_LIBRARY} ${CMAKE_DL_LIBS})
+
+file(GLOB runtime CONFIGURE_DEPENDS watching/runtime/*.cl)
+qt_add_resources(kernelscope_reader runtime PREFIX / BASE watching FILES ${runtime})

@@ -2,6 +2,7 @@
 
 #include "core/model/array.h"
 #include "core/model/signature.h"
+#include "core/model/watch_log.h"
 #include "core/stream/error.h"
 
 #include <QMap>
@@ -126,6 +127,8 @@ struct Outcome {
     /// The job's `work`, or 0.
     double operations = 0;
     double bytes = 0;
+    /// Of a watched run, also one that was stopped or ran out of time, if its kernels yielded.
+    std::optional<WatchResult> watched;
 };
 
 using RunEvent = std::variant<Built, Frame, Piece, Progress, Printed, Note, Outcome>;

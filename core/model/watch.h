@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <bit>
+
 // What the rewriter of kernels, the worker that runs them and the analyses have to agree on.
 namespace kernelscope {
 
@@ -38,8 +40,11 @@ struct Site {
     int partner = 0;
     /// Of a Condition with a barrier on either side: the first of them.
     int otherPartner = 0;
-    /// The innermost loop around it, or 0.
-    int loop = 0;
+    /// Whether it stands in a loop of its function.
+    bool isInLoop = false;
+    /// Of a barrier: which memory its flags name, as far as they are constant.
+    bool fencesLocal = false;
+    bool fencesGlobal = false;
 };
 
 /// A variable or a kernel's argument that accesses can fall into.
@@ -60,6 +65,8 @@ struct WatchedKernel {
     QList<int> granuleShifts;
     /// The granules of the local variables that it declares.
     qint64 localGranules = 0;
+    /// It clears the local memory that it is given for its votes and shadows.
+    bool needsLocalScratch = false;
     /// It asks about its group, or has local memory or barriers.
     bool usesGroups = false;
     /// It has barriers that may order global memory.
@@ -84,6 +91,9 @@ struct WatchedProgram {
     QList<Site> sites;
     QList<MemoryObject> objects;
     QList<Unwatched> unwatched;
+
+    /// How many bits of a shadow word the number of a site takes.
+    int siteBits() const { return int(std::bit_width(quint64(sites.size()))); }
 };
 
 } // namespace kernelscope

@@ -20,6 +20,7 @@ KERNELSCOPE_ENUM(AddressSpace::Generic)
 KERNELSCOPE_ENUM(ArgumentKind::Unsupported)
 KERNELSCOPE_ENUM(DeviceKind::Simulator)
 KERNELSCOPE_ENUM(Error::Kind::Device)
+KERNELSCOPE_ENUM(ReportKind::TooMany)
 KERNELSCOPE_ENUM(Scalar::Double)
 KERNELSCOPE_ENUM(Severity::Error)
 KERNELSCOPE_ENUM(Site::Kind::Division)
@@ -64,14 +65,23 @@ KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sha
                    image2D, image3D)
 
 KERNELSCOPE_STRUCT(WatchSettings, control, memory, cost)
-KERNELSCOPE_STRUCT(Site, kind, line, column, name, use, partner, otherPartner, loop)
+KERNELSCOPE_STRUCT(Site, kind, line, column, name, use, partner, otherPartner, isInLoop, fencesLocal,
+                   fencesGlobal)
 KERNELSCOPE_STRUCT(MemoryObject, name, space, elementBytes, lengths, argument)
-KERNELSCOPE_STRUCT(WatchedKernel, name, granuleShifts, localGranules, usesGroups, fencesGlobal)
+KERNELSCOPE_STRUCT(WatchedKernel, name, granuleShifts, localGranules, needsLocalScratch, usesGroups,
+                   fencesGlobal)
 KERNELSCOPE_STRUCT(Unwatched, kernel, line, what)
 KERNELSCOPE_STRUCT(WatchedProgram, settings, text, options, kernels, sites, objects, unwatched)
+KERNELSCOPE_STRUCT(WatchedLaunch, number, kernel, global, local, localWasChosen, rounds, frame, buffers)
+KERNELSCOPE_STRUCT(WatchReport, kind, site, otherSite, count, launch, item, otherItem, object, first, second,
+                   lastBarrier, unfencedBarrier)
+KERNELSCOPE_STRUCT(WatchLog, reports, counts, items, passes, shadowBytes, cutShort, gaps)
+KERNELSCOPE_STRUCT(WatchRequest, settings, pass, ignoredReader)
+KERNELSCOPE_STRUCT(Watch, program, request, seconds)
+KERNELSCOPE_STRUCT(Watched, log)
 
 KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
-KERNELSCOPE_STRUCT(Instrument, source, settings)
+KERNELSCOPE_STRUCT(Instrument, source, kernels, settings)
 KERNELSCOPE_STRUCT(Unreadable, message, line)
 
 KERNELSCOPE_STRUCT(Open, driver, environment, device, limits)
@@ -121,11 +131,11 @@ Message fromWire(const QByteArray& bytes) {
 
 bool getsReply(const Request& request) {
     const auto* open = std::get_if<Open>(&request);
-    return open ? !open->device : isOneOf<Compile, Prepare, Execute, Verify>(request);
+    return open ? !open->device : isOneOf<Compile, Watch, Prepare, Execute, Verify, EndWatch>(request);
 }
 
 bool endsRequest(const Reply& reply) {
-    return isOneOf<Listed, Compiled, Prepared, Done, Failed>(reply);
+    return isOneOf<Listed, Watched, Compiled, Prepared, Done, Failed>(reply);
 }
 
 QByteArray encode(const Request& request) {

@@ -30,6 +30,17 @@ struct Compile {
     bool wantsBinary = false;
 };
 
+/// Follows a Compile: until the next one, launches use this rewritten program instead. Answer: Compiled.
+struct Watch {
+    WatchedProgram program;
+    WatchRequest request;
+    /// After this long, the kernels are told to stop. 0 for never.
+    double seconds = 0;
+};
+
+/// Answer: Watched, also after a Cancel.
+struct EndWatch {};
+
 struct BufferLayout {
     QString name;
     Type type;
@@ -123,8 +134,8 @@ struct Ping {
     double sent = 0;
 };
 
-using Request =
-    std::variant<Open, Compile, Prepare, Attach, Detach, BlockData, Execute, Verify, Preview, Cancel, Ping>;
+using Request = std::variant<Open, Compile, Prepare, Attach, Detach, BlockData, Execute, Verify, Preview,
+                             Cancel, Ping, Watch, EndWatch>;
 
 /// Whether the worker ends `request` with a reply in its turn.
 bool getsReply(const Request& request);
@@ -152,6 +163,10 @@ struct Done {
     double items = 0;
     QList<Span> spans;
     bool deviceClock = true;
+};
+
+struct Watched {
+    WatchLog log;
 };
 
 struct Failed {
@@ -182,7 +197,7 @@ struct PrintedLines {
 };
 
 using Reply = std::variant<Listed, Compiled, Prepared, Done, Failed, Advanced, Previewed, BlockData, Pong,
-                           PrintedLines>;
+                           PrintedLines, Watched>;
 
 /// Whether `reply` is the one that ends a request.
 bool endsRequest(const Reply& reply);

@@ -12,6 +12,7 @@ namespace kernelscope::protocol {
 /// Answer: WatchedProgram.
 struct Instrument {
     SourceInput source;
+    QStringList kernels;
     WatchSettings settings;
 };
 

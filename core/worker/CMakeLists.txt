@@ -6,5 +6,5 @@ target_compile_definitions(kernelscope_listing PRIVATE CL_TARGET_OPENCL_VERSION=
 target_link_libraries(kernelscope_listing PUBLIC kernelscope_compute kernelscope_model PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(kernelscope_worker STATIC)
-kernelscope_sources(kernelscope_worker . PRECOMPILE ../compute/opencl.h <QtCore>)
+kernelscope_sources(kernelscope_worker . watch PRECOMPILE ../compute/opencl.h <QtCore>)
 target_link_libraries(kernelscope_worker PUBLIC kernelscope_listing kernelscope_protocol kernelscope_platform)

@@ -112,7 +112,6 @@ Region DeviceBuffer::regionOf(qint64 first, qint64 count) const {
 }
 
 std::optional<cl::Event> DeviceBuffer::fill(const QByteArray& element) const {
-    const std::size_t bytes = elementCount(m_shape) * m_type.bytes;
     const std::size_t front = m_frontPattern.size();
     const bool repeatable = std::has_single_bit(std::size_t(element.size())) && element.size() <= 128;
     if (m_image || m_simulated || (!repeatable && element.count(element[0]) != element.size()))
@@ -120,7 +119,7 @@ std::optional<cl::Event> DeviceBuffer::fill(const QByteArray& element) const {
     cl::Event event;
     const cl_int status =
         clEnqueueFillBuffer(m_whole->runtime().queue()(), m_whole->handle()(), element.constData(),
-                            repeatable ? element.size() : 1, front, bytes, 0, nullptr, &event());
+                            repeatable ? element.size() : 1, front, bytes(), 0, nullptr, &event());
     if (status != CL_SUCCESS)
         throw toError(cl::Error(status, "clEnqueueFillBuffer"));
     return event;

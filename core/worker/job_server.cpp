@@ -55,11 +55,17 @@ void JobServer::accept(protocol::Request request) {
     else if (const auto* ping = std::get_if<Ping>(&request))
         m_link.reply(Pong{ping->sent, os::now()});
     else if (std::holds_alternative<Cancel>(request))
-        m_cancelledUpTo = m_accepted;
+        cancel();
     else if (std::holds_alternative<Preview>(request))
         m_preview = std::make_shared<Numbered>(Numbered{m_accepted, std::move(request)});
     else
         m_requests.first.send({++m_accepted, std::move(request)});
+}
+
+void JobServer::cancel() {
+    m_cancelledUpTo = m_accepted;
+    if (const std::shared_ptr<LaunchWatcher> watcher = m_watcher)
+        watcher->stop();
 }
 
 void JobServer::serve(const Task<PendingReply>& task) {
@@ -84,11 +90,22 @@ void JobServer::serve(const Task<PendingReply>& task) {
 PendingReply JobServer::answer(const Numbered& numbered, const Task<PendingReply>& task) {
     using namespace protocol;
     const Request& request = numbered.request;
+    if (std::holds_alternative<EndWatch>(request)) {
+        const std::shared_ptr<LaunchWatcher> watcher = m_watcher.exchange(nullptr);
+        m_steps.reset();
+        return ready(Watched{watcher ? watcher->finish() : WatchLog{.cutShort = true}});
+    }
     if (numbered.number <= m_cancelledUpTo && !std::holds_alternative<Verify>(request))
         return ready(Done{});
     if (const auto* compile = std::get_if<Compile>(&request)) {
         m_steps.reset();
+        m_watcher.store(nullptr);
         return ready(m_programs.compile(*compile));
+    }
+    if (const auto* watch = std::get_if<Watch>(&request)) {
+        const Runtime built = m_watchedPrograms.build(m_runtime, watch->program, m_treatment);
+        m_watcher = std::make_shared<LaunchWatcher>(built, *watch, m_limits, m_treatment);
+        return ready(Compiled{});
     }
     if (const auto* wanted = std::get_if<Prepare>(&request))
         return ready(prepare(*wanted));
@@ -111,6 +128,12 @@ protocol::Prepared JobServer::prepare(const protocol::Prepare& request) {
     const QList<BufferPlan> plans = planBuffers(job, program.signatures, files, scope, m_limits);
     m_buffers = request.coarse ? &m_coarseBuffers : &m_fullBuffers;
     m_steps.emplace(std::move(job), std::move(scope), m_limits, program, *m_buffers);
+    if (const std::shared_ptr<LaunchWatcher> watcher = m_watcher) {
+        const qint64 bytes = std::transform_reduce(plans.begin(), plans.end(), qint64(0), std::plus(),
+                                                   std::mem_fn(&BufferPlan::bytes));
+        watcher->prepare(qint64(request.variables.value("frame", -1)), bytes);
+        m_steps->watchWith(watcher);
+    }
     m_staging.transfers = request.transfers;
     return m_buffers->prepare(plans, request.keep, m_staging);
 }

@@ -27,6 +27,7 @@ private:
         protocol::Request request;
     };
 
+    void cancel();
     PendingReply answer(const Numbered& numbered, const Task<PendingReply>& task);
     protocol::Prepared prepare(const protocol::Prepare& request);
     PendingReply execute(const protocol::Execute& request, qint64 number, const Task<PendingReply>& task);
@@ -54,6 +55,9 @@ private:
     BufferStore m_fullBuffers;
     BufferStore m_coarseBuffers;
     BufferStore* m_buffers = &m_fullBuffers;
+    WatchedPrograms m_watchedPrograms;
+    /// During a watched run. The thread that reads the link stops it at a Cancel.
+    std::atomic<std::shared_ptr<LaunchWatcher>> m_watcher;
     std::optional<StepRunner> m_steps;
 };
 

@@ -28,6 +28,9 @@ public:
 
     void launch(const Step& step) override {
         keepPace();
+        LaunchWatcher* watcher = m_runner.m_watcher.get();
+        if (watcher && watcher->isStopped())
+            return;
         const CurrentLaunch& launch = m_runner.m_walk.plan(step);
         Kernel& kernel = m_runner.bind(step, launch);
         Shape global = launch.plan.global;
@@ -37,7 +40,10 @@ public:
             offset.last() = m_request.first;
             global.last() = m_request.count;
         }
-        const Grid grid{rangeOf(global), rangeOf(launch.plan.local), rangeOf(offset)};
+        const Grid grid{
+            rangeOf(global),
+            rangeOf(watcher ? watcher->bind(launch, m_rounds, m_runner.m_buffers) : launch.plan.local),
+            rangeOf(offset)};
         m_log.addItems(double(elementCount(global)));
         if (++m_launches > timedLaunches)
             return kernel.enqueue(m_through.queue(), grid, {}, nullptr);
@@ -49,9 +55,12 @@ public:
 
     void swap(const Step& step) override { m_runner.m_buffers.swap(step.swap[0], step.swap[1]); }
 
+    void beginRound(const Step& /*repeat*/, qint64 round) override { m_rounds << round; }
+
     bool endRound(const Step& /*repeat*/, const Round& /*round*/) override {
+        m_rounds.removeLast();
         m_observer.roundEnded();
-        return !m_observer.cancelled();
+        return !m_observer.cancelled() && !(m_runner.m_watcher && m_runner.m_watcher->isStopped());
     }
 
     WaitList finish() {
@@ -91,6 +100,7 @@ private:
     CommandLog& m_log;
     const StepObserver& m_observer;
     WaitList m_last;
+    QList<qint64> m_rounds;
     qint64 m_launches = 0;
     std::size_t m_batchSize = 1;
     std::size_t m_inBatch = 0;
@@ -117,7 +127,7 @@ WaitList StepRunner::run(const protocol::Execute& request, const Runtime& throug
 Kernel& StepRunner::bind(const Step& step, const CurrentLaunch& launch) {
     Kernel*& known = m_kernels[&step];
     if (!known)
-        known = &m_program.kernels.at(step.kernel);
+        known = m_watcher ? &m_watcher->kernel(step.kernel) : &m_program.kernels.at(step.kernel);
     Kernel& kernel = *known;
     const bool valuesAreSet = std::exchange(m_bound[&kernel], launch.serial) == launch.serial;
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {

@@ -3,6 +3,7 @@
 #include "core/model/plan/step_walk.h"
 #include "core/worker/buffer_store.h"
 #include "core/worker/program_cache.h"
+#include "core/worker/watch/launch_watcher.h"
 
 namespace kernelscope {
 
@@ -21,6 +22,9 @@ public:
     StepRunner(Job job, Scope scope, DeviceLimits limits, CompiledProgram& program, BufferStore& buffers);
     StepRunner(const StepRunner&) = delete;
 
+    /// From now on, launches are those of the watcher's program.
+    void watchWith(std::shared_ptr<LaunchWatcher> watcher) { m_watcher = std::move(watcher); }
+
     /// May return before the commands in `log` have finished. Gives the last launch, if there was one.
     WaitList run(const protocol::Execute& request, const Runtime& through, CommandLog& log,
                  const StepObserver& observer);
@@ -33,6 +37,7 @@ private:
     StepWalk m_walk;
     CompiledProgram& m_program;
     BufferStore& m_buffers;
+    std::shared_ptr<LaunchWatcher> m_watcher;
     /// The serial of the plan whose values each kernel holds.
     std::map<const Kernel*, qint64> m_bound;
     std::map<const Step*, Kernel*> m_kernels;

@@ -1,6 +1,5 @@
 #include "ui/workbench/job_snapshot.h"
 
-#include "core/analysis/check/simulator.h"
 #include "core/model/bare_file.h"
 #include "core/model/wording.h"
 #include "ui/workbench/workbench.h"
@@ -26,12 +25,6 @@ RunRequest JobSnapshot::forDevice(TaskContext& context) const {
         refuse("There is no kernel. Begin a function with 'kernel void'.");
     request.job = BareFile(built.kernels, built.source, Document::bareInputs).updatedJob(request.job);
     return request;
-}
-
-RunRequest JobSnapshot::forSimulator(TaskContext& context) const {
-    JobSnapshot simulated = *this;
-    simulated.m_request.devices = {simulatorDevice()};
-    return simulated.forDevice(context);
 }
 
 bool JobSnapshot::hasSameInputs(const JobSnapshot& other) const {

@@ -12,9 +12,8 @@ public:
     explicit JobSnapshot(Workbench& bench);
 
     /// Throws where the job file has a mistake. A bare source may have been edited since its form was made,
-    /// so it is built again, on the ticked device or the simulator. Blocks.
+    /// so it is built again, on the ticked device. Blocks.
     RunRequest forDevice(TaskContext& context) const;
-    RunRequest forSimulator(TaskContext& context) const;
 
     /// Whether both would give the same results.
     bool hasSameInputs(const JobSnapshot& other) const;

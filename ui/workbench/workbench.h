@@ -49,7 +49,7 @@ signals:
     void openJob(const QString& pathOrName);
     /// The last chance to save the document without a question.
     void aboutToClose();
-    /// What one run of the open job does, as counted on a simulator. It places the job on the roofline.
+    /// What one run of the open job does, as Cost has counted it. It places the job on the roofline.
     void workCounted(double operations, double bytes);
 
 private:

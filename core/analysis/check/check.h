@@ -1,28 +1,38 @@
 #pragma once
 
 #include "core/analysis/check/findings.h"
-#include "core/analysis/tasks/task_context.h"
+#include "core/analysis/cost/cost.h"
 
 namespace kernelscope {
 
 struct CheckReport {
     QList<Finding> findings;
-    /// How a large job was cut down.
+    /// How the job was run, where that is worth knowing.
     QStringList notes;
-    /// Why some or all of the check could not be made. Empty where it was.
+    /// A sentence for each part that ran without being watched.
+    QStringList gaps;
+    /// Why the check could not be made, or not to the end. Empty where it was.
     QString obstacle;
-    /// Every work-item of every launch was simulated, at the true size.
-    bool whole = false;
     /// The check was stopped early. `findings` has what it had found by then.
     bool stopped = false;
+    /// Where it was asked for, and the job ran to its end.
+    std::optional<Cost> cost;
 
-    bool isClean() const { return findings.isEmpty() && obstacle.isEmpty() && !stopped; }
-    /// One sentence.
+    /// Every access of every work-item of every launch was watched.
+    bool isWhole() const { return gaps.isEmpty() && obstacle.isEmpty() && !stopped; }
+    bool isClean() const { return findings.isEmpty() && isWhole(); }
+    /// The findings apart from a timeout, which need not be the kernel's fault.
+    qsizetype faults() const;
+    /// Why it is not whole, or "".
+    QString shortfall() const { return (QStringList(obstacle) + gaps).join(' ').trimmed(); }
+    /// One sentence, and the shortfall if no fault was found.
     QString verdict() const;
 };
 
-/// Looks for bad accesses, races, divergent barriers and uninitialised values on Oclgrind. The request's
-/// devices are ignored. Blocks; throws where the job is wrong or does not build, or Oclgrind is missing.
-CheckReport checkJob(TaskContext& context, const RunRequest& request);
+enum class Counting { Nothing, Cost };
+
+/// Looks for bad accesses, races, divergent barriers, uninitialised values and divisions by zero, on the
+/// request's first device. Blocks; throws where the job is wrong or does not build.
+CheckReport checkJob(TaskContext& context, const RunRequest& request, Counting counting = Counting::Nothing);
 
 } // namespace kernelscope

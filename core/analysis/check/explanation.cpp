@@ -1,182 +1,258 @@
 #include "core/analysis/check/explanation.h"
 
+#include "core/analysis/check/race_advice.h"
 #include "core/analysis/planning/coordinates.h"
 #include "core/model/wording.h"
 
 #include <QFileInfo>
-#include <QRegularExpression>
 
 namespace kernelscope {
-namespace {
 
-/// The array that a line indexes at a column. The compiler places a load at the start of its expression, and
-/// a store at the operator that follows it.
-QString indexedName(const QString& line, const SimulatedAccess& access) {
-    static const QRegularExpression before(R"((\w+)(?:\s*(\[(?:[^][]++|(?2))*\]))+[\w.\s]*$)");
-    static const QRegularExpression after(R"(^(?:\w+\s*\(\s*&?|\+\+|--)?(\w+)\s*\[)");
-    const QByteArray bytes = line.left(2000).toUtf8();
-    const auto match = after.match(QString::fromUtf8(bytes.mid(access.column - 1)));
-    return (match.hasMatch() ? match : before.match(QString::fromUtf8(bytes.left(access.column - 1))))
-        .captured(1);
-}
+namespace {
 
 class Explainer {
 public:
-    Explainer(const Fault& fault, const PlannedJob& planned, const ProgramText& program)
-        : m_fault(fault),
-          m_message(fault.message),
-          m_first(m_message.accesses.first()),
-          m_last(m_message.accesses.last()) {
-        for (const PlannedLaunch& launch : planned.launches)
-            if (launch.kernel.name == m_message.kernel)
-                m_launch = launch.plan;
-        m_finding.at = program.located({.line = m_first.line, .column = m_first.column});
-        if (m_last.line != m_first.line)
-            m_finding.other =
-                program.located({.line = m_last.line, .column = m_last.column, .severity = Severity::Note});
-        m_finding.item = m_first.item;
-        if (m_first.item.isEmpty())
-            for (qsizetype axis = 0; axis < 3; ++axis)
-                m_finding.item << qint64(quint64(m_first.group.value(axis)) *
-                                         quint64(m_launch.local.value(axis, 1)));
-        m_finding.buffer =
-            fault.buffer ? fault.buffer->name : indexedName(program.line(m_first.line), m_first);
+    Explainer(const WatchReport& report, const WatchedProgram& program, const ProgramText& text)
+        : m_report(report),
+          m_program(program),
+          m_text(text),
+          m_site(program.sites[report.site]),
+          m_object(program.objects[report.object]),
+          m_launch(report.launch) {
+        m_finding = {.at = placeOf(m_site),
+                     .count = report.count,
+                     .item = (globalId(report.item) + Shape{0, 0}).first(3),
+                     .launch = m_launch};
+        m_finding.buffer = report.object > 0 ? nameOf(m_object) : m_site.name;
     }
 
     Finding finding() {
-        using Kind = SimulatorMessage::Kind;
-        switch (m_message.kind) {
-        case Kind::BadAddress:
-        case Kind::BadIndex: return outOfBounds();
-        case Kind::Race: return race();
-        case Kind::Divergence: return divergence();
-        case Kind::Misaligned:
-            return say("Work-item " + ids(m_first.item) +
-                           " uses an address that is not a multiple of its type's size.",
+        const QString who = this->who(m_report.item);
+        const QString start = QString("Out of bounds: %1 %2 ").arg(who, verb(m_site));
+        const QString testIt = "Test the index against the size before you use it, or correct the index.";
+        switch (m_report.kind) {
+        case ReportKind::Outside: return outside(start, testIt);
+        case ReportKind::BadIndex:
+            return say(start + QString("index %1 of %2, whose length is %3.")
+                                   .arg(m_report.first)
+                                   .arg(m_site.name.isEmpty() ? "an array" : '\'' + m_site.name + '\'')
+                                   .arg(m_report.second),
+                       testIt);
+        case ReportKind::BadPixel:
+            return say(
+                start + QString("the pixel %1, which '%2' does not have.")
+                            .arg(idsText(Shape{qint32(m_report.first), m_report.first >> 32, m_report.second}
+                                             .first(m_report.second != 0 ? 3 : 2)),
+                                 m_finding.buffer),
+                "Test the coordinates against the image's size. To read, a sampler with "
+                "CLK_ADDRESS_CLAMP_TO_EDGE also serves.");
+        case ReportKind::Misaligned:
+            return say(QString("Misaligned: %1 uses an address, %2 into '%3', that is not a multiple of its "
+                               "type's size.")
+                           .arg(who, countText(m_report.first, "byte"), m_finding.buffer),
                        "This comes from casting a pointer to a wider type. vload4 and vstore4 and their kin "
                        "take any element's address.");
-        case Kind::NoWait:
-            return say("Work-item " + ids(m_first.item) + " does not wait for its group's asynchronous copy.",
+        case ReportKind::NotWaited:
+            return say(QString("Race: %1 does not wait for its group's asynchronous copy.").arg(who),
                        "Every work-item of the group must pass the copy's event to wait_group_events.");
-        default: return uninitialised();
+        case ReportKind::Diverged: return divergence();
+        case ReportKind::Unset: return uninitialised();
+        case ReportKind::DividedByZero:
+            return say(QString("Division by zero: %1 divides an integer by 0.").arg(who),
+                       "Test the divisor first. Some devices crash here, and others give any value.");
+        case ReportKind::StoppedLoop:
+            return say(QString("Timeout: %1 was in this loop when the time ran out, after %2.")
+                           .arg(who, countText(m_report.first, "round")),
+                       "If it is an endless loop, see why its condition stays true. If the job is only long, "
+                       "allow more time or use smaller sizes.");
+        default: return race();
         }
     }
 
 private:
     Finding say(const QString& message, const QString& hint) {
-        m_finding.at.message = message;
+        QStringList when{QString("launch %1 of '%2'").arg(m_launch.number).arg(m_launch.kernel)};
+        if (m_launch.frame >= 0)
+            when << QString("frame %1").arg(m_launch.frame);
+        if (!m_launch.rounds.isEmpty())
+            when << "round " + idsText(m_launch.rounds);
+        m_finding.at.message = QString("%1 In %2.").arg(message, when.join(", "));
         m_finding.at.hint = hint;
         return m_finding;
     }
 
-    QString ids(const Shape& all) const {
-        return idsText(all.mid(0, std::max<qsizetype>(1, m_launch.global.size())));
+    /// The preprocessor keeps a line's words but not its spaces, so the column is that of the nearest
+    /// mention.
+    Diagnostic placeOf(const Site& site, Severity severity = Severity::Error) const {
+        const QByteArray line = m_text.line(site.line).toUtf8();
+        const qsizetype mention =
+            site.name.isEmpty() ? -1 : line.indexOf(site.name.toUtf8(), site.column - 1);
+        return m_text.located(
+            {.line = site.line,
+             .column = int(mention >= 0 ? mention + 1 : std::min<qsizetype>(site.column, line.size())),
+             .severity = severity});
     }
 
-    QString who(const SimulatedAccess& access) const {
-        return access.item.isEmpty() ? "work-group " + ids(access.group) : "work-item " + ids(access.item);
+    QString lineOf(const Site& site) const {
+        const Diagnostic place = placeOf(site);
+        return QString("line %1").arg(place.line) +
+               (place.file == m_finding.at.file ? QString() : " of " + QFileInfo(place.file).fileName());
     }
 
-    static QString verb(const SimulatedAccess& access) { return access.writes ? "writes" : "reads"; }
+    Shape groupId(qint64 item) const {
+        Shape groups;
+        for (qsizetype i = 0; i < m_launch.global.size(); ++i)
+            groups << (m_launch.global[i] + m_launch.local[i] - 1) / m_launch.local[i];
+        return coordinatesOf(groups, (item & ~watching::aCopy) / elementCount(m_launch.local));
+    }
 
-    /// "out[64]", or as near to that as is known.
+    Shape globalId(qint64 item) const {
+        Shape id = coordinatesOf(m_launch.local, (item & ~watching::aCopy) % elementCount(m_launch.local));
+        const Shape group = groupId(item);
+        for (qsizetype i = 0; i < id.size(); ++i)
+            id[i] += group[i] * m_launch.local[i];
+        return id;
+    }
+
+    QString who(qint64 item) const {
+        const bool copies =
+            (item & watching::aCopy) != 0 || (item == m_report.item && m_site.kind == Site::Kind::Copy &&
+                                              m_report.kind != ReportKind::NotWaited);
+        return copies ? "the copy of work-group " + idsText(groupId(item))
+                      : "work-item " + idsText(globalId(item));
+    }
+
+    static QString verb(const Site& site) {
+        return site.kind == Site::Kind::Read     ? "reads"
+               : site.kind == Site::Kind::Atomic ? "atomically changes"
+                                                 : "writes";
+    }
+
+    QString nameOf(const MemoryObject& object) const {
+        const QString buffer = m_launch.buffers.value(object.argument);
+        return buffer.isEmpty() ? object.name : buffer;
+    }
+
+    qint64 index() const {
+        qint64 offset = m_report.first;
+        // On a GPU, the addresses of local and private memory have 32 bits.
+        if (m_object.space != AddressSpace::Global && offset >> 32 == 0)
+            offset = qint32(offset);
+        return offset / m_object.elementBytes - int(offset % m_object.elementBytes < 0);
+    }
+
+    /// "out[64]", "element [2][3] of the local array 'tile'" or "the variable 'sum'"
     QString element() const {
-        if (const BufferPlan* buffer = m_fault.buffer) {
-            const qint64 bytes = buffer->type.bytes;
-            return QString("%1[%2]")
-                .arg(buffer->name)
-                .arg((m_fault.offset - (m_fault.offset < 0 ? bytes - 1 : 0)) / bytes);
-        }
-        return m_finding.buffer.isEmpty()
-                   ? QString("a place in %1 memory").arg(m_message.space)
-                   : QString("an element of the %1 array '%2'").arg(m_message.space, m_finding.buffer);
+        if (!m_launch.buffers.value(m_object.argument).isEmpty())
+            return QString("%1[%2]").arg(nameOf(m_object)).arg(index());
+        const QString space =
+            QStringList{"private", "global", "local", "constant", "generic"}.at(int(m_object.space));
+        if (m_object.lengths.isEmpty() && m_object.argument < 0 && index() == 0)
+            return QString("the %1 variable '%2'").arg(space, m_object.name);
+        QString indices;
+        qint64 rest = index();
+        for (qsizetype i = m_object.lengths.size() - 1; i > 0 && rest >= 0 && m_object.lengths[i] > 0;
+             rest /= m_object.lengths[i--])
+            indices.prepend(QString("[%1]").arg(rest % m_object.lengths[i]));
+        return QString("element %1 of the %2 array '%3'")
+            .arg(indices.isEmpty() ? QString::number(rest) : QString("[%1]").arg(rest) + indices, space,
+                 m_object.name);
     }
 
-    Finding outOfBounds() {
-        const QString start = QString("Out of bounds: %1 %2 ").arg(who(m_first), verb(m_first));
-        const QString array = m_finding.buffer.isEmpty()
-                                  ? (m_message.space == "global" ? "an image or array" : "an array")
-                                  : '\'' + m_finding.buffer + '\'';
-        const QString hint = "Test the index against the size before you use it, or correct the index.";
-        if (m_message.kind == SimulatorMessage::Kind::BadIndex)
-            return say(
-                start + QString("index %1 of %2, whose length is %3.")
-                            .arg(QString::number(m_message.figure), array, QString::number(m_message.outOf)),
-                hint);
-        if (!m_fault.buffer)
-            return say(start + QString("outside %1 in %2 memory.").arg(array, m_message.space),
-                       m_message.space == "local"
-                           ? hint + " A local array often needs an element for each work-item of the group."
-                           : hint);
-        return say(start + QString("%1, %2 of its %3.")
-                               .arg(element(), m_fault.offset < 0 ? "before the first" : "past the last",
-                                    countText(elementCount(m_fault.buffer->shape), "element")),
-                   hint);
+    Finding outside(const QString& start, const QString& testIt) {
+        if (m_report.object == 0)
+            return say(start + "through a pointer that leads into no buffer, array or variable.",
+                       "The pointer is null, was never set, or has been moved too far.");
+        const qint64 count = m_report.second / m_object.elementBytes;
+        const QString where = index() < 0       ? "before the first"
+                              : index() < count ? "and on past the last"
+                                                : "past the last";
+        return say(start + QString("%1, %2 of its %3.").arg(element(), where, countText(count, "element")),
+                   m_object.space == AddressSpace::Local
+                       ? testIt + " A local array often needs an element for each work-item of the group."
+                       : testIt);
     }
 
     Finding race() {
-        const bool twoLines = m_finding.other.line > 0;
-        const auto onLine = [&](const Diagnostic& place) {
-            const QString file =
-                place.file == m_finding.at.file ? QString() : " of " + QFileInfo(place.file).fileName();
-            return twoLines ? QString(" on line %1%2").arg(place.line).arg(file) : QString();
-        };
-        if (twoLines)
+        const Site& other = m_program.sites[m_report.otherSite];
+        const QString advice =
+            raceAdvice(m_report, m_program, [this](const Site& site) { return lineOf(site); });
+        if (isRaceWithUnknownSide(m_report))
+            return say(QString("Race: %1 %2 %3 while other work-items use it, in no fixed order.")
+                           .arg(who(m_report.item), verb(m_site), element()),
+                       advice);
+        const bool twoLines = other.line != m_site.line;
+        m_finding.otherItem = (globalId(m_report.otherItem) + Shape{0, 0}).first(3);
+        if (twoLines) {
+            m_finding.other = placeOf(other, Severity::Note);
             m_finding.other.message =
-                QString("The other side of the race: %1 %2 here.").arg(who(m_last), verb(m_last));
-        const bool oneGroup = m_first.group == m_last.group;
-        const bool update = !twoLines && m_first.column == m_last.column;
+                QString("The other side of the race: %1 %2 here.").arg(who(m_report.otherItem), verb(other));
+        }
+        const bool namesGroup = m_report.kind == ReportKind::Race && m_launch.global != m_launch.local &&
+                                !m_launch.localWasChosen && m_object.space == AddressSpace::Local;
         return say(QString("Race: %1 %2 %3%4, and %5 %6 it%7, in no fixed order.")
-                       .arg(who(m_first), verb(m_first), element(), onLine(m_finding.at), who(m_last),
-                            verb(m_last), onLine(m_finding.other)),
-                   update     ? "Give each work-item an element of its own, or update a shared one with an "
-                                "atomic function such as atomic_add."
-                   : oneGroup ? QString("Make the group wait between the two with barrier(CLK_%1_MEM_FENCE).")
-                                    .arg(m_message.space == "local" ? "LOCAL" : "GLOBAL")
-                              : "They are in different work-groups, which no barrier can order. Write to a "
-                                "second buffer, use an atomic function, or use two launches.");
+                           .arg(who(m_report.item), verb(m_site), element(),
+                                twoLines ? " on " + lineOf(m_site) : "", who(m_report.otherItem), verb(other),
+                                twoLines ? " on " + lineOf(other) : "") +
+                       (namesGroup ? QString(" Both are in group %1.").arg(idsText(groupId(m_report.item)))
+                                   : QString()),
+                   advice);
     }
 
     Finding divergence() {
-        const QString what = m_message.headline.contains("async") ? "copy" : "barrier";
-        const QString hint = QString("All work-items of a group must reach the same %1, or none. Move it out "
-                                     "of the if or the loop, and do not return before it.")
-                                 .arg(what);
-        if (m_finding.other.line > 0)
-            m_finding.other.message = "Others of the group wait here.";
-        if (m_message.outOf > 0)
+        const Site& barrier = m_program.sites[m_site.partner];
+        const QString what = barrier.kind == Site::Kind::Copy   ? "copy"
+                             : barrier.name.endsWith("barrier") ? "barrier"
+                                                                : barrier.name;
+        const QString group = idsText(groupId(m_report.item));
+        m_finding.at = placeOf(barrier);
+        m_finding.buffer.clear();
+        const QString hint =
+            QString("They disagree on %1. All work-items of a group must reach the same %2, or none. Move it "
+                    "out of the if or the loop, and do not return before it.")
+                .arg(lineOf(m_site), what);
+        if (m_site.otherPartner == 0)
             return say(QString("Divergence: only %1 of the %2 work-items of group %3 reach this %4.")
-                           .arg(m_message.figure)
-                           .arg(m_message.outOf)
-                           .arg(ids(m_first.group), what),
+                           .arg(m_report.first)
+                           .arg(m_report.second)
+                           .arg(group, what),
                        hint);
+        if (m_site.otherPartner != m_site.partner) {
+            m_finding.other = placeOf(m_program.sites[m_site.otherPartner], Severity::Note);
+            m_finding.other.message = "Others of the group wait here.";
+        }
         return say(QString("Divergence: the work-items of group %1 do not all make the same call to this %2.")
-                       .arg(ids(m_first.group), what),
+                       .arg(group, what),
                    hint);
     }
 
     Finding uninitialised() {
-        using Kind = SimulatorMessage::Kind;
-        const QString use =
-            m_message.kind == Kind::UnsetValue       ? "writes a value that was never set to " + element()
-            : m_message.kind == Kind::UnsetCondition ? "branches on a value that was never set"
-                                                     : "uses a value that was never set as an index";
-        return say(QString("Uninitialised: %1 %2.").arg(who(m_first), use),
-                   "Variables and local memory do not start at zero. Give each a value before it is read.");
+        const QString hint =
+            "Variables and local memory do not start at zero. Give each a value before it is read.";
+        const QString start = QString("Uninitialised: %1 ").arg(who(m_report.item));
+        if (m_report.otherSite > 0)
+            return say(start + QString("writes a value that was never set to %1. It comes from '%2'.")
+                                   .arg(element(), m_program.objects.value(m_report.second).name),
+                       hint);
+        const QString use = m_site.use == Site::Use::Condition ? "branches on a value that was never set"
+                            : m_site.use == Site::Use::Index   ? "uses a value that was never set as an index"
+                                                               : "reads a value that was never set";
+        return say(start + QString("%1: %2.").arg(use, element()), hint);
     }
 
-    const Fault& m_fault;
-    const SimulatorMessage& m_message;
-    const SimulatedAccess& m_first;
-    const SimulatedAccess& m_last;
-    LaunchPlan m_launch;
+    const WatchReport& m_report;
+    const WatchedProgram& m_program;
+    const ProgramText& m_text;
+    const Site& m_site;
+    const MemoryObject& m_object;
+    const WatchedLaunch& m_launch;
     Finding m_finding;
 };
 
 } // namespace
 
-Finding explainFault(const Fault& fault, const PlannedJob& planned, const ProgramText& program) {
-    return Explainer(fault, planned, program).finding();
+Finding explainReport(const WatchReport& report, const WatchedProgram& program, const ProgramText& text) {
+    return Explainer(report, program, text).finding();
 }
 
 } // namespace kernelscope

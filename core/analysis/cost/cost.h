@@ -1,16 +1,29 @@
 #pragma once
 
-#include "core/analysis/cost/instruction_counts.h"
 #include "core/analysis/tasks/task_context.h"
+#include "core/model/source/program_text.h"
 
 namespace kernelscope {
+
+struct CostMeasure {
+    /// As in JSON and in a lesson's limits.
+    QString key;
+    QString label;
+    bool isBytes = false;
+};
+
+/// In the order in which they are shown.
+const QList<CostMeasure>& costMeasures();
+
+/// By CostMeasure::key.
+using CostFigures = QMap<QString, double>;
 
 /// What one run of a job executes, with all its rounds and frames.
 struct Cost {
     /// Has every key of costMeasures().
     CostFigures total;
     double items = 0;
-    /// Counted, not scaled up from a part.
+    /// All was counted. Otherwise `notes` say what was not.
     bool exact = false;
     QStringList notes;
 
@@ -21,7 +34,10 @@ struct Cost {
     QString text(const CostMeasure& measure) const;
 };
 
-/// Counts on Oclgrind; the request's devices are ignored. Blocks, and throws where it cannot count.
+/// From a watched run that has counted.
+Cost costOf(const WatchResult& result, const ProgramText& text);
+
+/// Counts on the request's first device. Blocks, and throws where it cannot count.
 Cost countCost(TaskContext& context, const RunRequest& request);
 
 } // namespace kernelscope

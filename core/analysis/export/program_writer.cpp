@@ -111,7 +111,7 @@ void ProgramWriter::swap(const Step& step) {
     say("swap", {m_memories[step.swap[0]].device, m_memories[step.swap[1]].device});
 }
 
-void ProgramWriter::beginRound(const Step& repeat) {
+void ProgramWriter::beginRound(const Step& repeat, qint64 /*round*/) {
     const QString count = m_names.whole(repeat.repeat, valueOf(repeat.repeat)).atLeast(HostExpression::Sum);
     const QString counter = m_names.fresh(repeat.counter.isEmpty() ? "round" : repeat.counter);
     if (!repeat.counter.isEmpty())

@@ -41,7 +41,7 @@ private:
     bool takeOver(const Step& step) override;
     void launch(const Step& step) override;
     void swap(const Step& step) override;
-    void beginRound(const Step& repeat) override;
+    void beginRound(const Step& repeat, qint64 /*round*/) override;
     bool endRound(const Step& repeat, const Round& round) override;
     const PlannedLaunch* plannedLaunch(const Step& step) const;
     QString argumentCode(const ArgumentInfo& argument, const PlannedLaunch& launch,

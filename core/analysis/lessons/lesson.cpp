@@ -1,6 +1,6 @@
 #include "core/analysis/lessons/lesson.h"
 
-#include "core/analysis/cost/instruction_counts.h"
+#include "core/analysis/cost/cost.h"
 #include "core/model/files/catalog.h"
 #include "core/model/input_limits.h"
 #include "core/model/json_reader.h"

@@ -57,9 +57,7 @@ public:
         Marking marking;
         try {
             runTrials(marking);
-            // The simulator often knows why a run went wrong, but it would not end an endless loop either.
-            if (marking.trials.last().status != Status::Timeout)
-                simulate(marking);
+            check(marking);
         } catch (const TaskStopped&) {
             marking.stopped = true;
         }
@@ -68,7 +66,7 @@ public:
     }
 
 private:
-    /// The trials take the first half of the progress, and the simulator the second.
+    /// The trials take the first half of the progress, and Check the second.
     double progressAfter(qsizetype inputs) const {
         return 0.5 * double(inputs) / double(m_lesson.inputs.size());
     }
@@ -82,19 +80,30 @@ private:
         }
     }
 
-    void simulate(Marking& marking) {
+    /// Where a run went wrong, only that one is checked, since Check often knows why.
+    void check(Marking& marking) {
         const Trial* failed = marking.failedTrial();
         const auto inputs =
             failed ? m_lesson.inputs.mid(failed - marking.trials.constData(), 1) : m_lesson.inputs;
+        // The same for all inputs, so that they share one build.
+        const Counting counting =
+            m_lesson.atMost.isEmpty() && m_lesson.atLeast.isEmpty() ? Counting::Nothing : Counting::Cost;
         try {
+            std::optional<Cost> cost;
             for (qsizetype i = 0; i < inputs.size() && marking.check.isClean(); ++i) {
                 const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i),
                                                        0.5 + progressAfter(i + 1));
-                marking.check = checkJob(m_context, simulated(inputs[i]));
+                RunRequest request = requestFor(m_answer, inputs[i]);
+                // A run that did not end only has to show which loop it is in.
+                request.timeoutSeconds = failed && failed->status == Status::Timeout
+                                             ? std::min(request.timeoutSeconds, 1.0)
+                                             : 6 * request.timeoutSeconds;
+                marking.check = checkJob(m_context, request, counting);
+                cost = i == 0 ? marking.check.cost : cost;
             }
             const TaskContext::ProgressRange range(m_context, 1, 1);
-            if (!failed && marking.check.isClean())
-                marking.overLimit = brokenLimits();
+            if (!failed && marking.check.isClean() && cost)
+                judgeCost(*cost, marking);
         } catch (const Error& error) {
             marking.check.obstacle = error.message();
         }
@@ -114,12 +123,6 @@ private:
             setParamValue(request.job, name, value);
         if (!m_lesson.solution.isEmpty() && source != m_lesson.solution)
             request.unsaved.insert(m_lesson.solution, "#error An answer cannot include the solution.");
-        return request;
-    }
-
-    RunRequest simulated(const QMap<QString, Value>& input) const {
-        RunRequest request = requestFor(m_answer, input);
-        request.timeoutSeconds *= 6;
         return request;
     }
 
@@ -166,27 +169,39 @@ private:
         return trial;
     }
 
-    QStringList brokenLimits() const {
-        if (m_lesson.atMost.isEmpty() && m_lesson.atLeast.isEmpty())
-            return {};
-        const Cost cost = countCost(m_context, simulated({}));
+    void judgeCost(const Cost& cost, Marking& marking) const {
         Scope scope(m_lesson.job, {});
-        QStringList broken;
+        std::optional<Cost> ofSolution;
         for (const CostMeasure& measure : costMeasures()) {
             for (const bool most : {true, false}) {
                 const Expression text = (most ? m_lesson.atMost : m_lesson.atLeast).value(measure.key);
                 if (text.isEmpty())
                     continue;
-                const Cost limit{
+                Cost limit{
                     {{measure.key, double(scope.evaluate(text, "The lesson's limit on " + measure.key))}}};
-                if (most ? cost.total[measure.key] > limit.total[measure.key]
-                         : cost.total[measure.key] < limit.total[measure.key])
-                    broken << QString("%1: %2, and the lesson asks for at %3 %4.")
-                                  .arg(measure.label, cost.text(measure), most ? "most" : "least",
-                                       limit.text(measure));
+                double& bound = limit.total[measure.key];
+                const auto breaks = [&](const Cost& of) {
+                    return most ? of.total[measure.key] > bound : of.total[measure.key] < bound;
+                };
+                if (breaks(cost) && !ofSolution && !m_lesson.solution.isEmpty())
+                    ofSolution = countCost(m_context, requestFor(m_lesson.solution, {}));
+                // A lesson may have been written when the compiler's instructions were counted, not the
+                // source's.
+                if (breaks(cost) && ofSolution && breaks(*ofSolution)) {
+                    const QString stated = limit.text(measure);
+                    const double slack = measure.key != "instructions" ? 1 : most ? 1.25 : 0.8;
+                    bound = std::round(ofSolution->total[measure.key] * slack);
+                    marking.notes << QString("%1: the lesson's own solution has %2, so its limit was widened "
+                                             "from %3 to %4.")
+                                         .arg(measure.label, ofSolution->text(measure), stated,
+                                              limit.text(measure));
+                }
+                if (breaks(cost))
+                    marking.overLimit << QString("%1: %2, and the lesson asks for at %3 %4.")
+                                             .arg(measure.label, cost.text(measure), most ? "most" : "least",
+                                                  limit.text(measure));
             }
         }
-        return broken;
     }
 
     TaskContext& m_context;
@@ -204,14 +219,14 @@ const Trial* Marking::failedTrial() const {
 
 QString Marking::verdict() const {
     if (const Trial* failed = failedTrial()) {
-        const QString what = !failed->wrong.isEmpty()   ? failed->wrong[0].text
-                             : check.findings.isEmpty() ? failed->error
-                                                        : check.findings[0].at.message;
+        const QString what = !failed->wrong.isEmpty() ? failed->wrong[0].text
+                             : check.faults() == 0    ? failed->error
+                                                      : check.findings[0].at.message;
         return QString(trials[0].passed() ? "It is right with the lesson's own values, but not with %1. %2"
                                           : "With %1: %2")
             .arg(failed->inputs, what);
     }
-    if (!check.findings.isEmpty())
+    if (check.faults() > 0)
         return "The numbers came out right, but only by luck. " + check.findings[0].at.message;
     if (stopped)
         return trials.isEmpty()
@@ -220,8 +235,8 @@ QString Marking::verdict() const {
                          .arg(countText(trials.size(), "input"));
     if (!overLimit.isEmpty())
         return "The numbers are right, but the cost is not. " + overLimit.join(' ');
-    if (!check.obstacle.isEmpty())
-        return "The numbers are right, but the answer could not be checked for races. " + check.obstacle;
+    if (!check.isWhole())
+        return "The numbers are right, but the answer could not be checked for races. " + check.shortfall();
     return QString("Right on %1, and Check found no fault.").arg(countText(trials.size(), "input"));
 }
 

@@ -37,19 +37,21 @@ struct Marking {
     CheckReport check;
     /// A sentence for each limit on the cost that is broken.
     QStringList overLimit;
+    /// Such as that a limit was widened.
+    QStringList notes;
     /// Marking was stopped early, so the answer has not passed, whatever the trials so far say.
     bool stopped = false;
 
     /// The first trial that failed, or null.
     const Trial* failedTrial() const;
     /// Something is known to be wrong with the answer. If not, it may still have gone unchecked.
-    bool isWrong() const { return failedTrial() || !check.findings.isEmpty() || !overLimit.isEmpty(); }
+    bool isWrong() const { return failedTrial() || check.faults() > 0 || !overLimit.isEmpty(); }
     bool passed() const { return !isWrong() && check.isClean() && !stopped; }
     /// One sentence or two.
     QString verdict() const;
 };
 
-/// Runs the file `answer` in place of the lesson's starter: on each input, and then on the simulator, so that
+/// Runs the file `answer` in place of the lesson's starter: on each input, and then under Check, so that
 /// a race fails even where its numbers come out right. Of `setting`, the devices, unsaved texts and timeout
 /// count. Blocks; throws where the answer does not build or the lesson is at fault.
 Marking markAnswer(TaskContext& context, const Lesson& lesson, const QString& answer,

@@ -18,32 +18,28 @@ public:
             launches.append({m_walk.numberOf(step), *current.kernel, current.plan});
         }
         PlannedLaunch& launch = launches[m_places[&step]];
-        const auto items = double(elementCount(current.plan.global));
         launch.times += 1;
-        launch.allItems += items;
-        launch.cornerItems += std::min(
-            items, 2.0 * double(current.plan.local.isEmpty() ? 1 : elementCount(current.plan.local)));
+        launch.allItems += double(elementCount(current.plan.global));
     }
 
-    void beginRound(const Step& /*repeat*/) override {
+    void beginRound(const Step& /*repeat*/, qint64 /*round*/) override {
         m_beforeRound.emplace_back();
         for (const PlannedLaunch& launch : std::as_const(launches))
-            m_beforeRound.last().append({launch.times, launch.allItems, launch.cornerItems});
+            m_beforeRound.last().append({launch.times, launch.allItems});
     }
 
     bool endRound(const Step& /*repeat*/, const Round& round) override {
         constexpr qint64 mostRoundsWalked = 100000;
-        const QList<std::array<double, 3>> before = m_beforeRound.takeLast();
+        const QList<std::array<double, 2>> before = m_beforeRound.takeLast();
         if (round.roundsLeft == 0 || (!round.isTypical && ++m_roundsWalked < mostRoundsWalked))
             return true;
         isEstimated = isEstimated || !round.isTypical;
         const auto left = double(round.roundsLeft);
         for (qsizetype i = 0; i < launches.size(); ++i) {
-            const auto [times, allItems, cornerItems] = before.value(i);
+            const auto [times, allItems] = before.value(i);
             PlannedLaunch& launch = launches[i];
             launch.times += (launch.times - times) * left;
             launch.allItems += (launch.allItems - allItems) * left;
-            launch.cornerItems += (launch.cornerItems - cornerItems) * left;
         }
         return false;
     }
@@ -55,7 +51,7 @@ private:
     StepWalk& m_walk;
     QHash<const Step*, qsizetype> m_places;
     /// For each repeat that has been entered, the launches' sums when its round began.
-    QList<QList<std::array<double, 3>>> m_beforeRound;
+    QList<QList<std::array<double, 2>>> m_beforeRound;
     qint64 m_roundsWalked = 0;
 };
 
@@ -80,7 +76,7 @@ PlannedJob::PlannedJob(Job planned, QList<KernelSignature> signatures, DeviceLim
     for (qint64 frame = 0; frame < frames; ++frame) {
         const Dependencies inputs =
             walk.setCounters(animationVariables(job, {frame, double(frame) / double(rate)}));
-        counter.beginRound({});
+        counter.beginRound({}, frame);
         const bool isTypical = (walk.run(counter) & inputs) == 0;
         if (!counter.endRound({}, {frames - frame - 1, isTypical}))
             break;

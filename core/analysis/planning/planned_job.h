@@ -13,9 +13,8 @@ struct PlannedLaunch {
     LaunchPlan plan;
     /// How often one run of all frames launches it.
     double times = 0;
-    /// The work-items of all those launches, and of only their first and last groups.
+    /// The work-items of all those launches.
     double allItems = 0;
-    double cornerItems = 0;
 
     qint64 items() const { return elementCount(plan.global); }
     /// 1 where the driver chooses.

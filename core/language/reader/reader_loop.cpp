@@ -11,7 +11,7 @@ protocol::ReaderReply answerRequest(const protocol::ReaderRequest& request) {
     using namespace protocol;
     try {
         return std::visit(Overloaded{[](const Instrument& wanted) -> ReaderReply {
-                              return instrument(parse(wanted.source), wanted.settings);
+                              return instrument(parse(wanted.source), wanted.kernels, wanted.settings);
                           }},
                           request);
     } catch (const Unreadable& reason) {

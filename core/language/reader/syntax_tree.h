@@ -38,8 +38,11 @@ struct CType {
     const CType* element = nullptr;
     QList<Member> members;
     bool isUnion = false;
+    bool isBool = false;
 
     bool isNumeric() const { return kind == Kind::Scalar || kind == Kind::Vector; }
+    /// Of a Pointer or an Array: where its elements are.
+    AddressSpace targetSpace() const { return kind == Kind::Array ? space : element->space; }
     bool isInteger() const { return isNumeric() && !isFloating(scalar); }
     bool isAddress() const { return kind == Kind::Pointer || kind == Kind::Array; }
     qint64 lanes() const { return kind == Kind::Vector ? count : 1; }

@@ -1,9 +1,45 @@
 #include "core/language/watching/instrument.h"
 
+#include "core/language/watching/function_rewriter.h"
+
 namespace kernelscope {
 
-WatchedProgram instrument(const SyntaxTree& tree, const WatchSettings& settings) {
-    return {.settings = settings, .text = tree.text};
+WatchedProgram instrument(const SyntaxTree& tree, const QStringList& kernels, const WatchSettings& settings) {
+    using Role = FunctionRewriter::Role;
+    WatchTables tables(tree, settings);
+    QSet<QString> needed;
+    for (const Node* kernel : tree.declarations)
+        if (kernel->body() && kernels.contains(kernel->name))
+            for (const Node* function : functionsReachedFrom(*kernel))
+                needed << function->name;
+    QString text;
+    qsizetype at = 0;
+    for (const Node* function : tree.declarations) {
+        const bool isNeeded = needed.contains(function->name);
+        if (function->kind != Node::Kind::Function || (!isNeeded && !function->body()) ||
+            function->begin < at)
+            continue;
+        text += tree.textOf(at, function->begin);
+        at = function->end;
+        if (!isNeeded)
+            continue;
+        text +=
+            FunctionRewriter(tables, *function, function->isKernel ? Role::Kernel : Role::Helper).rewrite();
+        if (function->isKernel && tables.survey.isCalled(function->name))
+            text +=
+                (function->body() ? "" : ";\n") + FunctionRewriter(tables, *function, Role::Helper).rewrite();
+    }
+    const RuntimeNeeds needs = tables.needs();
+    if (needs.staticPointers && needs.searched > 0)
+        tables.noteUnwatched(
+            **std::ranges::find_if(
+                tree.declarations,
+                [](const Node* each) { return each->find([](const Node& node) { return node.isStatic; }); }),
+            "what the pointers in constant variables lead to");
+    WatchedProgram& program = tables.program;
+    program.text = runtimeText(program, needs) + text + tree.textOf(at, tree.text.size());
+    program.options = tree.languageOptions.join(' ') + " -w";
+    return program;
 }
 
 } // namespace kernelscope

@@ -61,7 +61,7 @@ void StepWalk::repeat(const Step& step, Interval progress, StepVisitor& visitor)
     for (qint64 round = 0; round < rounds; ++round) {
         const Dependencies counter = setCounter(step.counter, double(round));
         const Dependencies usedOutside = std::exchange(m_usedInRound, 0);
-        visitor.beginRound(step);
+        visitor.beginRound(step, round);
         visit(step.steps, progress.part(round, rounds), visitor);
         const bool isTypical = (m_usedInRound & counter) == 0;
         m_usedInRound |= usedOutside;

@@ -34,7 +34,7 @@ public:
     /// Called for a launch. StepWalk::plan() gives its sizes and arguments.
     virtual void launch(const Step& step) = 0;
     virtual void swap(const Step& /*step*/) {}
-    virtual void beginRound(const Step& /*repeat*/) {}
+    virtual void beginRound(const Step& /*repeat*/, qint64 /*round*/) {}
     /// Called after each round. Return false to end the repeat early.
     virtual bool endRound(const Step& /*repeat*/, const Round& /*round*/) { return true; }
 };

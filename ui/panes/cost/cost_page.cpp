@@ -58,8 +58,8 @@ void CostPage::count() {
     const JobSnapshot job(m_bench);
     if (m_counted && m_counted->hasSameInputs(job))
         return present();
-    say("Counting on the simulator…");
-    m_task.start([job](TaskContext& context) { return countCost(context, job.forSimulator(context)); },
+    say("Counting…");
+    m_task.start([job](TaskContext& context) { return countCost(context, job.forDevice(context)); },
                  [this, job](const Cost& cost) {
                      m_counted = job;
                      if (m_now && m_now->total != cost.total)
@@ -99,7 +99,7 @@ void CostPage::present() {
         m_model.setVerticalHeaderItem(m_model.rowCount() - 1, new QStandardItem(measure.label));
     }
     m_table->setEnabled(true);
-    const QString counted = m_now->exact ? "Counted on the simulator, for " : "For ";
+    const QString counted = m_now->exact ? "Counted for " : "For ";
     say((QStringList(counted + countText(qint64(m_now->items), "work-item") + '.') + m_now->notes).join(' '));
     emit m_bench.workCounted(m_now->operations(), m_now->bytes());
 }
@@ -110,8 +110,7 @@ void CostPage::say(const QString& text, bool isError) {
 }
 
 void addCostAction(Workbench& bench, PaneHost& host) {
-    host.addResultTabAction({Menu::View, "Co&st", "cost",
-                             "Count instructions, loads and stores, on a simulator",
+    host.addResultTabAction({Menu::View, "Co&st", "cost", "Count instructions, loads and stores",
                              QKeySequence("Ctrl+Shift+I"), true},
                             [&bench] { return new CostPage(bench); });
 }

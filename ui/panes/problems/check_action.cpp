@@ -11,13 +11,13 @@ namespace {
 
 QList<Diagnostic> checkMessages(const CheckReport& report) {
     QList<Diagnostic> messages = diagnosticsOf(report.findings);
-    if (report.findings.isEmpty())
+    if (report.faults() == 0)
         messages.append(
             {.severity = report.isClean() ? Severity::Note : Severity::Warning, .message = report.verdict()});
     else if (report.stopped)
         messages.append({.severity = Severity::Note, .message = report.verdict() + " There may be more."});
-    else if (!report.obstacle.isEmpty())
-        messages.append({.severity = Severity::Note, .message = "There may be more. " + report.obstacle});
+    else if (!report.isWhole())
+        messages.append({.severity = Severity::Note, .message = "There may be more. " + report.shortfall()});
     for (const QString& note : report.notes)
         messages.append({.severity = Severity::Note, .message = note});
     return messages;
@@ -26,11 +26,10 @@ QList<Diagnostic> checkMessages(const CheckReport& report) {
 } // namespace
 
 void addCheckAction(Workbench& bench, PaneHost& host) {
-    QAction* action =
-        host.addAction(ActionId::Check,
-                       {Menu::Run, "&Check", "check",
-                        "Look for bad accesses, races and other faults, on a simulator", Qt::Key_F7, true},
-                       [] {});
+    QAction* action = host.addAction(
+        ActionId::Check,
+        {Menu::Run, "&Check", "check", "Look for bad accesses, races and other faults", Qt::Key_F7, true},
+        [] {});
     action->setCheckable(true);
     const auto task = std::make_shared<Task>(bench.tasks(), Task::Kind::Analysis, "Checking…");
     const auto show = [action, &bench](const CheckReport& report) {
@@ -40,11 +39,10 @@ void addCheckAction(Workbench& bench, PaneHost& host) {
     QObject::connect(action, &QAction::triggered, &bench, [task, show, &bench](bool wanted) {
         if (!wanted)
             return task->stop();
-        emit bench.showFindings({{.severity = Severity::Note,
-                                  .message = "Checking on the simulator…",
-                                  .hint = "Press Esc to stop."}});
+        emit bench.showFindings(
+            {{.severity = Severity::Note, .message = "Checking…", .hint = "Press Esc to stop."}});
         task->start([job = JobSnapshot(bench)](
-                        TaskContext& context) { return checkJob(context, job.forSimulator(context)); },
+                        TaskContext& context) { return checkJob(context, job.forDevice(context)); },
                     show, [show](const Error& error) { show({.obstacle = error.message()}); },
                     [show] { show({.stopped = true}); });
     });

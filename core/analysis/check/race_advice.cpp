@@ -1,0 +1,71 @@
+#include "core/analysis/check/race_advice.h"
+
+namespace kernelscope {
+
+QString raceAdvice(const WatchReport& race, const WatchedProgram& program,
+                   const std::function<QString(const Site&)>& lineOf) {
+    using Kind = Site::Kind;
+    const Site& first = program.sites[race.site];
+    const Site& second = program.sites[race.otherSite > 0 ? race.otherSite : race.site];
+    const bool isLocal = program.objects[race.object].space == AddressSpace::Local;
+    const QString fence = isLocal ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+    const bool acrossGroups = race.kind == ReportKind::RaceOfGroups;
+    const auto isBetween = [&](const Site& site) {
+        const auto place = [](const Site& of) { return std::pair(of.line, of.column); };
+        return site.kind == Kind::Barrier && site.name.endsWith("barrier") &&
+               std::min(place(first), place(second)) < place(site) &&
+               place(site) < std::max(place(first), place(second));
+    };
+    const auto barrier = std::ranges::find_if(program.sites, isBetween);
+    const bool hasBarrier = barrier != program.sites.end();
+
+    if (((race.item | race.otherItem) & watching::aCopy) != 0 && race.otherSite > 0 && !acrossGroups)
+        return QString("A copy runs at any time from its call until wait_group_events has had its event. Use "
+                       "its memory only after that "
+                       "wait, and end earlier uses with barrier(%1).")
+            .arg(fence);
+    const bool isOneStatement = first.line == second.line && first.name == second.name && race.otherSite > 0;
+    if (race.site == race.otherSite && first.kind == Kind::Write)
+        return "Both write the same element, so the index is wrong: give each work-item an element of its "
+               "own. To add to a shared one, use an atomic function such as atomic_add.";
+    if (isOneStatement &&
+        (race.site == race.otherSite || (first.kind != Kind::Read && second.kind != Kind::Read)))
+        return "Give each work-item an element of its own, or update a shared one with an atomic function "
+               "such as atomic_add.";
+    if (acrossGroups)
+        return (hasBarrier
+                    ? QString("They are in different work-groups, and the barrier on %1 orders only one "
+                              "group. If they were meant to be in one, the index is wrong. Otherwise, write")
+                          .arg(lineOf(*barrier))
+                    : "They are in different work-groups, which no barrier can order. Write") +
+               " to a second buffer, use an atomic function such as atomic_add, or use two launches.";
+
+    const Site& unfenced = program.sites[race.unfencedBarrier];
+    if (race.unfencedBarrier > 0 &&
+        (isBetween(unfenced) || (unfenced.isInLoop && first.isInLoop && second.isInLoop)))
+        return QString("The barrier on %1 does not order %2 memory. Add %3 to its flags.")
+            .arg(lineOf(unfenced), isLocal ? "local" : "global", fence);
+    if (hasBarrier && !(isLocal ? barrier->fencesLocal : barrier->fencesGlobal))
+        return QString("The barrier on %1 does not order %2 memory. Add %3 to its flags.")
+            .arg(lineOf(*barrier), isLocal ? "local" : "global", fence);
+    if (hasBarrier && first.isInLoop && second.isInLoop && barrier->isInLoop)
+        return QString("The barrier on %1 orders them within a round, but a quick work-item starts the next "
+                       "round while a slow one is still on %2. "
+                       "The end of the round needs its own barrier(%3).")
+            .arg(lineOf(*barrier), lineOf(second), fence);
+    if (hasBarrier)
+        return QString("The barrier on %1 stands between the two, but this group did not pass it there. Look "
+                       "at the condition that leads to it.")
+            .arg(lineOf(*barrier));
+    if (isOneStatement)
+        return QString("One statement reads an element that another work-item writes. If the two should "
+                       "never meet, the index is wrong. If they should, read "
+                       "into a variable, make the group wait with barrier(%1), and then write. For a shared "
+                       "total, use an atomic function such as atomic_add.")
+            .arg(fence);
+    return QString("Make the group wait between the two with barrier(%1). If they were not meant to share "
+                   "this element, the index is wrong.")
+        .arg(fence);
+}
+
+} // namespace kernelscope

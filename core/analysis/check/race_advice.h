@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/model/watch_log.h"
+
+#include <functional>
+
+namespace kernelscope {
+
+/// What would mend a race. It looks at the barriers that stand between the two sides, so that it never asks
+/// for one that is there. `lineOf` gives a site's place in words, such as "line 5".
+QString raceAdvice(const WatchReport& race, const WatchedProgram& program,
+                   const std::function<QString(const Site&)>& lineOf);
+
+} // namespace kernelscope

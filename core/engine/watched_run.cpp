@@ -1,0 +1,55 @@
+#include "core/engine/watched_run.h"
+
+namespace kernelscope {
+
+namespace {
+
+/// A kernel on a CPU may have scribbled on its worker.
+bool isSound(const WatchReport& report, const WatchedProgram& program) {
+    const auto isSite = [&](qint64 site) { return site >= 0 && site < program.sites.size(); };
+    const auto isSize = [&](const Shape& shape) {
+        return shape.size() == report.launch.global.size() && !shape.isEmpty() && shape.size() <= 3 &&
+               std::ranges::min(shape) > 0;
+    };
+    return isSite(report.site) && isSite(report.otherSite) && isSite(report.lastBarrier) &&
+           isSite(report.unfencedBarrier) && report.object >= 0 && report.object < program.objects.size() &&
+           isSize(report.launch.global) && isSize(report.launch.local);
+}
+
+} // namespace
+
+WatchedProgram startWatching(const RunRequest& request, const ProgramText& text, const SourceInput& source,
+                             SourceReader& reader, WorkerGroup& workers) {
+    protocol::Instrument wanted{source, {}, request.watch->settings};
+    for (const Step* step : request.job.allSteps())
+        if (step->kind == Step::Kind::Launch)
+            wanted.kernels << step->kernel;
+    protocol::ReaderReply reply = reader.answer(wanted, [&] { workers.checkpoint(); });
+    if (const auto* refusal = std::get_if<protocol::Unreadable>(&reply)) {
+        const Diagnostic at = text.located({.line = refusal->line});
+        const QString place =
+            at.line > 0 ? QString("Line %1 of %2").arg(at.line).arg(at.file.section('/', -1)) : "The source";
+        throw Error(Error::Kind::Device, QString("%1 cannot be watched: %2").arg(place, refusal->message));
+    }
+    WatchedProgram program = std::get<WatchedProgram>(std::move(reply));
+    workers.send(workers.first(), protocol::Watch{program, *request.watch, request.timeoutSeconds});
+    workers.awaitAll();
+    program.text.clear();
+    return program;
+}
+
+std::optional<WatchLog> endWatching(const WatchedProgram& program, WorkerGroup& workers) {
+    const std::optional<protocol::Reply> reply = workers.askAfterEnd(protocol::EndWatch{});
+    const auto* watched = reply ? std::get_if<protocol::Watched>(&*reply) : nullptr;
+    if (!watched || !std::ranges::all_of(watched->log.reports,
+                                         [&](const WatchReport& report) { return isSound(report, program); }))
+        return std::nullopt;
+    return watched->log;
+}
+
+double watchedTimeout(double seconds) {
+    constexpr double graceSeconds = 2;
+    return seconds > 0 ? seconds + graceSeconds : 0;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,280 @@
+#include "core/language/watching/function_rewriter.h"
+
+namespace kernelscope {
+
+namespace {
+
+bool isJump(const Node& node) {
+    return node.kind >= Node::Kind::Goto && node.kind <= Node::Kind::Return;
+}
+
+/// A number above 0 that is the same for jumps that lead to one place.
+int choiceOf(const Node& jump, const Node& target) {
+    return 4 * target.number + int(jump.kind) - int(Node::Kind::Goto) + 1;
+}
+
+/// Whether a loop counts from a small constant up to another, so that it cannot be what never ends.
+bool isShortLoop(const Node& loop, const ProgramSurvey& survey) {
+    using Kind = Node::Kind;
+    constexpr qint64 most = 64;
+    if (loop.kind != Kind::For || loop[0].kind != Kind::Declarations || loop[0].children.size() != 1 ||
+        loop[0][0].children.isEmpty())
+        return false;
+    const Node& counter = loop[0][0];
+    const auto isCounter = [&](const Node& node) {
+        return node.withoutParentheses().declaration == &counter;
+    };
+    const auto isSmall = [](const Node& node) {
+        return node.constant && *node.constant >= -most && *node.constant <= most;
+    };
+    const bool counts = counter.type->isInteger() && !counter.type->isBool && isSmall(counter[0]) &&
+                        loop[1].kind == Kind::Binary && (loop[1].name == "<" || loop[1].name == "<=") &&
+                        isCounter(loop[1][0]) && isSmall(loop[1][1]) && *loop[1][1].constant >= 0 &&
+                        loop[2].name == "++" && isCounter(loop[2][0]);
+    return counts && !survey.hasAddressTaken(counter) && !loop[3].find([&](const Node& node) {
+        const bool changes = node.kind == Kind::Assignment || node.name == "++" || node.name == "--";
+        return node.isLoop() || (node.kind == Kind::Call && node.declaration) ||
+               (changes && isCounter(node[0]));
+    });
+}
+
+} // namespace
+
+/// Null where no votes are wanted.
+const Node* FunctionRewriter::synchronisationIn(const Node* node) const {
+    return node && m_settings.control ? m_survey.firstSynchronisation(*node) : nullptr;
+}
+
+int FunctionRewriter::conditionSite(const Node& node, const Node* synchronisation, const Node* other) {
+    const int partner = m_tables.synchronisationSite(*synchronisation);
+    const int otherPartner = other ? m_tables.synchronisationSite(*other) : 0;
+    const int site = m_tables.site(node, Site::Kind::Condition);
+    m_tables.siteAt(site).partner = partner;
+    m_tables.siteAt(site).otherPartner = otherPartner;
+    return site;
+}
+
+/// A condition, as a vote where it decides whether a barrier is reached. A yes always leads to the barrier.
+QString FunctionRewriter::condition(const Node& test, const Node* whenTrue, const Node* whenFalse) {
+    QString text = value(test);
+    if (const Node* second = synchronisationIn(whenFalse))
+        return code("!ks_vote(ks_state, %1, !(%2))", conditionSite(test, second, synchronisationIn(whenTrue)),
+                    text);
+    if (const Node* first = synchronisationIn(whenTrue))
+        return code("ks_vote(ks_state, %1, !!(%2))", conditionSite(test, first), text);
+    return text;
+}
+
+QString FunctionRewriter::statement(const Node& node) {
+    switch (node.kind) {
+    case Kind::Block:
+        return m_tree.textOf(node.begin, node.children.isEmpty() ? node.end - 1 : node[0].begin) +
+               sequence(node.children) + "}\n";
+    case Kind::Declarations: return declarations(node);
+    case Kind::If: {
+        const Node* otherwise = node.children.value(2);
+        const QString test = counted(node[0], condition(node[0], &node[1], otherwise));
+        const QString first = braced(node[1]);
+        return code("if (%1) %2", test, first) + (otherwise ? "else " + braced(*otherwise) : QString());
+    }
+    case Kind::For:
+    case Kind::While:
+    case Kind::Do: return loop(node);
+    case Kind::Switch: {
+        QString selector = counted(node[0], value(node[0]));
+        if (const Node* barrier = synchronisationIn(&node[1]))
+            selector = code("(%1)ks_agreed(ks_state, %2, %3)", numericName(*node[0].type),
+                            conditionSite(node[0], barrier, barrier), selector);
+        return code("switch (%1) %2", selector, braced(node[1]));
+    }
+    case Kind::Labelled:
+        return m_tree.textOf(node.begin, node.children.last()->begin) + braced(*node.children.last());
+    case Kind::Goto:
+    case Kind::Break:
+    case Kind::Continue: return jump(node, {});
+    case Kind::Return:
+        return jump(node, node.children.isEmpty() ? QString() : counted(node[0], value(node[0])));
+    case Kind::Empty: return ";\n";
+    default: return countStatement(node) + value(node) + ";\n";
+    }
+}
+
+QString FunctionRewriter::braced(const Node& node) {
+    return node.kind == Kind::Block ? statement(node) : "{ " + sequence({&node}) + "}\n";
+}
+
+QString FunctionRewriter::sequence(const QList<const Node*>& statements) {
+    const bool mayNeedDetours = !m_detour && synchronisationIn(&m_function);
+    QString text;
+    for (qsizetype i = 0; i < statements.size();) {
+        qsizetype end = i;
+        while (mayNeedDetours && end < statements.size() && !synchronisationIn(statements[end]))
+            ++end;
+        text += end > i ? withDetour(statements.mid(i, end - i)) : statement(*statements[i]);
+        i = std::max(end, i + 1);
+    }
+    return text;
+}
+
+/// The loop, switch or label that a jump belongs to. For a return, the function.
+const Node* FunctionRewriter::targetOf(const Node& jump) const {
+    if (jump.kind == Kind::Goto)
+        return m_function.find(
+            [&](const Node& node) { return node.kind == Kind::Labelled && node.name == jump.name; });
+    const Node* above = jump.parent;
+    while (above->parent && !(jump.kind != Kind::Return && above->isLoop()) &&
+           !(jump.kind == Kind::Break && above->kind == Kind::Switch))
+        above = above->parent;
+    return above;
+}
+
+/// A barrier that a work-item misses, or meets once more, if it makes `jump` instead of going on at `from`.
+const Node* FunctionRewriter::skippedSynchronisation(const Node& jump, qsizetype from) const {
+    const Node* scope = jump.kind == Kind::Goto ? &m_function : targetOf(jump);
+    const Node* later =
+        scope->find([&](const Node& node) { return node.begin >= from && synchronisationIn(&node); });
+    if (later)
+        return synchronisationIn(later);
+    const bool endsRound = jump.kind == Kind::Continue || scope->kind == Kind::Switch;
+    // The votes on later jumps are barriers too.
+    if (endsRound)
+        return scope->find([&](const Node& node) {
+            return node.begin >= from && isJump(node) && node.kind != jump.kind && targetOf(node) &&
+                   !(targetOf(node) != scope && scope->contains(*targetOf(node)));
+        })
+                   ? synchronisationIn(scope)
+                   : nullptr;
+    for (const Node* above = jump.parent; above; above = above->parent)
+        if (above->isLoop() && synchronisationIn(above))
+            return synchronisationIn(above);
+    const bool loopsByGoto = m_function.find([&](const Node& node) {
+        return node.kind == Kind::Goto && targetOf(node) && targetOf(node)->begin < node.begin;
+    });
+    return loopsByGoto ? synchronisationIn(&m_function) : nullptr;
+}
+
+/// Statements without a barrier, in a function that has one. Work-items may take any paths through them, so a
+/// jump out of them waits at their end, where the whole group can vote on it.
+QString FunctionRewriter::withDetour(const QList<const Node*>& run) {
+    Detour detour{run.first()->begin, run.last()->end, ++m_temporaries};
+    bool needsVote = false;
+    for (const Node* each : run) {
+        each->forEach([&](const Node& node) {
+            const Node* target = isJump(node) ? targetOf(node) : nullptr;
+            if (!target || (target->begin >= detour.begin && target->end <= detour.end))
+                return;
+            detour.jumps << &node;
+            needsVote = needsVote || ((&node != each || detour.jumps.size() > 1) &&
+                                      skippedSynchronisation(node, detour.end));
+        });
+    }
+    if (!needsVote)
+        detour.jumps.clear();
+    m_detour = detour;
+    QString text;
+    for (const Node* each : run)
+        text += statement(*each);
+    m_detour.reset();
+    if (!needsVote)
+        return text;
+
+    m_declared += code("int ks_jump%1 = 0;\n", detour.number);
+    const bool hasResult = m_function.type->kind != CType::Kind::Void;
+    if (hasResult)
+        m_declared += code("%1 ks_result%2;\n", m_function.type->spelling, detour.number);
+    text += code("ks_detour%1:;\n{ const int ks_taken = ks_jump%1; ks_jump%1 = 0;\n", detour.number);
+    // Jumps to one place share a vote. Those that need none come last, since they would skip the others'.
+    QString unvoted;
+    QSet<int> done;
+    for (const Node* each : std::as_const(detour.jumps)) {
+        const int choice = choiceOf(*each, *targetOf(*each));
+        if (done.contains(choice))
+            continue;
+        done << choice;
+        const QString taken = jump(*each, hasResult ? code("ks_result%1", detour.number) : QString());
+        if (const Node* barrier = skippedSynchronisation(*each, detour.end))
+            text += code("if (!ks_vote(ks_state, %1, ks_taken != %2)) %3", conditionSite(*each, barrier),
+                         choice, taken);
+        else
+            unvoted += code("if (ks_taken == %1) %2", choice, taken);
+    }
+    return text + unvoted + "}\n";
+}
+
+/// `result` is what a return gives, or empty.
+QString FunctionRewriter::jump(const Node& node, const QString& result) {
+    const bool hasResult = m_function.type->kind != CType::Kind::Void;
+    const QString effects = hasResult || result.isEmpty() ? QString() : result + "; ";
+    const Node* target = targetOf(node);
+    if (m_detour && m_detour->jumps.contains(&node)) {
+        const QString keep =
+            hasResult && !result.isEmpty() ? code("ks_result%1 = %2; ", m_detour->number, result) : effects;
+        return code("{ %1ks_jump%2 = %3; goto ks_detour%2; }\n", keep, m_detour->number,
+                    choiceOf(node, *target));
+    }
+    if (node.kind == Kind::Return && hasResult)
+        return "return " + result + ";\n";
+    if (node.kind == Kind::Return)
+        return code(m_role == Role::Kernel ? "{ %1goto ks_exit; }\n" : "{ %1return; }\n", effects);
+    QString text = m_tree.textOf(node) + ";\n";
+    if (node.kind != Kind::Goto || !m_settings.control || !target || target->begin > node.begin)
+        return text;
+    const QString rounds = temporary();
+    m_declared += code("uint %1 = 0;\n", rounds);
+    QString goesOn = code("ks_continues(ks_state, %1, ++%2)", m_tables.site(node, Site::Kind::Loop), rounds);
+    if (const Node* barrier =
+            m_detour && target->begin >= m_detour->begin ? nullptr : synchronisationIn(&m_function))
+        goesOn = code("ks_vote(ks_state, %1, %2)", conditionSite(node, barrier), goesOn);
+    return code("{ if (%1) %2}\n", goesOn, text);
+}
+
+QString FunctionRewriter::loop(const Node& node) {
+    const Node& test = node[node.kind == Kind::While ? 0 : 1];
+    const Node& body = node[node.kind == Kind::Do ? 0 : node.children.size() - 1];
+    QString start = node.kind == Kind::For ? statement(node[0]) : QString();
+    QString goesOn = test.kind == Kind::Empty ? "1" : counted(test, value(test));
+    const Node* barrier = synchronisationIn(
+        node.kind == Kind::For && !synchronisationIn(&body) && !synchronisationIn(&test) ? &node[2] : &node);
+    if (m_settings.control && (barrier || !isShortLoop(node, m_survey))) {
+        const QString rounds = temporary();
+        start += code("uint %1 = 0;\n", rounds);
+        goesOn = code("(%1) && ks_continues(ks_state, %2, ++%3)", goesOn,
+                      m_tables.site(node, Site::Kind::Loop), rounds);
+    }
+    if (barrier)
+        goesOn = code("ks_vote(ks_state, %1, %2)", conditionSite(node, barrier), goesOn);
+    const QString step =
+        node.kind == Kind::For && node[2].kind != Kind::Empty ? counted(node[2], value(node[2])) : QString();
+    const QString inside = braced(body);
+    return node.kind == Kind::Do ? code("{ %1do %2 while (%3); }\n", start, inside, goesOn)
+                                 : code("{ %1for (; %2; %3) %4}\n", start, goesOn, step, inside);
+}
+
+QString FunctionRewriter::declarations(const Node& node) {
+    QString before;
+    const QString text = spliced(node, [&](const Node& variable) {
+        if (variable.isStatic || variable.type->kind == CType::Kind::Sampler)
+            return m_tree.textOf(variable);
+        if (hasSetFlags(variable) && variable.children.isEmpty())
+            before += code("for (uint ks_i = 0; ks_i < sizeof(ks_set%1); ++ks_i) ks_set%1[ks_i] = 0;\n",
+                           variable.number);
+        return spliced(variable, [&](const Node& initial) {
+            before += countStatement(initial);
+            if (const QString companion = companionOf(variable); !companion.isEmpty() && !isNull(initial))
+                return bound(initial, companion);
+            else if (!companion.isEmpty())
+                before += code("%1 = ks_NOWHERE;\n", companion);
+            if (variable.type->kind == CType::Kind::Array && initial.kind == Kind::String)
+                return m_tree.textOf(initial);
+            if (!hasSetFlags(variable))
+                return value(initial);
+            // A copy of a struct or vector takes over which of its parts are set.
+            return code("({ __auto_type %1 = %2; ks_touch(ks_state, 0, ks_WRITE | ks_COPIED, ks_PRIVATE, %3, "
+                        "0, %4, 0); %1; })",
+                        temporary(), value(initial), regionOf(variable, false), variable.type->bytes);
+        });
+    });
+    return before + text + '\n';
+}
+
+} // namespace kernelscope

@@ -1,0 +1,103 @@
+#include "core/language/watching/watch_tables.h"
+
+#include "core/language/watching/built_ins.h"
+#include "core/model/watch_log.h"
+#include "core/protocol/reader_messages.h"
+
+namespace kernelscope {
+
+WatchTables::WatchTables(const SyntaxTree& parsed, const WatchSettings& settings)
+    : tree(parsed),
+      survey(parsed),
+      program{.settings = settings, .sites = {Site()}, .objects = {MemoryObject()}} {}
+
+int WatchTables::site(const Node& node, Site::Kind kind) {
+    int& number = m_sites[{node.number, kind}];
+    if (number > 0)
+        return number;
+    if (program.sites.size() + 1 >= watching::mostSites)
+        throw protocol::Unreadable{QString("It has more than %1 places to watch.").arg(watching::mostSites)};
+    const auto [line, column] = tree.placeOf(node.begin);
+    Site site{.kind = kind, .line = line, .column = column};
+    if (const Node* variable = kind <= Site::Kind::Atomic ? rootVariableOf(node) : nullptr)
+        site.name = variable->name;
+    for (const Node* above = node.parent; above; above = above->parent)
+        site.isInLoop = site.isInLoop || above->isLoop();
+    number = int(program.sites.size());
+    program.sites << site;
+    return number;
+}
+
+int WatchTables::synchronisationSite(const Node& call) {
+    const BuiltIn::Kind kind = builtInOf(call).kind;
+    const int number = site(call, kind == BuiltIn::Kind::Copy ? Site::Kind::Copy : Site::Kind::Barrier);
+    Site& entry = siteAt(number);
+    entry.name = call.name;
+    if (kind == BuiltIn::Kind::Barrier) {
+        // clang's CLK_LOCAL_MEM_FENCE is 1.
+        const qint64 flags = call[0].constant.value_or(-1);
+        entry.fencesLocal = (flags & 1) != 0;
+        entry.fencesGlobal = (flags & ~1) != 0;
+    }
+    return number;
+}
+
+int WatchTables::object(const Node& declaration) {
+    int& number = m_objects[&declaration];
+    if (number > 0)
+        return number;
+    if (program.objects.size() + 1 >= 0xffff)
+        throw protocol::Unreadable{"It has too many variables to watch."};
+    const CType* type = declaration.type;
+    MemoryObject object{.name = declaration.name, .space = type->space};
+    const bool isBound = type->kind == CType::Kind::Pointer || type->kind == CType::Kind::Image;
+    if (declaration.kind == Node::Kind::Parameter && declaration.parent->isKernel && isBound) {
+        object.argument = int(declaration.parent->children.indexOf(&declaration));
+        object.space = type->element ? type->element->space : AddressSpace::Global;
+        type = type->element ? type->element : type;
+    }
+    for (; type->kind == CType::Kind::Array; type = type->element)
+        if (object.argument < 0)
+            object.lengths << type->count;
+    object.elementBytes = type->kind == CType::Kind::Image ? 1 : std::max<qint64>(1, type->bytes);
+    number = int(program.objects.size());
+    program.objects << object;
+    return number;
+}
+
+int WatchTables::searchSlot(const Node& declaration) {
+    if (!m_searchSlots.contains(&declaration))
+        m_searchSlots.insert(&declaration, int(m_searchSlots.size()));
+    return m_searchSlots[&declaration];
+}
+
+void WatchTables::noteUnwatched(const Node& node, const QString& what) {
+    const Node* function = &node;
+    while (function->parent)
+        function = function->parent;
+    for (const Node* kernel : tree.declarations)
+        if (kernel->isKernel && kernel->body() &&
+            (function->kind != Node::Kind::Function || functionsReachedFrom(*kernel).contains(function)))
+            program.unwatched.append({kernel->name, tree.lineOf(node), what});
+}
+
+RuntimeNeeds WatchTables::needs() const {
+    RuntimeNeeds needs{.generic = survey.hasGenericPointers(),
+                       .searched = m_searches ? std::max(1, int(m_searchSlots.size())) : 0};
+    for (const Node& node : tree.nodes) {
+        if (node.kind == Node::Kind::Call && !node.declaration)
+            needs.copies = needs.copies || builtInOf(node).kind == BuiltIn::Kind::Copy ||
+                           builtInOf(node).kind == BuiltIn::Kind::Wait;
+        if (node.isStatic && !node.children.isEmpty() && node.type->innermost().kind != CType::Kind::Sampler)
+            needs.staticPointers =
+                needs.staticPointers || node.type->innermost().kind == CType::Kind::Pointer ||
+                node[0].find([&](const Node& part) {
+                    return &part != &node[0] &&
+                           (part.type->kind == CType::Kind::Pointer || part.kind == Node::Kind::String ||
+                            (part.kind == Node::Kind::Name && part.type->isAddress()));
+                });
+    }
+    return needs;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,182 @@
+#include "core/worker/watch/launch_watcher.h"
+
+#include <condition_variable>
+
+namespace kernelscope {
+
+namespace {
+
+/// Where each group runs on one thread, this many groups get counters of their own.
+constexpr qint64 ownCounterSets = 1 << 16;
+
+template <class Value>
+void setPlain(Kernel& kernel, qsizetype index, const Value& value) {
+    kernel.setBytes(index, std::as_bytes(std::span(&value, 1)));
+}
+
+} // namespace
+
+Runtime WatchedPrograms::build(const Runtime& runtime, const WatchedProgram& program,
+                               const quirks::Treatment& treatment) {
+    constexpr std::size_t programsKept = 6;
+    const QString key = program.options + '\n' + program.text;
+    if (const auto known = std::ranges::find(m_built, key, &std::pair<QString, Runtime>::first);
+        known != m_built.end())
+        return known->second;
+    try {
+        m_built.emplace_front(
+            key, runtime.withProgram(program.text, {.options = program.options + treatment.watchingOptions}));
+    } catch (const BuildError& error) {
+        const auto first = std::ranges::find(error.diagnostics(), Severity::Error, &Diagnostic::severity);
+        throw Error(Error::Kind::Device,
+                    "The driver does not build the kernel once it is rewritten to watch itself: " +
+                        (first == error.diagnostics().end() ? error.message() : first->message));
+    }
+    // Or the compiling would count against the time of the run.
+    if (treatment.compilesLate)
+        m_built.front().second.program().handle().getInfo<CL_PROGRAM_BINARY_SIZES>();
+    if (m_built.size() > programsKept)
+        m_built.pop_back();
+    return m_built.front().second;
+}
+
+LaunchWatcher::LaunchWatcher(const Runtime& runtime, protocol::Watch watch, DeviceLimits limits,
+                             quirks::Treatment treatment)
+    : m_runtime(runtime),
+      m_watch(std::move(watch)),
+      m_limits(std::move(limits)),
+      m_treatment(treatment),
+      m_log(runtime, m_limits.sharesHostMemory,
+            m_watch.program.settings.cost
+                ? watching::sharedCounters + (treatment.runsGroupsSerially ? ownCounterSets : 0)
+                : 0) {
+    if (m_watch.seconds <= 0)
+        return;
+    m_timer = std::jthread([this](const std::stop_token& finished) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, finished,
+                                               std::chrono::duration<double>(std::min(m_watch.seconds, 1e8)),
+                                               [] { return false; });
+        if (!finished.stop_requested())
+            stop();
+    });
+}
+
+Kernel& LaunchWatcher::kernel(const QString& name) {
+    return m_kernels.try_emplace(name, m_runtime, name).first->second;
+}
+
+void LaunchWatcher::prepare(qint64 frame, qint64 bufferBytes) {
+    m_frame = frame;
+    // Half of what is left, since others may use the device too.
+    m_room = std::max<qint64>(1 << 20, (m_limits.globalBytes - bufferBytes) / 2);
+    m_planned.clear();
+}
+
+void LaunchWatcher::plan(Planned& planned, const CurrentLaunch& launch, BufferStore& buffers) {
+    // On a CPU, an atomic for each write would take most of the time. Threads that run whole groups of a
+    // large launch hardly ever meet at one word.
+    constexpr qint64 fewItems = 1 << 14;
+    const KernelSignature& signature = *launch.kernel;
+    const auto watched = std::ranges::find(m_watch.program.kernels, signature.name, &WatchedKernel::name);
+    LaunchPlan plan = launch.plan;
+    if (watched == m_watch.program.kernels.end() || watched->granuleShifts.size() != plan.arguments.size())
+        throw Error(Error::Kind::Device,
+                    QString("clang and the driver disagree about the kernel '%1'.").arg(signature.name));
+    if (plan.local.isEmpty())
+        plan.local = watchedLocalSize(*watched, plan.global, m_limits);
+    planned.launch = {.kernel = signature.name,
+                      .global = plan.global,
+                      .local = plan.local,
+                      .localWasChosen = launch.plan.local.isEmpty() && watched->usesGroups,
+                      .frame = m_frame};
+    QList<std::pair<qint64, qint64>> sizes;
+    for (const BoundArgument& argument : std::as_const(plan.arguments)) {
+        planned.launch.buffers << argument.buffer;
+        const DeviceBuffer* buffer =
+            argument.buffer.isEmpty() ? nullptr : &buffers.use(argument.buffer, false);
+        sizes << (buffer ? std::pair(buffer->bytes(), buffer->elementBytes()) : std::pair<qint64, qint64>());
+    }
+    ShadowLayout& layout =
+        planned.layout.emplace(m_watch.program, *watched, signature, plan, sizes, m_limits, m_room);
+    layout.setup.ignoredReader = m_watch.request.ignoredReader;
+    layout.setup.pass = layout.gap.isEmpty() ? m_watch.request.pass : ~0U;
+    layout.setup.serialGroups = m_treatment.runsGroupsSerially;
+    layout.setup.ownCounters = m_treatment.runsGroupsSerially ? ownCounterSets : 0;
+    layout.setup.contended = !m_treatment.runsGroupsSerially || elementCount(plan.global) <= fewItems;
+    m_result.passes = std::max(m_result.passes, 1 << layout.setup.spread);
+    if (const QString gap = layout.gap + ", so races and unset local memory were not looked for in it.";
+        !layout.gap.isEmpty() && !m_result.gaps.contains(gap))
+        m_result.gaps << gap;
+
+    m_shadows.resize(std::max(m_shadows.size(), layout.shadowBytes.size()));
+    for (qsizetype i = 0; i < layout.shadowBytes.size(); ++i) {
+        auto& [shadow, bytes] = m_shadows[i];
+        if (bytes >= layout.shadowBytes[i])
+            continue;
+        m_result.shadowBytes += layout.shadowBytes[i] - std::exchange(bytes, layout.shadowBytes[i]);
+        shadow = cl::Buffer(m_runtime.context(), CL_MEM_READ_WRITE, bytes);
+        clear(shadow);
+    }
+}
+
+void LaunchWatcher::clear(const cl::Buffer& shadow) const {
+    const std::size_t bytes = shadow.getInfo<CL_MEM_SIZE>();
+    // Oclgrind takes a filled buffer for uninitialised.
+    if (m_treatment.simulated)
+        m_runtime.queue().enqueueWriteBuffer(shadow, CL_TRUE, 0, bytes, std::vector<char>(bytes).data());
+    else
+        m_runtime.queue().enqueueFillBuffer(shadow, cl_ulong2{}, 0, bytes);
+}
+
+const Shape& LaunchWatcher::bind(const CurrentLaunch& launch, const QList<qint64>& rounds,
+                                 BufferStore& buffers) {
+    constexpr std::size_t plansKept = 32;
+    constexpr qint64 stamps = (1 << (64 - watching::stampShift)) - 1;
+    auto planned = std::ranges::find(m_planned, launch.serial, &Planned::serial);
+    if (planned == m_planned.end()) {
+        if (m_planned.size() >= plansKept)
+            m_planned.pop_back();
+        planned = m_planned.insert(m_planned.begin(), {launch.serial});
+        plan(*planned, launch, buffers);
+    }
+    if (m_launches > 0 && m_launches % stamps == 0)
+        for (const auto& [shadow, bytes] : std::as_const(m_shadows))
+            clear(shadow);
+    watching::LaunchSetup setup = planned->layout->setup;
+    setup.stamp = m_launches % stamps + 1;
+    setup.number = planned->launch.number = m_launches++;
+    planned->launch.rounds = rounds;
+    m_log.add(planned->launch);
+    m_result.items += double(elementCount(launch.plan.global));
+
+    Kernel& target = kernel(launch.kernel->name);
+    qsizetype next = launch.plan.arguments.size();
+    setPlain(target, next++, setup);
+    target.setMemory(next++, m_log.reports());
+    target.setMemory(next++, m_log.counters());
+    target.set(next++, Local<std::byte>{setup.localWords * sizeof(cl_ulong)});
+    for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
+        const BoundArgument& argument = launch.plan.arguments[i];
+        const BoundMemory& memory = planned->layout->arguments[i];
+        if (argument.kind == ArgumentKind::Value)
+            continue;
+        // See ks_UNCLAMPED in the runtime.
+        const cl_ulong ofSampler = int(argument.sampler.address == SamplerSpec::Address::None) +
+                                   2 * int(argument.sampler.normalised);
+        target.setMemory(next++, memory.shadow < 0 ? cl::Buffer() : m_shadows[memory.shadow].first);
+        setPlain(target, next++, argument.kind == ArgumentKind::Sampler ? ofSampler : cl_ulong(memory.bytes));
+        setPlain(target, next++, cl_uint(memory.firstGranule + memory.pixelBytes));
+    }
+    return planned->launch.local;
+}
+
+WatchLog LaunchWatcher::finish() {
+    m_runtime.finish();
+    m_timer = {};
+    m_log.read(m_result);
+    return m_result;
+}
+
+} // namespace kernelscope
