@@ -46,10 +46,9 @@ private slots:
     }
 
     void whatCannotBeWatchedIsNamed() {
-        const CheckReport report =
-            checkJob(m_context, requestFor("int *p = (int[]){1, 2};\nout[i] = p[l & 1];"));
+        const CheckReport report = checkJob(m_context, requestFor("out[i] = 1;\n__asm__ volatile(\"\");"));
         QVERIFY(report.findings.isEmpty() && report.obstacle.isEmpty() && !report.isClean());
-        VERIFY_CONTAINS(report.verdict(), "Line 3 of watched.cl has a pointer to a literal");
+        VERIFY_CONTAINS(report.verdict(), "Line 4 of watched.cl has inline assembly");
     }
 
     void aRaceInAnyPassIsFound() {

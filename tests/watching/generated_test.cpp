@@ -70,7 +70,7 @@ private slots:
         // It does not look for a division by zero.
         for (int fault = 1; fault < int(Fault::DivisionByZero); ++fault) {
             KernelGenerator generator(first + fault, Fault(fault));
-            QCOMPARE(judged(generator.source()), {generator.name()});
+            QCOMPARE(judged(generator.source()), QSet{generator.name()});
         }
     }
 };

@@ -113,6 +113,17 @@ private:
             m_tree.tokens.append({offsetOf(clang_getRangeStart(range)), offsetOf(clang_getRangeEnd(range))});
         }
         clang_disposeTokens(unit, tokens, count);
+        for (qsizetype i = 0; i < m_tree.tokens.size(); ++i)
+            m_depths << m_depths.last() + int(m_tree.tokenText(i) == "(") - int(m_tree.tokenText(i) == ")");
+    }
+
+    /// clang ends a vector literal of one value, such as (int2)(8), before its last parenthesis.
+    qsizetype balancedEnd(qsizetype begin, qsizetype end) const {
+        const int outside = m_depths[m_tree.tokenFrom(begin)];
+        for (qsizetype next = m_tree.tokenFrom(end);
+             m_depths[next] > outside && m_tree.tokenText(next) == ")"; ++next)
+            end = m_tree.tokens[next].end;
+        return end;
     }
 
     Node& add(Kind kind, qsizetype begin, qsizetype end, CXType type) {
@@ -127,7 +138,7 @@ private:
         constexpr int deepest = 1500;
         const CXSourceRange range = clang_getCursorExtent(cursor);
         const qsizetype begin = offsetOf(clang_getRangeStart(range));
-        const qsizetype end = offsetOf(clang_getRangeEnd(range));
+        const qsizetype end = balancedEnd(begin, offsetOf(clang_getRangeEnd(range)));
         if (depth > deepest)
             throw protocol::Unreadable{"This is nested too deeply.", m_tree.placeOf(begin).first};
         if (cursor.kind == CXCursor_GCCAsmStmt || cursor.kind == CXCursor_BlockExpr) {
@@ -137,8 +148,21 @@ private:
         }
 
         QList<Node*> children;
+        bool isMisplaced = false;
         for (const CXCursor& child : partsOf(cursor)) {
             Node* node = convert(child, depth + 1);
+            // For a sampler at program scope, clang puts its value in place of its name.
+            if (cursor.kind == CXCursor_CallExpr && node->type->kind == CType::Kind::Sampler &&
+                node->begin < begin) {
+                const auto name =
+                    m_tree.tokens.value(children.isEmpty() ? m_tree.tokenFrom(begin) + 2
+                                                           : m_tree.tokenFrom(children.last()->end) + 1);
+                *node = {Kind::Literal, name.begin,     name.end, node->type, {},
+                         nullptr,       node->constant, {},       nullptr,    node->number};
+            }
+            isMisplaced =
+                isMisplaced || ((node->begin < begin || node->end > end) &&
+                                node->find([](const Node& part) { return part.kind == Kind::Name; }));
             // The variables of one declaration all start at its type.
             if (node->kind == Kind::Variable && !children.isEmpty())
                 node->begin = std::max(node->begin, children.last()->end);
@@ -152,6 +176,9 @@ private:
         const bool reinterprets = m_tree.tokenText(m_tree.tokenFrom(begin)).startsWith("as_");
         if (cursor.kind == CXCursor_UnexposedExpr && wraps && reinterprets &&
             children[0]->kind == Kind::Other)
+            children[0]->type = m_types.typeOf(clang_getCursorType(cursor));
+        if (cursor.kind == CXCursor_UnexposedExpr && wraps &&
+            clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_OCLSampler)
             children[0]->type = m_types.typeOf(clang_getCursorType(cursor));
         // An implicit conversion, or a statement with an attribute.
         if ((cursor.kind == CXCursor_UnexposedExpr && wraps) ||
@@ -176,6 +203,10 @@ private:
             node.kind = Kind::Other;
         }
         describe(node, cursor);
+        if (isMisplaced && node.isExpression()) {
+            node.kind = Kind::Other;
+            node.name = "an expression of an unknown form";
+        }
         for (Node* child : std::as_const(children))
             child->parent = &node;
         return &node;
@@ -337,6 +368,8 @@ private:
 
     SyntaxTree& m_tree;
     TypeTable m_types;
+    /// How many parentheses are open before each token, and at the end.
+    QList<int> m_depths{0};
     /// Declarations go by the place of their name.
     QHash<qsizetype, const Node*> m_declared;
     std::vector<std::pair<Node*, qsizetype>> m_references;

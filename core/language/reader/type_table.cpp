@@ -55,7 +55,8 @@ const CType* TypeTable::typeOf(CXType type) {
         return &made;
     made.spelling = takeString(clang_getTypeSpelling(type));
     describe(made, clang_getCanonicalType(type));
-    if (made.kind != CType::Kind::Void && made.kind != CType::Kind::Other) {
+    if (made.kind != CType::Kind::Void &&
+        (made.kind != CType::Kind::Other || clang_getCanonicalType(type).kind == CXType_OCLEvent)) {
         made.bytes = std::max(0LL, clang_Type_getSizeOf(type));
         made.alignment = std::max(0LL, clang_Type_getAlignOf(type));
     }

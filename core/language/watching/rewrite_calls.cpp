@@ -80,12 +80,7 @@ QString FunctionRewriter::imageCall(const Node& node) {
         return spliced(node, [this](const Node& argument) { return value(argument); });
     }
     const Pointer image = pointer(node[0]);
-    const Pointer sampler =
-        hasSampler
-            ? (node[1].constant == 0
-                   ? Pointer{m_tree.textOf(node[1]), code("ks_region(0, 0, 0, ks_UNCLAMPED, 0, 0, 0, 0)")}
-                   : pointer(node[1]))
-            : Pointer();
+    const Pointer sampler = hasSampler ? pointer(node[1]) : Pointer();
     const bool isSolid = node[0].type->count == 3;
     const QString at = temporary();
     QString setup = code("%1 %2 = (%3); ", numericName(*coordinates.type), at, value(coordinates));

@@ -77,8 +77,7 @@ QString FunctionRewriter::bound(const Node& node, const QString& companion) {
 }
 
 FunctionRewriter::Pointer FunctionRewriter::pointer(const Node& node) {
-    if (node.type->kind == CType::Kind::Sampler ||
-        (node.constant && node.user()->kind == Kind::Call && !isNull(node)))
+    if (node.type->kind == CType::Kind::Sampler)
         if (const std::optional<int> flags = samplerFlags(node))
             return {m_tree.textOf(node), code("ks_region(0, 0, 0, %1, 0, 0, 0, 0)", *flags)};
     if (isNull(node))
