@@ -160,7 +160,7 @@ std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, co
     const RecordedRun recorded = context.record(building);
     if (recorded.outcome.status != Status::Finished)
         return recorded.outcome;
-    const BareFile file(recorded.built.kernels, recorded.built.source, Inputs::Zeros);
+    const BareFile file(recorded.built.kernels, Inputs::Zeros);
     const LaunchChoices choices = launchChoicesOf(options, recorded.built.kernels);
     request.job = file.newJob(request.job, choices);
     applyOverrides(request.job, options);

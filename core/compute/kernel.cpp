@@ -9,6 +9,10 @@ namespace {
 using ArgumentClass = KernelArgument::Kind;
 
 KernelArgument describeArgument(const cl::Kernel& kernel, cl_uint index) {
+    std::size_t nameBytes = 0;
+    if (clGetKernelArgInfo(kernel(), index, CL_KERNEL_ARG_NAME, 0, nullptr, &nameBytes) ==
+        CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        return {.kind = ArgumentClass::Unknown};
     KernelArgument argument{.name =
                                 quirks::declaredName(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index).c_str()),
                             .typeName = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index).c_str()};
@@ -34,8 +38,12 @@ KernelArgument describeArgument(const cl::Kernel& kernel, cl_uint index) {
     return argument;
 }
 
+bool mayBe(const KernelArgument& argument, ArgumentClass kind) {
+    return argument.kind == kind || argument.kind == ArgumentClass::Unknown;
+}
+
 bool takesBuffer(const KernelArgument& argument) {
-    return argument.kind == ArgumentClass::Global || argument.kind == ArgumentClass::Constant;
+    return mayBe(argument, ArgumentClass::Global) || argument.kind == ArgumentClass::Constant;
 }
 
 QString declarationOf(const KernelArgument& argument) {
@@ -49,6 +57,7 @@ QString declarationOf(const KernelArgument& argument) {
                 : argument.access == Access::WriteOnly ? "write_only "
                                                        : "read_write ") +
                argument.typeName;
+    case ArgumentClass::Unknown: return "of a type that the driver does not tell";
     default: return argument.typeName;
     }
 }
@@ -120,8 +129,9 @@ Kernel& Kernel::set(const ArgumentKey& key, const Image& image) {
     const qsizetype index = indexOf(key);
     const Access access = image.options().access;
     const QString typeName = imageTypeName(image.options().type);
-    if (m_arguments[index].typeName != typeName ||
-        (access != Access::ReadWrite && access != m_arguments[index].access))
+    if (m_arguments[index].kind != ArgumentClass::Unknown &&
+        (m_arguments[index].typeName != typeName ||
+         (access != Access::ReadWrite && access != m_arguments[index].access)))
         mismatch(index, withAccess(access, typeName));
     detail::requireSameContext(m_runtime, image.runtime());
     return bindMemory(index, image.handle());
@@ -129,7 +139,7 @@ Kernel& Kernel::set(const ArgumentKey& key, const Image& image) {
 
 Kernel& Kernel::set(const ArgumentKey& key, const cl::Sampler& sampler) {
     const qsizetype index = indexOf(key);
-    if (m_arguments[index].kind != ArgumentClass::Sampler)
+    if (!mayBe(m_arguments[index], ArgumentClass::Sampler))
         mismatch(index, "a sampler");
     bind(index, sizeof(cl_sampler), static_cast<const void*>(&sampler()));
     m_bindings[index].sampler = sampler;
@@ -139,7 +149,7 @@ Kernel& Kernel::set(const ArgumentKey& key, const cl::Sampler& sampler) {
 Kernel& Kernel::setBytes(const ArgumentKey& key, std::span<const std::byte> value) {
     const qsizetype index = indexOf(key);
     const auto& type = m_bindings[index].type;
-    if (m_arguments[index].kind != ArgumentClass::Value || (type && type->size != value.size()))
+    if (!mayBe(m_arguments[index], ArgumentClass::Value) || (type && type->size != value.size()))
         mismatch(index, QString("a value of %1 bytes").arg(value.size()));
     return bind(index, value.size(), value.data());
 }
@@ -150,7 +160,7 @@ Kernel& Kernel::setMemory(const ArgumentKey& key, const cl::Memory& memory) {
         return *this;
     const bool isBuffer =
         !memory() || detail::guarded([&] { return memory.getInfo<CL_MEM_TYPE>(); }) == CL_MEM_OBJECT_BUFFER;
-    if (isBuffer ? !takesBuffer(m_arguments[index]) : m_arguments[index].kind != ArgumentClass::Image)
+    if (isBuffer ? !takesBuffer(m_arguments[index]) : !mayBe(m_arguments[index], ArgumentClass::Image))
         mismatch(index, isBuffer ? "a buffer" : "an image");
     return bindMemory(index, memory);
 }
@@ -162,15 +172,16 @@ Kernel& Kernel::bindMemory(qsizetype index, const cl::Memory& memory) {
 }
 
 Kernel& Kernel::setValue(qsizetype index, const void* value, detail::ElementType type) {
-    if (m_arguments[index].kind != ArgumentClass::Value || !fits(index, type) ||
-        typeOf(index).size != type.size)
+    if (!mayBe(m_arguments[index], ArgumentClass::Value) || !fits(index, type) ||
+        (m_arguments[index].kind != ArgumentClass::Unknown && typeOf(index).size != type.size))
         mismatch(index, type.name());
     return bind(index, type.size, value);
 }
 
 Kernel& Kernel::setBuffer(qsizetype index, const detail::RawBuffer& buffer, Access access) {
     const bool reads = m_arguments[index].access == Access::ReadOnly;
-    const bool allowed = access == Access::ReadWrite || (access == Access::ReadOnly) == reads;
+    const bool allowed = access == Access::ReadWrite || (access == Access::ReadOnly) == reads ||
+                         m_arguments[index].kind == ArgumentClass::Unknown;
     if (!takesBuffer(m_arguments[index]) || !allowed || !fits(index, buffer.type()))
         mismatch(index, withAccess(access, "buffer of " + buffer.type().name()));
     detail::requireSameContext(m_runtime, buffer.runtime());
@@ -178,7 +189,7 @@ Kernel& Kernel::setBuffer(qsizetype index, const detail::RawBuffer& buffer, Acce
 }
 
 Kernel& Kernel::setLocal(qsizetype index, std::size_t count, detail::ElementType type) {
-    if (m_arguments[index].kind != ArgumentClass::Local || !fits(index, type) || count == 0 ||
+    if (!mayBe(m_arguments[index], ArgumentClass::Local) || !fits(index, type) || count == 0 ||
         count > UINT32_MAX)
         mismatch(index, QString("local memory for %1 of %2").arg(count).arg(type.name()));
     m_localMemoryFits = false;
@@ -294,7 +305,7 @@ detail::ElementType Kernel::typeOf(qsizetype index) const {
 }
 
 bool Kernel::fits(qsizetype index, detail::ElementType given) const {
-    if (given.kind == detail::ElementType::Bytes)
+    if (given.kind == detail::ElementType::Bytes || m_arguments[index].kind == ArgumentClass::Unknown)
         return true;
     const auto wanted = typeOf(index);
     // Host and device need not agree on the sign of an enum.

@@ -8,7 +8,8 @@ namespace kernelscope {
 
 /// One argument of a kernel, as its driver describes it.
 struct KernelArgument {
-    enum class Kind { Value, Global, Constant, Local, Image, Sampler };
+    /// Unknown where the driver tells nothing. Such an argument has no name, and takes anything unchecked.
+    enum class Kind { Value, Global, Constant, Local, Image, Sampler, Unknown };
 
     QString name;
     /// As declared, without qualifiers: "float*", "real", "image2d_t".

@@ -1,14 +1,15 @@
 #include "core/engine/built_program.h"
 
 #include "core/engine/run_scope.h"
+#include "core/language/signatures.h"
 #include "core/model/defines.h"
 #include "core/model/source/hints.h"
 
 namespace kernelscope {
 namespace {
 
-Error explainedError(const Error& error, const ProgramText& program) {
-    const QList<Diagnostic> diagnostics = explained(error.diagnostics(), program);
+Error explainedError(const Error& error, const ProgramText& program, const ExternalCalls& calls) {
+    const QList<Diagnostic> diagnostics = explained(error.diagnostics(), program, calls);
     const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
     if (first == diagnostics.end())
         return {error.kind(), error.message(), error.status(), diagnostics};
@@ -39,9 +40,10 @@ bool dependsOnDouble(const Job& job, DeviceLimits limits, const Variables& input
 
 } // namespace
 
-QMap<int, QList<KernelSignature>> buildProgram(const RunRequest& request, const ProgramText& program,
-                                               const QList<DeviceLimits>& limits, WorkerGroup& workers,
-                                               DeviceUsage& usage, const Sender<RunEvent>& events) {
+QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramText& program,
+                                     const QList<DeviceLimits>& limits, WorkerGroup& workers,
+                                     SourceReader& reader, DescriptionCache& descriptions, DeviceUsage& usage,
+                                     const Sender<RunEvent>& events) {
     const Job& job = request.job;
     const Variables inputs = animationVariables(job, request.inputs.value_or(AnimationInputs()));
     const auto leaveOut = [&](int device) {
@@ -59,7 +61,7 @@ QMap<int, QList<KernelSignature>> buildProgram(const RunRequest& request, const 
             leaveOut(device);
             continue;
         }
-        if (lacksDouble && program.text().contains("double"))
+        if (lacksDouble)
             workers.mayFailToBuild << device;
         Scope scope(job, variablesFor(limits[device], inputs));
         requireConstraints(job, scope);
@@ -70,26 +72,41 @@ QMap<int, QList<KernelSignature>> buildProgram(const RunRequest& request, const 
     for (const Step* step : job.allSteps())
         if (step->kind == Step::Kind::Launch && !request.buildOnly)
             launched << step->kernel;
-    for (const auto [device, text] : options.asKeyValueRange())
-        workers.send(device, protocol::Compile{program.text(), text, launched.size(), request.wantsBinary});
+    QMap<int, std::shared_ptr<DeviceSource>> sources;
+    for (const auto [device, text] : options.asKeyValueRange()) {
+        sources[device] = descriptions.sourceFor(request.devices[device], program.text(), text, reader);
+        workers.send(device, protocol::Compile{program.text(), text, launched.size(), request.wantsBinary,
+                                               sources[device]->macrosToProbe()});
+    }
+    const auto describe = [&](int device) -> const ProgramDescription& {
+        return sources[device]->description(reader, [&] { workers.checkpoint(); });
+    };
 
-    QMap<int, QList<KernelSignature>> kernels;
+    QMap<int, BuiltProgram> built;
     try {
         for (const WorkerGroup::Answer& answer : workers.awaitAll()) {
-            if (std::holds_alternative<protocol::Failed>(answer.reply)) {
-                leaveOut(answer.device);
+            const int device = answer.device;
+            if (const auto* failed = std::get_if<protocol::Failed>(&answer.reply)) {
+                if (!describe(device).usesDouble && describe(device).whyUnread.isEmpty())
+                    throw Error(failed->kind, failed->message, failed->status, failed->diagnostics);
+                leaveOut(device);
                 continue;
             }
             const auto& compiled = replyAs<protocol::Compiled>(answer);
-            kernels[answer.device] = compiled.kernels;
-            usage.add(answer.device, compiled.spans);
-            events.send(Built{answer.device, explained(compiled.diagnostics, program), compiled.kernels,
+            sources[device]->setProbed(compiled.macros);
+            built[device] = {completeSignatures(compiled.kernels, describe(device)),
+                             sources[device]->input()};
+            usage.add(device, compiled.spans);
+            events.send(Built{device, explained(compiled.diagnostics, program), built[device].kernels,
                               program.text(), program.files(), compiled.binary});
         }
     } catch (const Error& error) {
-        throw explainedError(error, program);
+        // Other errors are not worth waiting for the reader.
+        const bool failedToLink = std::ranges::any_of(error.diagnostics(), isLinkError);
+        throw explainedError(error, program,
+                             failedToLink ? describe(sources.firstKey()).externalCalls : ExternalCalls());
     }
-    return kernels;
+    return built;
 }
 
 } // namespace kernelscope

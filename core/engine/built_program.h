@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/description_cache.h"
 #include "core/engine/device_usage.h"
 #include "core/engine/run_request.h"
 #include "core/engine/worker_group.h"
@@ -7,10 +8,17 @@
 
 namespace kernelscope {
 
-/// Builds the request's program on the group's devices, and sends a Built for each. Gives the kernels by
-/// device. A device that lacks double is dismissed, with a note, where the job needs it and another has it.
-QMap<int, QList<KernelSignature>> buildProgram(const RunRequest& request, const ProgramText& program,
-                                               const QList<DeviceLimits>& limits, WorkerGroup& workers,
-                                               DeviceUsage& usage, const Sender<RunEvent>& events);
+/// A program that one device has built.
+struct BuiltProgram {
+    QList<KernelSignature> kernels;
+    SourceInput source;
+};
+
+/// Builds the request's program on the group's devices while `reader` reads it, and sends a Built for each.
+/// A device that lacks double is dismissed, with a note, where the job needs it and another has it.
+QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramText& program,
+                                     const QList<DeviceLimits>& limits, WorkerGroup& workers,
+                                     SourceReader& reader, DescriptionCache& descriptions, DeviceUsage& usage,
+                                     const Sender<RunEvent>& events);
 
 } // namespace kernelscope

@@ -124,15 +124,17 @@ void Pass::runOnFirst(const Step& step) {
 
 std::optional<SplitLayout> Pass::layoutOf(const Step& step) {
     QList<LaunchPlan> plans;
+    QList<KernelFacts> facts;
     for (const int device : m_workers.active()) {
         StepWalk& walk = m_walks.at(device);
         if (&walk != &m_walk)
             walk.setCounters(m_walk.counters());
-        plans << walk.plan(walk.stepAt(m_walk.numberOf(step))).plan;
+        const CurrentLaunch& launch = walk.plan(walk.stepAt(m_walk.numberOf(step)));
+        plans << launch.plan;
+        facts << launch.kernel->facts;
     }
     QString whyNot;
-    std::optional<SplitLayout> layout =
-        SplitLayout::of(plans, m_buffers.layouts(), m_setup.rangeQueries.value(step.kernel), whyNot);
+    std::optional<SplitLayout> layout = SplitLayout::of(plans, m_buffers.layouts(), facts, whyNot);
     if (!layout)
         stopSplitting(step, whyNot);
     return layout;
@@ -144,7 +146,9 @@ void Pass::stopSplitting(const Step& step, const QString& reason) {
 }
 
 void Pass::runSplit(const Step& step, const SplitLayout& layout) {
-    SplitLaunch::Setup setup{.layout = layout, .request = requestFor(step), .prints = m_setup.prints};
+    const bool prints = std::ranges::any_of(
+        m_walks, [&](const auto& each) { return kernelOf(step, each.second.kernels()).facts.prints; });
+    SplitLaunch::Setup setup{.layout = layout, .request = requestFor(step), .prints = prints};
     QStringList written;
     collectBuffers(step, setup.used, written);
     const bool isLast = &step == &m_walk.job().steps.last();

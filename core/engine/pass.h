@@ -19,9 +19,6 @@ struct PassSetup {
     bool live = false;
     /// Devices that get no pieces.
     QSet<int> resting;
-    /// By kernel, for those that the job splits.
-    QMap<QString, QList<RangeQuery>> rangeQueries;
-    bool prints = false;
 };
 
 /// Runs a prepared job's steps once, and streams the results. Split launches are shared among the workers,

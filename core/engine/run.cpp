@@ -1,6 +1,5 @@
 #include "core/engine/run.h"
 
-#include "core/engine/built_program.h"
 #include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
@@ -72,7 +71,8 @@ void Run::build() {
                       m_request.devices, m_interruption, m_events);
     if (fresh)
         m_state.buffers.locations.clear();
-    m_kernels = buildProgram(m_request, program, m_limits, *m_workers, m_usage, m_events);
+    m_programs = buildProgram(m_request, program, m_limits, *m_workers, m_state.reader, m_state.descriptions,
+                              m_usage, m_events);
     if (!m_request.buildOnly)
         startHistory(program.text());
 }
@@ -87,9 +87,6 @@ void Run::startHistory(const QString& source) {
     history.steps = job.steps;
     history.buffers = job.buffers;
     history.keptToSlicesAmong = 0;
-    for (const Step* step : job.allSteps())
-        if (step->split && !history.rangeQueries.contains(step->kernel))
-            history.rangeQueries[step->kernel] = rangeQueriesOf(source, step->kernel, m_kernels.first());
 }
 
 Scope Run::firstScope(const Variables& inputs) const {
@@ -128,9 +125,7 @@ PassSetup Run::setupFor(QStringList read) const {
     return {.read = std::move(read),
             .whole = m_request.whole,
             .live = m_request.live,
-            .resting = m_state.history.resting.among(m_request.devices),
-            .rangeQueries = m_state.history.rangeQueries,
-            .prints = m_request.job.isSplit() && m_state.history.source.contains("printf")};
+            .resting = m_state.history.resting.among(m_request.devices)};
 }
 
 void Run::runCoarsePass() {
@@ -166,7 +161,7 @@ void Run::runCoarsePass() {
 
 BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, bool coarse) {
     const QStringList notes =
-        m_state.inputs.load(job, m_kernels[m_workers->first()], [this] { m_workers->checkpoint(); });
+        m_state.inputs.load(job, m_programs[m_workers->first()].kernels, [this] { m_workers->checkpoint(); });
     for (const QString& note : keep || coarse ? QStringList() : notes)
         m_events.send(Note{note});
     const QByteArray text = jobText(job);
@@ -175,8 +170,9 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
     for (const int device : m_workers->active()) {
         const Variables variables = variablesFor(m_limits[device], inputs);
         m_workers->send(device, protocol::Prepare{text, m_state.inputs.sendTo(device, *m_workers), variables,
-                                                  keeps(device), coarse, m_request.transfers});
-        m_walks.try_emplace(device, job, m_kernels[device], Scope(job, variables), m_limits[device]);
+                                                  keeps(device), coarse, m_request.transfers,
+                                                  m_programs[device].kernels});
+        m_walks.try_emplace(device, job, m_programs[device].kernels, Scope(job, variables), m_limits[device]);
     }
     BufferLayouts layouts;
     for (const WorkerGroup::Answer& answer : m_workers->awaitAll()) {
@@ -214,7 +210,7 @@ bool Run::trustsSlices() const {
 }
 
 void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) {
-    m_workers->readmit(m_kernels.keys());
+    m_workers->readmit(m_programs.keys());
     const bool trusted = trustsSlices();
     for (BufferSpec& buffer : job.buffers)
         buffer.overwritten = buffer.overwritten && trusted;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/built_program.h"
 #include "core/engine/input_buffers.h"
 #include "core/engine/links/worker_pool.h"
 #include "core/engine/pass.h"
@@ -13,7 +14,6 @@ struct ProgramHistory {
     QString source;
     QList<Step> steps;
     QList<BufferSpec> buffers;
-    QMap<QString, QList<RangeQuery>> rangeQueries;
     /// How long the last full pass took, or would have; 0 where unknown.
     double passSeconds = 0;
     /// See Pass::keptToSlicesAmong().
@@ -26,6 +26,8 @@ struct EngineState {
     BufferState buffers;
     InputBuffers inputs;
     WorkerPool workers;
+    SourceReader reader;
+    DescriptionCache descriptions;
     /// The devices that saw the last pass to its end.
     QList<int> lastDevices;
     ProgramHistory history;
@@ -60,7 +62,7 @@ private:
     std::optional<WorkerGroup> m_workers;
     QList<DeviceLimits> m_limits;
     /// Of the devices that have built the program.
-    QMap<int, QList<KernelSignature>> m_kernels;
+    QMap<int, BuiltProgram> m_programs;
     DeviceWalks m_walks;
     Outcome m_outcome;
 };

@@ -1,6 +1,7 @@
 #include "core/language/source_reader.h"
 
 #include "core/platform/clock.h"
+#include "core/stream/error.h"
 
 #include <QCoreApplication>
 
@@ -14,19 +15,50 @@ SourceReader::Question& SourceReader::ask(const protocol::ReaderRequest& request
         return *known;
     while (m_questions.size() >= questionsKept && m_questions.front().reply)
         m_questions.pop_front();
-    if (!m_process)
+    collect();
+    // A reader that died while it was idle is no fault of this source.
+    const bool isReady = m_process && (oldestUnanswered() || !m_process->pipe.isClosed());
+    Question& question = m_questions.emplace_back(Question{bytes});
+    if (isReady)
+        m_process->pipe.send(bytes);
+    else
         restart();
-    m_process->pipe.send(bytes);
-    return m_questions.emplace_back(Question{bytes});
+    return question;
 }
 
 void SourceReader::restart() {
-    m_process = std::make_unique<os::ChildProcess>(
-        QStringList{QCoreApplication::applicationDirPath() + "/kernelscope-reader", "--serve"},
-        os::ChildProcess::PipeEnd::Socket);
+    m_process.reset();
+    try {
+        m_process = std::make_unique<os::ChildProcess>(
+            QStringList{QCoreApplication::applicationDirPath() + "/kernelscope-reader", "--serve"},
+            os::ChildProcess::PipeEnd::Socket);
+    } catch (const Error& error) {
+        while (Question* question = oldestUnanswered())
+            question->reply = protocol::Unreadable{error.message()};
+    }
     for (const Question& question : m_questions)
         if (!question.reply)
             m_process->pipe.send(question.request);
+}
+
+SourceReader::Question* SourceReader::oldestUnanswered() {
+    const auto found = std::ranges::find_if(m_questions, [](const Question& each) { return !each.reply; });
+    return found == m_questions.end() ? nullptr : &*found;
+}
+
+void SourceReader::collect() {
+    if (!m_process)
+        return;
+    m_process->pipe.flush();
+    while (const std::optional<QByteArray> bytes = m_process->pipe.receive())
+        if (Question* question = oldestUnanswered())
+            question->reply = protocol::decodeReaderReply(*bytes);
+}
+
+void SourceReader::dropUnanswered() {
+    collect();
+    if (m_questions.remove_if([](const Question& each) { return !each.reply; }) > 0)
+        m_process.reset();
 }
 
 void SourceReader::askAhead(const protocol::ReaderRequest& request) {
@@ -40,13 +72,10 @@ protocol::ReaderReply SourceReader::answer(const protocol::ReaderRequest& reques
     double deadline = os::now() + mostSeconds;
     while (!wanted.reply) {
         checkpoint();
-        Question& oldest =
-            *std::ranges::find_if(m_questions, [](const Question& each) { return !each.reply; });
+        Question& oldest = *oldestUnanswered();
         os::MessagePipe& pipe = m_process->pipe;
-        pipe.flush();
-        if (const std::optional<QByteArray> bytes = pipe.receive()) {
-            oldest.reply = protocol::decodeReaderReply(*bytes);
-        } else if (pipe.isClosed() || os::now() > deadline) {
+        collect();
+        if (!oldest.reply && (pipe.isClosed() || os::now() > deadline)) {
             const QString lastWords =
                 QString::fromUtf8(m_process->errors.takeLines(true)).section('\n', 0, 0);
             oldest.reply =
@@ -55,7 +84,7 @@ protocol::ReaderReply SourceReader::answer(const protocol::ReaderRequest& reques
                                                            .trimmed()
                                                      : "clang did not finish."};
             restart();
-        } else {
+        } else if (!oldest.reply) {
             os::WaitSet set;
             pipe.watchInput(set);
             if (pipe.unsentBytes() > 0)
@@ -66,6 +95,15 @@ protocol::ReaderReply SourceReader::answer(const protocol::ReaderRequest& reques
         deadline = os::now() + mostSeconds;
     }
     return *wanted.reply;
+}
+
+ProgramDescription SourceReader::describe(const SourceInput& source,
+                                          const std::function<void()>& checkpoint) {
+    protocol::ReaderReply reply = answer(protocol::Describe{source}, checkpoint);
+    if (auto* description = std::get_if<ProgramDescription>(&reply))
+        return std::move(*description);
+    const QString& reason = std::get<protocol::Unreadable>(reply).message;
+    return {.whyUnread = reason.endsWith('.') ? reason : reason + '.'};
 }
 
 } // namespace kernelscope

@@ -15,10 +15,14 @@ class SourceReader {
 public:
     /// Starts the work, so that the caller can do other things before it needs the answer.
     void askAhead(const protocol::ReaderRequest& request);
-    /// Waits for the answer, and calls `checkpoint` meanwhile, which may throw. A crash or a hang of the
-    /// reader gives Unreadable. The latest answers are remembered.
+    /// Waits for the answer, and calls `checkpoint` meanwhile, which may throw. A reader that crashes,
+    /// hangs or is missing gives Unreadable. The latest answers are remembered.
     protocol::ReaderReply answer(const protocol::ReaderRequest& request,
                                  const std::function<void()>& checkpoint);
+    /// The answer to Describe. Unreadable comes as a description with no kernels.
+    ProgramDescription describe(const SourceInput& source, const std::function<void()>& checkpoint);
+    /// Ends the work on questions whose answers are no longer wanted.
+    void dropUnanswered();
 
 private:
     struct Question {
@@ -28,6 +32,10 @@ private:
 
     Question& ask(const protocol::ReaderRequest& request);
     void restart();
+    /// Null where all have their reply.
+    Question* oldestUnanswered();
+    /// Takes the replies that have arrived.
+    void collect();
 
     std::unique_ptr<os::ChildProcess> m_process;
     /// Oldest first. Those without a reply have been sent.

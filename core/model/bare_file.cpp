@@ -32,13 +32,13 @@ Job BareFile::newJob(Job job, const LaunchChoices& choices) const {
     const KernelSignature* kernel = kernelNamed(choices.kernel);
     if (!kernel)
         refuse(QString("The file has no kernel '%1'.").arg(choices.kernel));
-    const Job inferred = inferJob(job, *kernel, m_source, m_inputs);
+    const Job inferred = inferJob(job, *kernel, m_inputs);
     if (const QList<Expression> global = chosenGlobalSize(choices, inferred); global.isEmpty()) {
         job = inferred;
     } else {
         job.steps = {Step{.kernel = kernel->name}};
         setGlobalSize(job, global);
-        job = inferJob(job, *kernel, m_source, m_inputs);
+        job = inferJob(job, *kernel, m_inputs);
     }
     if (!choices.local.isEmpty()) {
         job.steps[0].local = choices.local;
@@ -57,7 +57,7 @@ Job BareFile::updatedJob(Job job, const QString& kernel) const {
     if (m_kernels.isEmpty())
         return job;
     const QString name = kernel.isEmpty() ? job.steps.value(0).kernel : kernel;
-    return inferJob(std::move(job), m_kernels, name, m_source, m_inputs);
+    return inferJob(std::move(job), m_kernels, name, m_inputs);
 }
 
 QList<Assumption> BareFile::assumptions(const Job& job, const LaunchChoices& choices) const {
@@ -71,7 +71,7 @@ QList<Assumption> BareFile::assumptions(const Job& job, const LaunchChoices& cho
     if (!global.isEmpty())
         given << "global";
 
-    QList<Assumption> assumed = assumptionsOf(job, *kernel, m_source, m_inputs);
+    QList<Assumption> assumed = assumptionsOf(job, *kernel, m_inputs);
     assumed.removeIf([&](const Assumption& each) { return given.contains(each.name); });
     if (choices.global.isEmpty() && !global.isEmpty())
         assumed.prepend({"global", valueFromText(global.join(", ")),

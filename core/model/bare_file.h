@@ -21,10 +21,10 @@ struct LaunchChoices {
 /// through it, so they agree. A plain value.
 class BareFile {
 public:
-    /// `kernels` and `source` come from a build of the file. `inputs` says what the buffers that a kernel
+    /// `kernels` come from a build of the file. `inputs` says what the buffers that a kernel
     /// reads start as: zeros for the commands, and sample values for the window.
-    BareFile(QList<KernelSignature> kernels, QString source, Inputs inputs)
-        : m_kernels(std::move(kernels)), m_source(std::move(source)), m_inputs(inputs) {}
+    BareFile(QList<KernelSignature> kernels, Inputs inputs)
+        : m_kernels(std::move(kernels)), m_inputs(inputs) {}
 
     /// Gives `job`, which has no steps yet, a launch of the chosen kernel. Without a global size, the first
     /// buffer that is loaded or sized provides it. The caller then applies the values, files and sizes.
@@ -41,7 +41,6 @@ private:
     const KernelSignature* kernelNamed(const QString& name) const;
 
     QList<KernelSignature> m_kernels;
-    QString m_source;
     Inputs m_inputs;
 };
 

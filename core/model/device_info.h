@@ -48,6 +48,8 @@ struct DeviceInfo {
     QList<Property> properties;
     /// Such as "CL_RGBA CL_UNORM_INT8", for 2D images.
     QStringList imageFormats;
+    /// The version of OpenCL C that the driver takes where the build options name none.
+    QString defaultLanguageVersion = "1.2";
 
     bool runsByDefault() const { return usable && kind != DeviceKind::Simulator; }
     /// Null where the device has no such property.

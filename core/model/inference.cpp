@@ -1,8 +1,6 @@
 #include "core/model/inference.h"
 
 #include "core/model/fill.h"
-#include "core/model/source/argument_use.h"
-#include "core/model/source/tokens.h"
 #include "core/stream/error.h"
 
 #include <QJsonObject>
@@ -18,12 +16,8 @@ QList<Expression> globalParams(qsizetype dimensions) {
     return names;
 }
 
-int dimensionsUsed(const KernelSignature& kernel, const QStringList& body) {
-    static const QRegularExpression query("^get_(global|local|group)_id$");
-    int dimensions = 0;
-    for (qsizetype i = 0; i + 2 < body.size(); ++i)
-        if (query.match(body[i]).hasMatch())
-            dimensions = std::max(dimensions, body[i + 2].toInt() + 1);
+int dimensionsUsed(const KernelSignature& kernel) {
+    int dimensions = kernel.facts.dimensions;
     for (const ArgumentInfo& argument : kernel.arguments)
         if (argument.isImage() && dimensions == 0)
             dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
@@ -33,19 +27,8 @@ int dimensionsUsed(const KernelSignature& kernel, const QStringList& body) {
     return std::clamp(dimensions, 1, 3);
 }
 
-/// The type of pixel that the body's read_image and write_image calls on `image` expect.
-QString pixelType(const QString& image, const QStringList& body) {
-    for (qsizetype at = body.indexOf(image); at >= 0; at = body.indexOf(image, at + 1)) {
-        if (body.value(at - 2).endsWith("_imageui"))
-            return "uint4";
-        if (body.value(at - 2).endsWith("_imagei"))
-            return "int4";
-    }
-    return "float4";
-}
-
 BufferSpec inferredBuffer(const ArgumentInfo& argument, const BufferSpec* previous, const Job& job,
-                          const QStringList& body, Inputs inputs) {
+                          Inputs inputs) {
     const QList<Expression>& global = job.steps[0].global;
     if (previous && (previous->image != ImageKind::None) == argument.isImage()) {
         BufferSpec kept = *previous;
@@ -55,12 +38,12 @@ BufferSpec inferredBuffer(const ArgumentInfo& argument, const BufferSpec* previo
     }
     BufferSpec buffer{.name = argument.name, .size = global};
     if (argument.isImage()) {
-        buffer.type = pixelType(argument.name, body);
+        buffer.type = Type::numeric(argument.pixel, 4).name;
         buffer.image = buffer.type == "float4" ? ImageKind::Normalised : ImageKind::Integer;
         const int dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
         buffer.size = (global + QList<Expression>{"16", "16"}).first(dimensions);
     }
-    if (inputs == Inputs::Samples && useOf(argument, body) == ArgumentUse::Reads)
+    if (inputs == Inputs::Samples && argument.use == ArgumentUse::Reads)
         buffer.fill = sampleFill(argument, buffer.type);
     return buffer;
 }
@@ -119,13 +102,13 @@ bool suits(const Value& value, const ArgumentInfo& argument, const Job& job) {
     }
 }
 
-void startLaunch(Job& job, const KernelSignature& kernel, const QStringList& body, Inputs inputs) {
-    const int dimensions = dimensionsUsed(kernel, body);
+void startLaunch(Job& job, const KernelSignature& kernel, Inputs inputs) {
+    const int dimensions = dimensionsUsed(kernel);
     // Buffers that had the size of another kernel's launch take that of this one.
     job.steps = {Step{.global = job.steps.value(0).global}};
     setGlobalSize(job, QList<Expression>(dimensions, QStringList{"1024", "256", "32"}[dimensions - 1]));
     // The driver's own choice can be any size, which kernels that work in groups rarely expect.
-    if (inputs == Inputs::Samples && kernel.requiredLocal.isEmpty() && body.contains("get_local_id"))
+    if (inputs == Inputs::Samples && kernel.requiredLocal.isEmpty() && kernel.facts.usesGroups)
         job.steps[0].local = QList<Expression>(dimensions, QStringList{"16", "8", "4"}[dimensions - 1]);
 }
 
@@ -178,10 +161,9 @@ void setGlobalSize(Job& job, const QList<Expression>& size) {
     }
 }
 
-Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inputs inputs) {
-    const QStringList body = functionBody(tokensOf(source), kernel.name);
+Job inferJob(Job job, const KernelSignature& kernel, Inputs inputs) {
     if (job.steps.isEmpty() || job.steps[0].kernel != kernel.name)
-        startLaunch(job, kernel, body, inputs);
+        startLaunch(job, kernel, inputs);
     job.steps[0].kernel = kernel.name;
     job.steps[0].args.clear();
 
@@ -193,7 +175,7 @@ Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inpu
         if (job.param(argument.name))
             continue;
         if (argument.takesBuffer()) {
-            job.buffers << inferredBuffer(argument, previous.buffer(argument.name), job, body, inputs);
+            job.buffers << inferredBuffer(argument, previous.buffer(argument.name), job, inputs);
             continue;
         }
         const Param* kept = previous.param(argument.name);
@@ -206,8 +188,7 @@ Job inferJob(Job job, const KernelSignature& kernel, const QString& source, Inpu
     return job;
 }
 
-Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name, const QString& source,
-             Inputs inputs) {
+Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name, Inputs inputs) {
     auto kernel = std::ranges::find(kernels, name, &KernelSignature::name);
     if (kernel == kernels.end()) {
         kernel = std::ranges::max_element(kernels, {}, [&](const KernelSignature& each) {
@@ -215,21 +196,23 @@ Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name
                 return job.param(argument.name) || job.buffer(argument.name);
             });
         });
-        const int dimensions = dimensionsUsed(*kernel, functionBody(tokensOf(source), kernel->name));
+        const int dimensions = dimensionsUsed(*kernel);
         if (!job.steps.isEmpty() && job.steps[0].global.size() >= dimensions)
             job.steps[0].kernel = kernel->name;
     }
-    return inferJob(std::move(job), *kernel, source, inputs);
+    return inferJob(std::move(job), *kernel, inputs);
 }
 
-QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, const QString& source,
-                                Inputs inputs) {
+QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, Inputs inputs) {
     const Step& launch = job.steps[0];
-    const Job fresh = inferJob({}, kernel, source, inputs);
+    const Job fresh = inferJob({}, kernel, inputs);
     QList<Assumption> assumed;
     if (const Value global = sizesValue(job, launch.global);
         global == sizesValue(fresh, fresh.steps[0].global))
-        assumed.append({"global", global, "the default for the dimensions that the kernel uses"});
+        assumed.append({"global", global,
+                        kernel.facts.whyUnread.isEmpty()
+                            ? "the default for the dimensions that the kernel uses"
+                            : "a guess, since not all of the kernel's code could be read"});
     if (launch.local.isEmpty() && kernel.requiredLocal.isEmpty())
         assumed.append({"local", {}, "the driver chooses it"});
     else if (!launch.local.isEmpty() && launch.local == fresh.steps[0].local)

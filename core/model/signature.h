@@ -6,18 +6,55 @@ namespace kernelscope {
 
 enum class ArgumentKind { Value, Global, Constant, Local, Image2D, Image3D, Sampler, Unsupported };
 
+/// What a kernel does with the contents of a buffer.
+enum class ArgumentUse {
+    Writes,      ///< It only assigns to elements.
+    Accumulates, ///< It also adds to them, with += and the like or with atomics.
+    Reads,
+};
+
 struct ArgumentInfo {
     QString name;
     ArgumentKind kind = ArgumentKind::Value;
     /// Of the value, or of one element behind a pointer. Of kind Unknown for images and samplers, and where
     /// it could not be worked out: the job must then name a type.
     Type type;
-    /// The kernel cannot write through it.
+    /// It is declared const, constant or read_only, and the kernel does not cast that away to write.
     bool readOnly = false;
+    /// False only where it is certain that nothing is written through it, however it is declared.
+    bool mayWrite = true;
+    ArgumentUse use = ArgumentUse::Reads;
+    /// Of an image: the components that the kernel reads or writes, which are Float, Int or UInt.
+    Scalar pixel = Scalar::Float;
 
     bool isPointer() const { return kind >= ArgumentKind::Global && kind <= ArgumentKind::Local; }
     bool isImage() const { return kind == ArgumentKind::Image2D || kind == ArgumentKind::Image3D; }
     bool takesBuffer() const { return isImage() || (isPointer() && kind != ArgumentKind::Local); }
+};
+
+/// A call of a built-in function whose answer depends on the launch's size or groups, such as
+/// get_global_size.
+struct RangeQuery {
+    QString function;
+    /// -1 where it has none, or the source does not fix it.
+    int dimension = -1;
+    /// Whether the answer depends on the global size or offset, and whether on the local size.
+    bool ofLaunch = false;
+    bool ofGroups = false;
+
+    bool operator==(const RangeQuery&) const = default;
+};
+
+/// What the source shows of a kernel and of all that it calls.
+struct KernelFacts {
+    /// How many dimensions it asks for ids in; 0 for none.
+    int dimensions = 0;
+    /// It asks for its place in its group.
+    bool usesGroups = false;
+    bool prints = false;
+    QList<RangeQuery> rangeQueries;
+    /// A sentence, where some of the code could not be read. The kernel may then do more than is known.
+    QString whyUnread;
 };
 
 struct KernelSignature {
@@ -35,6 +72,7 @@ struct KernelSignature {
     bool allowsPartialGroups = false;
     /// The build option that would allow smaller last groups, if the device has one and it is not set.
     QString partialGroupsOption;
+    KernelFacts facts;
 };
 
 } // namespace kernelscope

@@ -18,6 +18,7 @@ namespace kernelscope::protocol {
 
 KERNELSCOPE_ENUM(AddressSpace::Generic)
 KERNELSCOPE_ENUM(ArgumentKind::Unsupported)
+KERNELSCOPE_ENUM(ArgumentUse::Reads)
 KERNELSCOPE_ENUM(DeviceKind::Simulator)
 KERNELSCOPE_ENUM(Error::Kind::Device)
 KERNELSCOPE_ENUM(Scalar::Double)
@@ -51,13 +52,16 @@ static void members(Wire& wire, DeviceAddress& address) {
 }
 
 KERNELSCOPE_STRUCT(Field, name, offset, type)
-KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly)
+KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel)
+KERNELSCOPE_STRUCT(RangeQuery, function, dimension, ofLaunch, ofGroups)
+KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread)
 KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
-                   groupPrivateLimit, allowsPartialGroups, partialGroupsOption)
+                   groupPrivateLimit, allowsPartialGroups, partialGroupsOption, facts)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
-KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats)
+KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats,
+                   defaultLanguageVersion)
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
@@ -71,13 +75,16 @@ KERNELSCOPE_STRUCT(Unwatched, kernel, line, what)
 KERNELSCOPE_STRUCT(WatchedProgram, settings, text, options, kernels, sites, objects, unwatched)
 
 KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
+KERNELSCOPE_STRUCT(ExternalCall, line, isBuiltIn)
+KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread)
+KERNELSCOPE_STRUCT(Describe, source)
 KERNELSCOPE_STRUCT(Instrument, source, settings)
 KERNELSCOPE_STRUCT(Unreadable, message, line)
 
 KERNELSCOPE_STRUCT(Open, driver, environment, device, limits)
-KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary)
+KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary, macros)
 KERNELSCOPE_STRUCT(InputData, layout, block)
-KERNELSCOPE_STRUCT(Prepare, job, inputs, variables, keep, coarse, transfers)
+KERNELSCOPE_STRUCT(Prepare, job, inputs, variables, keep, coarse, transfers, kernels)
 KERNELSCOPE_STRUCT(Attach, block, bytes, shared)
 KERNELSCOPE_STRUCT(BlockData, block, offset, bytes)
 KERNELSCOPE_STRUCT(Detach, block)
@@ -87,7 +94,7 @@ KERNELSCOPE_STRUCT(Preview, reads)
 KERNELSCOPE_STRUCT(Ping, sent)
 
 KERNELSCOPE_STRUCT(Listed, platforms, loadingFault)
-KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
+KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary, macros)
 KERNELSCOPE_STRUCT(Prepared, buffers, spans)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)
 KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)

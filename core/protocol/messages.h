@@ -28,6 +28,8 @@ struct Compile {
     /// How many different kernels will be launched.
     qint64 launched = 0;
     bool wantsBinary = false;
+    /// Names that the compiler may define by itself.
+    QStringList macros;
 };
 
 struct BufferLayout {
@@ -54,6 +56,8 @@ struct Prepare {
     /// Uses a second set of buffers, so that the two passes do not reallocate each other's.
     bool coarse = false;
     Transfers transfers = Transfers::AsNeeded;
+    /// Those of Compiled, with what their source adds.
+    QList<KernelSignature> kernels;
 };
 
 /// Immediate: announces a block.
@@ -138,9 +142,12 @@ struct Listed {
 /// In all replies, spans are on the worker's os::now().
 struct Compiled {
     QList<Diagnostic> diagnostics;
+    /// As far as the driver tells. An argument that it is silent about is Unsupported, with no type name.
     QList<KernelSignature> kernels;
     QList<Span> spans;
     QByteArray binary;
+    /// Those that were asked for and are defined, with their values.
+    QMap<QString, QString> macros;
 };
 
 struct Prepared {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/source/program_description.h"
 #include "core/model/source/source_input.h"
 #include "core/model/watch.h"
 #include "core/stream/diagnostic.h"
@@ -15,7 +16,12 @@ struct Instrument {
     WatchSettings settings;
 };
 
-using ReaderRequest = std::variant<Instrument>;
+/// Answer: ProgramDescription, also for a source with errors.
+struct Describe {
+    SourceInput source;
+};
+
+using ReaderRequest = std::variant<Instrument, Describe>;
 
 /// Why the source cannot be read.
 struct Unreadable {
@@ -24,7 +30,7 @@ struct Unreadable {
     int line = 0;
 };
 
-using ReaderReply = std::variant<Unreadable, WatchedProgram>;
+using ReaderReply = std::variant<Unreadable, WatchedProgram, ProgramDescription>;
 
 QByteArray encode(const ReaderRequest& request);
 QByteArray encode(const ReaderReply& reply);

@@ -108,6 +108,7 @@ protocol::Prepared JobServer::prepare(const protocol::Prepare& request) {
                      {{layout.type, layout.shape, m_blocks.data(block)}, QString::number(block)});
     Scope scope(job, request.variables);
     CompiledProgram& program = m_programs.current();
+    program.signatures = request.kernels;
     const QList<BufferPlan> plans = planBuffers(job, program.signatures, files, scope, m_limits);
     m_buffers = request.coarse ? &m_coarseBuffers : &m_fullBuffers;
     m_steps.emplace(std::move(job), std::move(scope), m_limits, program, *m_buffers);

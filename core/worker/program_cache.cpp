@@ -1,11 +1,9 @@
 #include "core/worker/program_cache.h"
 
 #include "core/compute/language.h"
-#include "core/model/source/array_bytes.h"
 #include "core/model/wording.h"
 #include "core/platform/clock.h"
 #include "core/worker/thread_stacks.h"
-#include "core/worker/type_probe.h"
 #include "core/worker/version_hint.h"
 
 namespace kernelscope {
@@ -20,6 +18,7 @@ ArgumentKind kindOf(const KernelArgument& argument) {
     case Kind::Constant: return ArgumentKind::Constant;
     case Kind::Local: return ArgumentKind::Local;
     case Kind::Sampler: return ArgumentKind::Sampler;
+    case Kind::Unknown: return ArgumentKind::Unsupported;
     case Kind::Image: break;
     }
     return argument.typeName == "image2d_t"   ? ArgumentKind::Image2D
@@ -49,25 +48,14 @@ void describeGroups(CompiledProgram& program, const quirks::Treatment& treatment
     const QString newest = detail::supportedVersions(device).last();
     const bool couldBePartial =
         !partial && detail::allowsPartialGroups(device, detail::withVersion(program.options, newest));
-    const auto arrays = treatment.hidesArraySizes ? arrayBytesOf(program.source, program.options)
-                                                  : QHash<QString, ArrayBytes>();
-    for (KernelSignature& signature : program.signatures) {
+    for (KernelSignature& signature : program.reported) {
         signature.allowsPartialGroups = partial;
         if (couldBePartial)
             signature.partialGroupsOption = detail::versionOption(newest);
-        if (treatment.hidesArraySizes) {
-            if (signature.localBytes == 0)
-                signature.localBytes = arrays.value(signature.name).inLocal;
-            signature.privateBytes = arrays.value(signature.name).inPrivate;
-            // The other half is for what the estimate misses.
+        // The other half is for what the estimate misses.
+        if (treatment.hidesArraySizes)
             signature.groupPrivateLimit = threadStackBytes() / 2;
-        }
     }
-}
-
-bool needsProbe(const ArgumentInfo& argument) {
-    return (argument.isPointer() || argument.kind == ArgumentKind::Value) &&
-           argument.type.kind == Type::Kind::Unknown && argument.type.name != "void";
 }
 
 } // namespace
@@ -109,10 +97,9 @@ protocol::Compiled ProgramCache::compileAsAsked(const protocol::Compile& request
     if (worked) {
         CompiledProgram program{request.source, request.options, build(request)};
         for (const QString& name : program.runtime.program().kernelNames())
-            program.signatures << signatureOf(
+            program.reported << signatureOf(
                 program.kernels.try_emplace(name, program.runtime, name).first->second, m_runtime.device());
         describeGroups(program, m_treatment);
-        resolveTypes(program);
         m_programs.push_front(std::move(program));
         if (m_programs.size() > programsKept)
             m_programs.pop_back();
@@ -123,11 +110,12 @@ protocol::Compiled ProgramCache::compileAsAsked(const protocol::Compile& request
     CompiledProgram& program = current();
     // This compiles every kernel, which does not pay for a few out of many.
     if (m_treatment.compilesLate && !program.hasMachineCode &&
-        3 * request.launched >= program.signatures.size() && request.launched > 0) {
+        3 * request.launched >= program.reported.size() && request.launched > 0) {
         program.runtime.program().handle().getInfo<CL_PROGRAM_BINARY_SIZES>();
         program.hasMachineCode = worked = true;
     }
-    protocol::Compiled reply{program.runtime.program().diagnostics(), program.signatures};
+    protocol::Compiled reply{program.runtime.program().diagnostics(), program.reported};
+    reply.macros = m_macros.definedAmong(request.macros, request.options);
     if (request.wantsBinary) {
         const auto binary = program.runtime.program().handle().getInfo<CL_PROGRAM_BINARIES>().at(0);
         reply.binary = QByteArray(reinterpret_cast<const char*>(binary.data()), qsizetype(binary.size()));
@@ -141,29 +129,6 @@ CompiledProgram& ProgramCache::current() {
     if (m_programs.empty())
         refuse("Nothing has been built.");
     return m_programs.front();
-}
-
-void ProgramCache::resolveTypes(CompiledProgram& program) {
-    QList<Type*> unknown;
-    for (KernelSignature& signature : program.signatures)
-        for (ArgumentInfo& argument : signature.arguments)
-            if (needsProbe(argument))
-                unknown << &argument.type;
-    if (unknown.isEmpty())
-        return;
-
-    const Declarations declarations(program.source);
-    if (const QString key = program.options + '\n' + declarations.fingerprint();
-        std::exchange(m_typesKey, key) != key)
-        m_types.clear();
-    QStringList names;
-    for (const Type* type : unknown)
-        if (!m_types.contains(type->name) && !names.contains(type->name))
-            names << type->name;
-    if (!names.isEmpty())
-        m_types.insert(probeTypes(m_runtime, program.source, program.options, declarations, names));
-    for (Type* type : unknown)
-        *type = m_types[type->name];
 }
 
 } // namespace kernelscope

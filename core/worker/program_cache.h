@@ -3,6 +3,7 @@
 #include "core/compute/kernel.h"
 #include "core/compute/quirks.h"
 #include "core/protocol/messages.h"
+#include "core/worker/macro_probe.h"
 
 #include <list>
 #include <map>
@@ -14,6 +15,9 @@ struct CompiledProgram {
     QString options;
     Runtime runtime;
     std::map<QString, Kernel> kernels;
+    /// What the driver tells of the kernels.
+    QList<KernelSignature> reported;
+    /// The same with what their source adds, as the latest Prepare brought them.
     QList<KernelSignature> signatures;
     bool hasMachineCode = false;
 };
@@ -32,14 +36,11 @@ public:
 private:
     Runtime build(const protocol::Compile& request) const;
     protocol::Compiled compileAsAsked(const protocol::Compile& request);
-    void resolveTypes(CompiledProgram& program);
 
     Runtime m_runtime;
     quirks::Treatment m_treatment;
     std::list<CompiledProgram> m_programs;
-    /// Probed types, and the declarations and options that they hold for.
-    QMap<QString, Type> m_types;
-    QString m_typesKey;
+    MacroProbe m_macros{m_runtime};
 };
 
 } // namespace kernelscope

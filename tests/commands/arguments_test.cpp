@@ -80,8 +80,7 @@ kernel void k(global Outer* all, Outer one) {
         const CommandRun asked = run(source, "--global 1");
         VERIFY_STATUS(asked, 2);
         VERIFY_CONTAINS(asked.err, "--type out=");
-        VERIFY_CONTAINS(run(source, "--global 1 --type out=int --type pair=int").err,
-                        "Pair has 8 bytes, and int has 4");
+        VERIFY_CONTAINS(run(source, "--global 1 --type out=int --set pair.b=5").out, "1 int  5\n");
         VERIFY_CONTAINS(run(source, "--global 1 --type out=int --type pair=int2 --set pair=3,4").out,
                         "1 int  4\n");
     }

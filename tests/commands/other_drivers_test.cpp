@@ -119,7 +119,7 @@ private slots:
         }
     }
 
-    void aStructWithoutALayoutCostsTheOthersNoBuilds() {
+    void layoutsCostNoBuilds() {
         QString source = "typedef struct {\nint a;\n#if 0\nint hidden;\n#endif\n} Odd;\nstruct Opaque;\n";
         QString arguments = "global Odd* odd, global struct Opaque* opaque";
         for (int i = 0; i < 6; ++i) {
@@ -133,12 +133,12 @@ private slots:
         VERIFY_STATUS(built, 0);
         QCOMPARE(built.json["kernels"][0]["args"][0]["bytes"], 4);
         QCOMPARE(built.json["kernels"][0]["args"][7]["bytes"], 24);
-        // PoCL keeps one such file for each program that it has built: here the user's, and one probe.
+        // PoCL keeps one such file for each program that it has built.
         int programs = 0;
         for (QDirIterator files(cache.folder(), {"program.bc"}, QDir::Files, QDirIterator::Subdirectories);
              files.hasNext(); files.next())
             ++programs;
-        QCOMPARE(programs, 2);
+        QCOMPARE(programs, 1);
     }
 
     void aDriverThatCannotBeLoadedHasTheLoadersReason() {

@@ -6,11 +6,12 @@
 #include "core/analysis/report/html_report.h"
 #include "core/analysis/report/results_file.h"
 #include "core/compute/build_log.h"
+#include "core/language/device_macros.h"
+#include "core/language/words.h"
 #include "core/model/files/csv.h"
 #include "core/model/files/npy.h"
 #include "core/model/job_file.h"
-#include "core/model/source/declarations.h"
-#include "core/model/source/tokens.h"
+#include "core/model/source/program_text.h"
 #include "core/model/whole_file.h"
 #include "core/protocol/messages.h"
 
@@ -91,8 +92,10 @@ void compiledCode(const QByteArray& bytes) {
 void source(const QByteArray& bytes) {
     const QString text = decodeText(bytes);
     promise(withoutComments(text).size() == text.size(), "Columns stay where they are.");
-    Declarations(text).outlineOf("Body");
-    functionBody(tokensOf(text), "k");
+    for (const Directive& directive : directivesOf(text))
+        promise(directive.line > 0 && directive.column > 0, "A directive has a place.");
+    for (const QString& name : macrosToProbe({text}))
+        promise(wordsOf(name) == QStringList(name), "Only single words reach the driver's probe.");
 }
 
 void message(const QByteArray& bytes) {

@@ -22,11 +22,12 @@ class LayersTest : public QObject {
             {"core/compute", {"core/stream"}},
             {"core/model", {"core/stream"}},
             {"core/model/files", model},
-            {"core/language", model},
+            {"core/language", model + QStringList{"core/platform", "core/protocol"}},
             {"core/platform", {"core/stream"}},
             {"core/protocol", model},
             {"core/worker", model + QStringList{"core/compute", "core/platform", "core/protocol"}},
-            {"core/engine", model + QStringList{"core/model/files", "core/platform", "core/protocol"}},
+            {"core/engine",
+             model + QStringList{"core/model/files", "core/language", "core/platform", "core/protocol"}},
             {"core/analysis", analysis},
             {"ui/workbench", workbench},
             {"ui/widgets", widgets},
@@ -34,7 +35,7 @@ class LayersTest : public QObject {
             {"ui/panes", widgets + QStringList{"ui/widgets", "ui/viewers"}},
             {"ui/shell", widgets + QStringList{"ui/widgets", "ui/viewers", "ui/panes"}},
             {"app/commands", workbench},
-            {"app", {"app/commands", "ui/shell", "core/worker"}},
+            {"app", {"app/commands", "ui/shell", "core/worker", "core/language"}},
         };
     }
 

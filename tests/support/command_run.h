@@ -24,7 +24,8 @@ struct CommandRun {
 
 /// Runs the real program in `scratch`, with no display. `line` is split as a shell would split it.
 inline CommandRun runProgram(const Scratch& scratch, const QString& line,
-                             const QMap<QString, QString>& variables = {}) {
+                             const QMap<QString, QString>& variables = {},
+                             const QString& program = programPath()) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         environment.remove(name);
@@ -33,7 +34,7 @@ inline CommandRun runProgram(const Scratch& scratch, const QString& line,
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(scratch.folder());
-    process.start(programPath(), QProcess::splitCommand(line));
+    process.start(program, QProcess::splitCommand(line));
     process.waitForFinished(-1);
     const QByteArray out = process.readAllStandardOutput();
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, QString::fromUtf8(out),

@@ -24,7 +24,7 @@ RunRequest JobSnapshot::forDevice(TaskContext& context) const {
     const Built built = context.build(request);
     if (built.kernels.isEmpty())
         refuse("There is no kernel. Begin a function with 'kernel void'.");
-    request.job = BareFile(built.kernels, built.source, Document::bareInputs).updatedJob(request.job);
+    request.job = BareFile(built.kernels, Document::bareInputs).updatedJob(request.job);
     return request;
 }
 

@@ -1,8 +1,9 @@
 #include "core/analysis/tune/sweep.h"
 
+#include "core/language/source_reader.h"
+#include "core/language/words.h"
 #include "core/model/defines.h"
 #include "core/model/source/program_text.h"
-#include "core/model/source/tokens.h"
 #include "core/model/wording.h"
 #include "core/stream/error.h"
 
@@ -63,8 +64,16 @@ void growLocalArguments(Step& launch, const QList<Expression>& oldLocal, Job& jo
     }
 }
 
-QRegularExpression wholeWord(const QString& name) {
-    return QRegularExpression("\\b" + name + "\\b");
+/// The source may not build until `undefined` have values, so they stand for themselves.
+QStringList argumentNames(const ProgramText& program, const QStringList& undefined) {
+    SourceInput source{program.text(), program.options()};
+    for (const QString& name : undefined)
+        source.options += QString(" -D%1=%1").arg(name);
+    QStringList names;
+    for (const KernelSignature& kernel : SourceReader().describe(source, [] {}).kernels)
+        for (const ArgumentInfo& argument : kernel.arguments)
+            names << argument.name;
+    return names;
 }
 
 } // namespace
@@ -173,11 +182,17 @@ void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
 }
 
 void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved) {
-    const QString source = withoutComments(ProgramText(job, unsaved).text());
+    const ProgramText program(job, unsaved);
+    const QStringList words = wordsOf(program.text());
+    QStringList missing;
+    for (const SweepAxis& axis : sweep)
+        if (!job.param(axis.name) && !localAxisNames().contains(axis.name) && words.contains(axis.name))
+            missing << axis.name;
+    if (missing.isEmpty())
+        return;
+    const QStringList arguments = argumentNames(program, missing);
     for (const SweepAxis& axis : sweep) {
-        const QRegularExpression argument(R"(kernel\b[^{;]*(\w\s|\*)\s*)" + axis.name + R"(\s*[,)])");
-        if (!job.param(axis.name) && !localAxisNames().contains(axis.name) &&
-            source.contains(wholeWord(axis.name)) && !source.contains(argument))
+        if (missing.contains(axis.name) && !arguments.contains(axis.name))
             job.params.append({.name = axis.name,
                                .value = valueFromText(axis.values[0]),
                                .define = true,
@@ -186,26 +201,22 @@ void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString
 }
 
 QList<Diagnostic> overriddenDefines(const RunRequest& request, const Sweep& sweep) {
-    static const QRegularExpression directive(R"(^\s*#\s*(\w+)\s*(\w*))");
     const ProgramText program(request.job, request.unsaved);
-    const QStringList lines = withoutComments(program.text()).split('\n');
-    QStringList conditions;
+    QList<QStringList> conditions;
     QList<Diagnostic> warnings;
-    for (int line = 0; line < lines.size(); ++line) {
-        const QRegularExpressionMatch match = directive.match(lines[line]);
-        const QString word = match.captured(1);
-        const QString name = match.captured(2);
+    for (const auto& [line, column, word, operands] : directivesOf(program.text())) {
+        const QString name = operands.value(0);
         if (word.startsWith("if"))
-            conditions << lines[line];
+            conditions << operands;
         else if (word == "endif" && !conditions.isEmpty())
             conditions.removeLast();
         const Param* param = word == "define" ? request.job.param(name) : nullptr;
         if (!param || !param->define || std::ranges::count(sweep, name, &SweepAxis::name) == 0 ||
-            conditions.join(' ').contains(wholeWord(name)))
+            std::ranges::any_of(conditions, [&](const QStringList& tested) { return tested.contains(name); }))
             continue;
         warnings << program.located(
-            {.line = line + 1,
-             .column = int(match.capturedStart(2)) + 1,
+            {.line = line,
+             .column = column,
              .severity = Severity::Warning,
              .message = QString("The source defines %1 itself, so sweeping it measures nothing.").arg(name),
              .hint = QString("Put the line between #ifndef %1 and #endif.").arg(name)});

@@ -2,25 +2,21 @@
 
 #include "core/model/inference.h"
 #include "core/model/plan/launch_plan.h"
-#include "core/model/source/argument_use.h"
-#include "core/model/source/tokens.h"
 
 namespace kernelscope {
 
 Job withVariedInputs(const RunRequest& request, const Built& built) {
     Job job = request.job;
-    const QStringList tokens = tokensOf(built.source);
     QSet<QString> used;
     int varied = 0;
     for (const Step* step : request.job.allSteps()) {
         if (step->kind != Step::Kind::Launch)
             continue;
-        const QStringList body = functionBody(tokens, step->kernel);
         for (const ArgumentInfo& argument : kernelOf(*step, built.kernels).arguments) {
             if (argument.takesBuffer()) {
                 BufferSpec& buffer = *job.buffer(bufferFor(argument, *step, request.job).name);
                 if (!used.contains(buffer.name) && buffer.fill.isNull() && buffer.file.isEmpty() &&
-                    useOf(argument, body) == ArgumentUse::Reads)
+                    argument.use == ArgumentUse::Reads)
                     buffer.fill = sampleFill(argument, buffer.type);
                 used << buffer.name;
             } else if (argument.kind == ArgumentKind::Value && argument.type.kind == Type::Kind::Numeric &&

@@ -18,22 +18,32 @@ qint64 strideOf(const Shape& buffer, const Shape& global, qint64 unit) {
     return padding > 0 && padding < std::max({unit, qint64(8), extent / 8}) ? count / buffer.last() : 0;
 }
 
+/// Why the kernel may compute something else in a piece than in the whole launch; empty if it cannot.
+QString whyPiecesDiffer(const KernelFacts& facts, qsizetype splitDimension, bool localIsGiven) {
+    if (!facts.whyUnread.isEmpty())
+        return "not all of its code could be read. " + facts.whyUnread.chopped(1);
+    for (const auto& [function, dimension, ofLaunch, ofGroups] : facts.rangeQueries) {
+        const bool seesCut = ofLaunch && (dimension < 0 || dimension == splitDimension);
+        // The driver may choose other groups for a piece, in every dimension.
+        const bool seesGroups = ofGroups && !localIsGiven;
+        if (seesCut || seesGroups)
+            return QString(
+                       "it calls %1, which would answer otherwise in a piece than in the whole launch. %2")
+                .arg(function, seesCut ? "Use get_global_id, and pass sizes as arguments"
+                                       : "Give the launch a local size");
+    }
+    return {};
+}
+
 } // namespace
 
 std::optional<SplitLayout> SplitLayout::of(const QList<LaunchPlan>& plans, const BufferLayouts& buffers,
-                                           const QList<RangeQuery>& queries, QString& whyNot) {
+                                           const QList<KernelFacts>& facts, QString& whyNot) {
     const LaunchPlan& lead = plans.first();
-    for (const auto& [function, dimension] : queries) {
-        const bool isOfGroup = function.startsWith("get_local");
-        const bool localIsGiven = std::ranges::none_of(plans, &Shape::isEmpty, &LaunchPlan::local);
-        if (isOfGroup ? !localIsGiven : dimension < 0 || dimension == lead.global.size() - 1) {
-            whyNot =
-                QString("it calls %1, which would answer otherwise in a piece than in the whole launch. %2")
-                    .arg(function, isOfGroup ? "Give the launch a local size"
-                                             : "Use get_global_id, and pass sizes as arguments");
+    const bool localIsGiven = std::ranges::none_of(plans, &Shape::isEmpty, &LaunchPlan::local);
+    for (const KernelFacts& each : facts)
+        if (whyNot = whyPiecesDiffer(each, lead.global.size() - 1, localIsGiven); !whyNot.isEmpty())
             return std::nullopt;
-        }
-    }
     SplitLayout layout{.extent = lead.global.last()};
     for (const LaunchPlan& plan : plans) {
         if (plan.global.last() != layout.extent) {

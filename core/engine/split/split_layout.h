@@ -2,7 +2,6 @@
 
 #include "core/engine/split/scheduler.h"
 #include "core/model/plan/launch_plan.h"
-#include "core/model/source/range_queries.h"
 #include "core/protocol/messages.h"
 
 namespace kernelscope {
@@ -12,9 +11,9 @@ using BufferLayouts = QMap<QString, protocol::BufferLayout>;
 /// How a split launch is cut along its last dimension, and which elements each piece should write: its
 /// slice.
 struct SplitLayout {
-    /// From each device's plan of the launch. Nothing, with the reason in `whyNot`, where it cannot be cut.
+    /// From each device's plan and kernel. Nothing, with the reason in `whyNot`, where it cannot be cut.
     static std::optional<SplitLayout> of(const QList<LaunchPlan>& plans, const BufferLayouts& buffers,
-                                         const QList<RangeQuery>& queries, QString& whyNot);
+                                         const QList<KernelFacts>& facts, QString& whyNot);
 
     qint64 units() const { return (extent + unit - 1) / unit; }
     /// From units to indices of the last dimension.

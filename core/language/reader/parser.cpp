@@ -342,27 +342,25 @@ private:
     std::vector<std::pair<Node*, qsizetype>> m_references;
 };
 
-void throwFirstError(CXTranslationUnit unit, const SyntaxTree& tree) {
+void listErrors(CXTranslationUnit unit, SyntaxTree& tree) {
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit); ++i) {
         const std::unique_ptr<void, void (*)(CXDiagnostic)> message(clang_getDiagnostic(unit, i),
                                                                     clang_disposeDiagnostic);
         if (clang_getDiagnosticSeverity(message.get()) >= CXDiagnostic_Error)
-            throw protocol::Unreadable{
-                takeString(clang_getDiagnosticSpelling(message.get())),
-                tree.placeOf(offsetOf(clang_getDiagnosticLocation(message.get()))).first};
+            tree.errors.append({offsetOf(clang_getDiagnosticLocation(message.get())),
+                                takeString(clang_getDiagnosticSpelling(message.get()))});
     }
 }
 
-} // namespace
-
-SyntaxTree parse(const SourceInput& source) {
+SyntaxTree parse(const SourceInput& source, bool despiteErrors) {
     SyntaxTree tree;
     static_cast<Preprocessed&>(tree) = preprocess(source);
     // Drivers with an older clang accept what these make errors of.
     const QStringList lenient{"-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-pointer-types"};
     QList<QByteArray> words;
     std::vector<const char*> arguments;
-    for (const QString& word : tree.arguments + lenient + QStringList{"-isystem", clangFiles().headers})
+    for (const QString& word :
+         tree.arguments + lenient + QStringList{"-ferror-limit=0", "-isystem", clangFiles().headers})
         arguments.push_back(words.emplace_back(word.toUtf8()).constData());
 
     static const CXIndex index = clang_createIndex(0, 0);
@@ -373,9 +371,21 @@ SyntaxTree parse(const SourceInput& source) {
         clang_disposeTranslationUnit);
     if (!unit)
         throw protocol::Unreadable{"clang gave up."};
-    throwFirstError(unit.get(), tree);
+    listErrors(unit.get(), tree);
+    if (!despiteErrors && !tree.errors.isEmpty())
+        throw protocol::Unreadable{tree.errors[0].message, tree.placeOf(tree.errors[0].offset).first};
     TreeBuilder(tree).build(unit.get());
     return tree;
+}
+
+} // namespace
+
+SyntaxTree parse(const SourceInput& source) {
+    return parse(source, false);
+}
+
+SyntaxTree parseDespiteErrors(const SourceInput& source) {
+    return parse(source, true);
 }
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #include "core/language/reader/preprocessor.h"
 
+#include "core/language/build_options.h"
 #include "core/language/reader/clang_files.h"
 #include "core/protocol/reader_messages.h"
 
@@ -11,7 +12,7 @@ namespace kernelscope {
 
 namespace {
 
-/// The names that the language defines as macros on every device.
+/// The names that the language defines as macros.
 const QSet<QString>& languageMacros() {
     static const QSet<QString> names = [] {
         QFile header(clangFiles().headers + "/opencl-c-base.h");
@@ -27,9 +28,18 @@ const QSet<QString>& languageMacros() {
     return names;
 }
 
+/// The constants of half and double are defined only where the device has the type.
+bool isDefinedFor(const SourceInput& source, const QString& name) {
+    if (name.startsWith("HALF_") || (name.startsWith("M_") && name.endsWith("_H")))
+        return source.macros.contains("cl_khr_fp16");
+    if (name.startsWith("DBL_") || (name.startsWith("M_") && !name.endsWith("_F")))
+        return source.macros.contains("cl_khr_fp64");
+    return true;
+}
+
 /// Defines the language's macros as themselves, so that #ifndef M_PI goes the way that it goes on a device.
 /// The integer limits get their values, since #if can compare those.
-QByteArray languagePrelude() {
+QByteArray languagePrelude(const SourceInput& source) {
     static const QMap<QString, QString> limits{{"CHAR_BIT", "8"},
                                                {"CHAR_MAX", "127"},
                                                {"UCHAR_MAX", "255"},
@@ -43,24 +53,9 @@ QByteArray languagePrelude() {
                                                {"DBL_MANT_DIG", "53"}};
     QString text;
     for (const QString& name : languageMacros())
-        text += QString("#ifndef %1\n#define %1 %2\n#endif\n").arg(name, limits.value(name, name));
+        if (isDefinedFor(source, name))
+            text += QString("#ifndef %1\n#define %1 %2\n#endif\n").arg(name, limits.value(name, name));
     return text.toUtf8();
-}
-
-/// Only options that bear on the language are passed on: others could make clang load a plugin or write a
-/// file.
-void sortOptions(const QString& options, QStringList& defines, QStringList& language) {
-    const QStringList words = QProcess::splitCommand(options);
-    for (qsizetype i = 0; i < words.size(); ++i) {
-        if (words[i] == "-D" || words[i] == "-U") {
-            defines << words[i] + words.value(i + 1);
-            ++i;
-        } else if (words[i].startsWith("-D") || words[i].startsWith("-U")) {
-            defines << words[i];
-        } else if (words[i].startsWith("-cl-")) {
-            language << words[i];
-        }
-    }
 }
 
 QStringList targetArguments(const SourceInput& source, const QStringList& language) {
@@ -111,17 +106,18 @@ std::pair<int, int> Preprocessed::placeOf(qsizetype offset) const {
 
 Preprocessed preprocess(const SourceInput& source) {
     Preprocessed result;
-    QStringList defines;
-    sortOptions(source.options, defines, result.languageOptions);
+    const LanguageOptions options(source.options);
+    result.languageOptions = options.flags;
     result.arguments = targetArguments(source, result.languageOptions);
 
-    static const QByteArray ofLanguage = languagePrelude();
-    QByteArray prelude = ofLanguage;
+    // clang always defines these three, and a driver need not.
+    QByteArray prelude =
+        languagePrelude(source) + "#undef __ENDIAN_LITTLE__\n#undef CL_VERSION_2_0\n#undef CL_VERSION_3_0\n";
     for (const auto [name, value] : source.macros.asKeyValueRange())
         prelude += QString("#undef %1\n#define %1 %2\n").arg(name, value).toUtf8();
     // clang's target claims every extension, so all are switched off here and come from the device's macros.
     const QByteArray output =
-        runPreprocessor(result.arguments + defines + QStringList{"-Xclang", "-cl-ext=-all"},
+        runPreprocessor(result.arguments + options.defines + QStringList{"-Xclang", "-cl-ext=-all"},
                         prelude + "#line 1\n" + source.text.toUtf8());
     int line = 0;
     for (const QByteArray& text : output.split('\n')) {

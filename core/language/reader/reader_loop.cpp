@@ -1,5 +1,6 @@
 #include "core/language/reader/reader_loop.h"
 
+#include "core/language/reader/describe.h"
 #include "core/language/reader/parser.h"
 #include "core/language/watching/instrument.h"
 #include "core/model/run_event.h"
@@ -11,8 +12,11 @@ protocol::ReaderReply answerRequest(const protocol::ReaderRequest& request) {
     using namespace protocol;
     try {
         return std::visit(Overloaded{[](const Instrument& wanted) -> ReaderReply {
-                              return instrument(parse(wanted.source), wanted.settings);
-                          }},
+                                         return instrument(parse(wanted.source), wanted.settings);
+                                     },
+                                     [](const Describe& wanted) -> ReaderReply {
+                                         return describe(parseDespiteErrors(wanted.source));
+                                     }},
                           request);
     } catch (const Unreadable& reason) {
         return reason;

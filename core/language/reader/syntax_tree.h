@@ -128,6 +128,11 @@ struct SyntaxTree : Preprocessed {
         qsizetype end = 0;
     };
 
+    struct Error {
+        qsizetype offset = 0;
+        QString message;
+    };
+
     SyntaxTree() = default;
     SyntaxTree(SyntaxTree&&) = default;
 
@@ -146,6 +151,7 @@ struct SyntaxTree : Preprocessed {
     /// Functions and program-scope variables, in order.
     QList<const Node*> declarations;
     QList<Token> tokens;
+    QList<Error> errors;
     std::deque<Node> nodes;
     std::deque<CType> types;
 };

@@ -12,6 +12,7 @@ namespace {
 struct BufferUse {
     QString kernel;
     ArgumentInfo argument;
+    QString whyUnread;
 };
 
 using BufferUses = QMap<QString, QList<BufferUse>>;
@@ -19,10 +20,13 @@ using BufferUses = QMap<QString, QList<BufferUse>>;
 BufferUses bufferUses(const Job& job, const QList<KernelSignature>& kernels) {
     BufferUses uses;
     for (const Step* step : job.allSteps())
-        if (step->kind == Step::Kind::Launch)
-            for (const ArgumentInfo& argument : kernelOf(*step, kernels).arguments)
+        if (step->kind == Step::Kind::Launch) {
+            const KernelSignature& kernel = kernelOf(*step, kernels);
+            for (const ArgumentInfo& argument : kernel.arguments)
                 if (argument.takesBuffer())
-                    uses[bufferFor(argument, *step, job).name].append({step->kernel, argument});
+                    uses[bufferFor(argument, *step, job).name].append(
+                        {kernel.name, argument, kernel.facts.whyUnread});
+        }
     // Swapped buffers stand in for each other.
     for (const Step* step : job.allSteps()) {
         if (step->kind == Step::Kind::Swap) {
@@ -44,8 +48,10 @@ Type elementType(const BufferSpec& spec, const QList<BufferUse>& uses,
     if (spec.file.isEmpty())
         refuse(QString(
                    "The type of buffer '%1' cannot be worked out%2. Name one, such as float (--type %1=float "
-                   "on the command line).")
-                   .arg(spec.name, uses.isEmpty() ? QString() : " from " + uses[0].argument.type.name));
+                   "on the command line). %3")
+                   .arg(spec.name, uses.isEmpty() ? QString() : " from " + uses[0].argument.type.name,
+                        uses.value(0).whyUnread)
+                   .trimmed());
     return {};
 }
 

@@ -51,8 +51,9 @@ Type typeFor(const ArgumentInfo& argument, const Param* param, const KernelSigna
     if (!param || param->type.isEmpty())
         refuse(
             QString("%1: the layout of %2 cannot be worked out. Give its parameter a type of the same size, "
-                    "such as float4 (--type on the command line).")
-                .arg(place, argument.type.name));
+                    "such as float4 (--type on the command line). %3")
+                .arg(place, argument.type.name, kernel.facts.whyUnread)
+                .trimmed());
     Type type = namedType(param->type, {kernel}, place);
     if (argument.type.bytes > 0 && type.bytes != argument.type.bytes)
         refuse(QString("%1: %2 has %3, and %4 has %5.")

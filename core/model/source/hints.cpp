@@ -1,7 +1,5 @@
 #include "core/model/source/hints.h"
 
-#include "core/model/source/tokens.h"
-
 #include <QRegularExpression>
 
 namespace kernelscope {
@@ -70,57 +68,21 @@ QString hintFor(const QString& message) {
     return {};
 }
 
-/// How a program's text mentions a function.
-struct Mentions {
-    bool declared = false;
-    /// The first call or, failing that, the first macro that names it.
-    qsizetype use = -1;
-};
-
-Mentions mentionsOf(const QString& function, const QString& code) {
-    // A word before the name is the type of a declaration, unless it starts a statement.
-    const QRegularExpression pattern(
-        QString(R"([{}]|#(?:[^\n\\]++|\\\n?)*+|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|)"
-                R"((?<type>\b(?!(?:return|else|do)\b)\w++\s++)?\b(?<name>%1)\s*\()")
-            .arg(function));
-    const QRegularExpression word("\\b" + function + "\\b");
-    Mentions mentions;
-    qsizetype inMacro = -1;
-    int depth = 0;
-    for (const auto& match : pattern.globalMatch(code)) {
-        const QString text = match.captured();
-        depth += int(text == "{") - int(text == "}");
-        if (text.startsWith('#') && inMacro < 0 && text.contains(word))
-            inMacro = match.capturedStart() + text.indexOf(word);
-        else if (match.hasCaptured("name") && (depth == 0 || match.hasCaptured("type")))
-            mentions.declared = true;
-        else if (match.hasCaptured("name") && mentions.use < 0)
-            mentions.use = match.capturedStart("name");
-    }
-    if (mentions.use < 0)
-        mentions.use = inMacro;
-    return mentions;
+QString missingFunction(const Diagnostic& error) {
+    static const QRegularExpression missing(R"(^function '(\w+)' is used but never defined)");
+    return error.line > 0 ? QString() : missing.match(error.message).captured(1);
 }
 
 /// No driver gives a link error a line, so it is put where the function is called.
-void placeLinkError(Diagnostic& error, const QList<Diagnostic>& all, const ProgramText& program) {
-    static const QRegularExpression missing(R"(^function '(\w+)' is used but never defined)");
-    const QString function = missing.match(error.message).captured(1);
-    if (function.isEmpty() || error.line > 0)
+void placeLinkError(Diagnostic& error, const ProgramText& program, const ExternalCalls& calls) {
+    const QString function = missingFunction(error);
+    if (function.isEmpty() || !calls.contains(function))
         return;
-    const QString code = withoutComments(program.text());
-    const auto [declared, use] = mentionsOf(function, code);
-    if (use < 0)
-        return;
-    const qsizetype lineStart = code.lastIndexOf('\n', use) + 1;
-    error.line = int(code.first(use).count('\n')) + 1;
-    error.column = int(program.text().sliced(lineStart, use - lineStart).toUtf8().size()) + 1;
-
-    const bool assumed = std::ranges::any_of(all, [&](const Diagnostic& other) {
-        return other.message.contains("implicit declaration of function '" + function + '\'');
-    });
-    // The compiler knew a name that the source never declares, so it is one of the language's own.
-    if (!declared && !assumed) {
+    error.line = calls[function].line;
+    // The line lacks the name where a macro makes the call.
+    const QString line = program.line(error.line);
+    error.column = int(line.first(std::max<qsizetype>(0, line.indexOf(function))).toUtf8().size()) + 1;
+    if (calls[function].isBuiltIn) {
         error.message = QString("this device lacks the built-in function '%1'").arg(function);
         error.hint = "Choose a device that has it, or compute the same without it.";
     }
@@ -128,10 +90,15 @@ void placeLinkError(Diagnostic& error, const QList<Diagnostic>& all, const Progr
 
 } // namespace
 
-QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramText& program) {
+bool isLinkError(const Diagnostic& diagnostic) {
+    return !missingFunction(diagnostic).isEmpty();
+}
+
+QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramText& program,
+                            const ExternalCalls& calls) {
     QList<Diagnostic> all;
     for (Diagnostic diagnostic : diagnostics) {
-        placeLinkError(diagnostic, diagnostics, program);
+        placeLinkError(diagnostic, program, calls);
         if (diagnostic.hint.isEmpty())
             diagnostic.hint = hintFor(diagnostic.message);
         if (diagnostic.severity == Severity::Error && diagnostic.file.isEmpty())

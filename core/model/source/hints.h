@@ -1,10 +1,15 @@
 #pragma once
 
+#include "core/model/source/program_description.h"
 #include "core/model/source/program_text.h"
 
 namespace kernelscope {
 
 /// A compiler's diagnostics at the user's places, with a hint where the cause is a common one.
-QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramText& program);
+QList<Diagnostic> explained(const QList<Diagnostic>& diagnostics, const ProgramText& program,
+                            const ExternalCalls& calls = {});
+
+/// Whether it names a missing function and has no line, which explained() can take from `calls`.
+bool isLinkError(const Diagnostic& diagnostic);
 
 } // namespace kernelscope

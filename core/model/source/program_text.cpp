@@ -1,7 +1,6 @@
 #include "core/model/source/program_text.h"
 
 #include "core/model/input_limits.h"
-#include "core/model/source/tokens.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
@@ -9,6 +8,32 @@
 #include <QRegularExpression>
 
 namespace kernelscope {
+
+QString withoutComments(const QString& source) {
+    QString code = source;
+    const auto endOf = [&](QStringView mark, qsizetype from) {
+        const qsizetype at = source.indexOf(mark, from);
+        return at < 0 ? source.size() : at + mark.size();
+    };
+    for (qsizetype i = 0; i < source.size();) {
+        const QChar first = source[i];
+        const QChar second = i + 1 < source.size() ? source[i + 1] : QChar();
+        if (first == '/' && (second == '/' || second == '*')) {
+            for (const qsizetype end = endOf(second == '/' ? u"\n" : u"*/", i + 2); i < end; ++i)
+                if (source[i] != '\n')
+                    code[i] = ' ';
+        } else if (first == '"' || first == '\'') {
+            // No comment starts inside a literal. A quote that its line does not close starts none.
+            qsizetype end = i + 1;
+            while (end < source.size() && source[end] != first && source[end] != '\n')
+                end += source[end] == '\\' ? 2 : 1;
+            i = end < source.size() && source[end] == first ? end + 1 : i + 1;
+        } else {
+            ++i;
+        }
+    }
+    return code;
+}
 
 ProgramText::ProgramText(const Job& job, QMap<QString, QString> unsaved) : m_unsaved(std::move(unsaved)) {
     readOptions(job);

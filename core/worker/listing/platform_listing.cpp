@@ -76,6 +76,7 @@ void tryContext(cl_device_id device, DeviceInfo& info) {
     cl::Context context;
     try {
         context = cl::Context(cl::Device(device, true));
+        info.defaultLanguageVersion = quirks::defaultLanguageVersion(cl::Device(device, true));
         if (info.property("CL_DEVICE_IMAGE_SUPPORT").toBool())
             info.imageFormats = imageFormatsOf(context);
     } catch (const cl::Error& error) {

@@ -1,6 +1,6 @@
 #include "ui/panes/editor/completion.h"
 
-#include "core/model/source/tokens.h"
+#include "core/language/words.h"
 #include "ui/panes/editor/built_ins.h"
 
 #include <Qsci/qscilexercpp.h>
@@ -24,7 +24,7 @@ void Completion::updateAutoCompletionList(const QStringList& context, QStringLis
     if (typed.isEmpty() || typed[0].isDigit() || prose.contains(style))
         return;
 
-    const QStringList own = editor->length() < longestSearched ? tokensOf(editor->text()) : QStringList();
+    const QStringList own = editor->length() < longestSearched ? wordsOf(editor->text()) : QStringList();
     QStringList words = typeWords() + languageWords();
     // A finished word needs no list, which would also take the next Enter for itself.
     if (words.contains(typed) || own.count(typed) > 1)

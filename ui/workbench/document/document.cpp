@@ -223,12 +223,11 @@ void Document::setKernels(const QList<KernelSignature>& kernels, const QString& 
 Job Document::inferred(Job job, const QString& kernel) const {
     job.folder = QFileInfo(path()).path();
     job.sources = {QFileInfo(path()).fileName()};
-    return BareFile(m_kernels, m_builtSource, bareInputs).updatedJob(job, kernel);
+    return BareFile(m_kernels, bareInputs).updatedJob(job, kernel);
 }
 
 QList<Assumption> Document::assumptions() const {
-    return isInferred() ? BareFile(m_kernels, m_builtSource, bareInputs).assumptions(m_job)
-                        : QList<Assumption>();
+    return isInferred() ? BareFile(m_kernels, bareInputs).assumptions(m_job) : QList<Assumption>();
 }
 
 } // namespace kernelscope

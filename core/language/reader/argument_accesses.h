@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/language/reader/syntax_tree.h"
+
+namespace kernelscope {
+
+/// What a kernel and its helpers may do with the memory behind one argument.
+struct Accesses {
+    bool reads = false;
+    bool assigns = false;
+    /// Adds to elements, with += and the like or with atomics.
+    bool accumulates = false;
+    /// The pointer is stored in memory or turned into an integer. Accesses through what is made of those are
+    /// counted, but no longer with certainty.
+    bool escapes = false;
+    /// The first of read_imagei, write_imageui and their kin that it is passed to.
+    QString integerImageCall;
+
+    bool writes() const { return assigns || accumulates; }
+};
+
+/// One for each parameter. The order of statements is ignored: a variable is taken to hold every pointer that
+/// it is ever given.
+QList<Accesses> accessesOf(const Node& kernel);
+
+} // namespace kernelscope

@@ -1,0 +1,184 @@
+#include "core/language/reader/describe.h"
+
+#include "core/language/reader/argument_accesses.h"
+#include "core/language/reader/type_layout.h"
+
+#include <QHash>
+
+namespace kernelscope {
+namespace {
+
+using Kind = Node::Kind;
+
+ArgumentKind kindOf(const CType& type) {
+    switch (type.kind) {
+    case CType::Kind::Pointer:
+        // An array keeps the address space of its elements on itself.
+        return type.element->space == AddressSpace::Local      ? ArgumentKind::Local
+               : type.element->space == AddressSpace::Constant ? ArgumentKind::Constant
+                                                               : ArgumentKind::Global;
+    case CType::Kind::Image:
+        return type.count == 2   ? ArgumentKind::Image2D
+               : type.count == 3 ? ArgumentKind::Image3D
+                                 : ArgumentKind::Unsupported;
+    case CType::Kind::Sampler: return ArgumentKind::Sampler;
+    case CType::Kind::Other: return ArgumentKind::Unsupported;
+    default: return ArgumentKind::Value;
+    }
+}
+
+ArgumentInfo argumentOf(const Node& parameter, const Accesses& accesses, bool layoutIsSure) {
+    ArgumentInfo argument{parameter.name, kindOf(*parameter.type)};
+    const CType& type = argument.isPointer() ? *parameter.type->element : *parameter.type;
+    const bool hasLayout = argument.isPointer() || argument.kind == ArgumentKind::Value;
+    argument.type = hasLayout && layoutIsSure ? layoutOf(type) : Type{.name = plainName(type)};
+
+    const bool cannotWrite = argument.kind == ArgumentKind::Constant || (argument.isImage() && type.isConst);
+    argument.readOnly = cannotWrite || (argument.isPointer() && type.isConst && !accesses.writes());
+    argument.mayWrite = !cannotWrite && (accesses.writes() || accesses.escapes);
+    if (argument.readOnly || (!argument.isImage() && (accesses.reads || accesses.escapes)))
+        argument.use = ArgumentUse::Reads;
+    else
+        argument.use = accesses.accumulates ? ArgumentUse::Accumulates : ArgumentUse::Writes;
+    if (!accesses.integerImageCall.isEmpty())
+        argument.pixel = accesses.integerImageCall.endsWith("ui") ? Scalar::UInt : Scalar::Int;
+    return argument;
+}
+
+RangeQuery rangeQueryOf(const QString& function, int dimension) {
+    static const QStringList ofSize{"get_global_size", "get_global_offset", "get_global_linear_id"};
+    const bool countsGroups = function == "get_num_groups" || function == "get_group_id";
+    const bool ofOwnGroup = function.startsWith("get_local_") || function.startsWith("work_group_") ||
+                            function == "get_enqueued_local_size" || function.contains("sub_group");
+    return {function, dimension, countsGroups || ofSize.contains(function),
+            countsGroups || (ofOwnGroup && !function.endsWith("barrier"))};
+}
+
+void addBuiltInCall(KernelFacts& facts, const Node& call) {
+    constexpr qint64 farthest = 9;
+    const QString& function = call.name;
+    const qint64 given = call.children.size() == 1 ? call[0].constant.value_or(-1) : -1;
+    const int dimension = int(std::clamp<qint64>(given, -1, farthest));
+    if (function == "get_global_id" || function == "get_local_id" || function == "get_group_id")
+        facts.dimensions = std::max({facts.dimensions, dimension + 1, 1});
+    facts.usesGroups = facts.usesGroups || function == "get_local_id";
+    facts.prints = facts.prints || function == "printf";
+    if (const RangeQuery query = rangeQueryOf(function, dimension);
+        (query.ofLaunch || query.ofGroups) && !facts.rangeQueries.contains(query))
+        facts.rangeQueries << query;
+}
+
+/// Of the arrays and structs that a function declares itself.
+qint64 arrayBytes(const Node& function, AddressSpace space) {
+    constexpr qint64 most = qint64(1) << 40;
+    qint64 bytes = 0;
+    function.forEach([&](const Node& node) {
+        const CType& type = *node.type;
+        if (node.kind == Kind::Variable && !node.isStatic && type.space == space &&
+            (type.kind == CType::Kind::Array || type.kind == CType::Kind::Record))
+            bytes = std::min(bytes + std::min(type.bytes, most), most);
+    });
+    return bytes;
+}
+
+/// With those of the largest function that it calls.
+qint64 privateBytes(const Node& function, QHash<const Node*, qint64>& known) {
+    if (known.contains(&function))
+        return known[&function];
+    // Entered first, in case it calls itself.
+    known[&function] = 0;
+    qint64 largestCallee = 0;
+    function.forEach([&](const Node& node) {
+        if (node.kind == Kind::Call && node.declaration)
+            largestCallee = std::max(largestCallee, privateBytes(*node.declaration, known));
+    });
+    return known[&function] = arrayBytes(function, AddressSpace::Private) + largestCallee;
+}
+
+/// The function or variable that an error lies in. Null for one in a type, which may touch anything after it.
+const Node* declarationAt(const SyntaxTree& tree, qsizetype offset) {
+    const auto found = std::ranges::find_if(
+        tree.declarations, [&](const Node* each) { return each->begin <= offset && offset < each->end; });
+    return found == tree.declarations.end() ? nullptr : *found;
+}
+
+/// clang puts int in the place of a type that it does not know.
+bool layoutsAreSure(const SyntaxTree& tree, const Node& kernel) {
+    return std::ranges::none_of(tree.errors, [&](const SyntaxTree::Error& error) {
+        const Node* around = declarationAt(tree, error.offset);
+        return error.offset < kernel.body()->begin && (!around || around == &kernel);
+    });
+}
+
+QString whyUnread(const SyntaxTree& tree, const QList<const Node*>& functions) {
+    for (const auto& [offset, message] : tree.errors)
+        if (const Node* around = declarationAt(tree, offset);
+            !around || around->kind != Kind::Function || !around->body() || functions.contains(around))
+            return QString("clang says: %1.").arg(message);
+    for (const Node* function : functions)
+        if (const Node* opaque = function->find(
+                [](const Node& node) { return node.kind == Kind::Other && !node.name.isEmpty(); }))
+            return QString("It has %1.").arg(opaque->name);
+    return {};
+}
+
+KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel) {
+    const QList<const Node*> functions = functionsReachedFrom(kernel);
+    KernelSignature signature{.name = kernel.name};
+    signature.facts.whyUnread = whyUnread(tree, functions);
+    const bool layoutIsSure = layoutsAreSure(tree, kernel);
+    QList<Accesses> accesses = accessesOf(kernel);
+    for (qsizetype i = 0; i < accesses.size(); ++i) {
+        // An argument that seems unused may be used in what was not read.
+        if (!signature.facts.whyUnread.isEmpty() && !accesses[i].writes())
+            accesses[i].escapes = true;
+        signature.arguments << argumentOf(kernel[i], accesses[i], layoutIsSure);
+    }
+    for (const Node* function : functions) {
+        signature.localBytes += arrayBytes(*function, AddressSpace::Local);
+        function->forEach([&](const Node& node) {
+            if (node.kind == Kind::Call && !node.declaration)
+                addBuiltInCall(signature.facts, node);
+        });
+    }
+    QHash<const Node*, qint64> known;
+    signature.privateBytes = privateBytes(kernel, known);
+    return signature;
+}
+
+ExternalCalls externalCallsOf(const SyntaxTree& tree) {
+    QHash<QString, qsizetype> firstMention;
+    for (qsizetype i = tree.tokens.size() - 1; i >= 0; --i)
+        firstMention[tree.tokenText(i)] = tree.tokens[i].begin;
+    ExternalCalls calls;
+    // A function that is never declared is an error to clang, and only a link error to an older driver.
+    for (const SyntaxTree::Error& error : tree.errors)
+        if (const qsizetype token = tree.tokenFrom(error.offset);
+            tree.tokenText(token + 1) == "(" && !calls.contains(tree.tokenText(token)))
+            calls[tree.tokenText(token)] = {tree.placeOf(error.offset).first, false};
+    for (const Node* declaration : tree.declarations)
+        declaration->forEach([&](const Node& node) {
+            if (node.kind == Kind::Call && !node.declaration && !calls.contains(node.name))
+                calls[node.name] = {tree.lineOf(node), firstMention.value(node.name) >= node.begin};
+        });
+    return calls;
+}
+
+bool namesDouble(const SyntaxTree& tree) {
+    for (qsizetype i = 0; i < tree.tokens.size(); ++i)
+        if (const QByteArray word = tree.tokenText(i); word.startsWith("double") && Type::builtIn(word))
+            return true;
+    return false;
+}
+
+} // namespace
+
+ProgramDescription describe(const SyntaxTree& tree) {
+    ProgramDescription description{.externalCalls = externalCallsOf(tree), .usesDouble = namesDouble(tree)};
+    for (const Node* declaration : tree.declarations)
+        if (declaration->isKernel && declaration->body())
+            description.kernels << signatureOf(tree, *declaration);
+    return description;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/language/reader/syntax_tree.h"
+#include "core/model/source/program_description.h"
+
+namespace kernelscope {
+
+/// The tree may have errors. A kernel that one of them touches says so in its facts.
+ProgramDescription describe(const SyntaxTree& tree);
+
+} // namespace kernelscope

@@ -1,0 +1,6 @@
+kernelscope_tests(kernelscope_reader)
+add_dependencies(language_tests kernelscope)
+
+add_library(no_argument_info MODULE no_argument_info/no_argument_info.cpp)
+set_target_properties(no_argument_info PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_dependencies(language_tests no_argument_info)
