@@ -1,11 +1,9 @@
 #include "core/engine/run.h"
 
-#include "core/engine/built_program.h"
 #include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
 #include "core/engine/watched_run.h"
-#include "core/model/defines.h"
 #include "core/model/job_file.h"
 #include "core/model/wording.h"
 
@@ -78,16 +76,13 @@ void Run::build() {
                       m_request.devices, m_interruption, m_events);
     if (fresh)
         m_state.buffers.locations.clear();
-    m_kernels = buildProgram(m_request, program, m_limits, *m_workers, m_usage, m_events);
+    m_programs = buildProgram(m_request, program, m_limits, *m_workers, m_state.reader, m_state.descriptions,
+                              m_usage, m_events);
     if (!m_request.buildOnly)
         startHistory(program.text());
-    if (m_request.watch && !m_request.buildOnly) {
-        Scope scope = firstScope(animationVariables(m_request.job, {})); // TEMP
-        SourceInput source{program.text(), buildOptions(m_request.job, program.options(), scope)};
-        for (const auto each : m_request.devices[0].property("CL_DEVICE_EXTENSIONS").toArray())
-            source.macros[each.toString()] = "1";
-        m_watched = startWatching(m_request, program, source, m_state.reader, *m_workers);
-    }
+    if (m_request.watch && !m_request.buildOnly)
+        m_watched = startWatching(m_request, program, m_programs[m_workers->first()].source, m_state.reader,
+                                  *m_workers);
 }
 
 void Run::startHistory(const QString& source) {
@@ -100,9 +95,6 @@ void Run::startHistory(const QString& source) {
     history.steps = job.steps;
     history.buffers = job.buffers;
     history.keptToSlicesAmong = 0;
-    for (const Step* step : job.allSteps())
-        if (step->split && !history.rangeQueries.contains(step->kernel))
-            history.rangeQueries[step->kernel] = rangeQueriesOf(source, step->kernel, m_kernels.first());
 }
 
 Scope Run::firstScope(const Variables& inputs) const {
@@ -141,9 +133,7 @@ PassSetup Run::setupFor(QStringList read) const {
     return {.read = std::move(read),
             .whole = m_request.whole,
             .live = m_request.live,
-            .resting = m_state.history.resting.among(m_request.devices),
-            .rangeQueries = m_state.history.rangeQueries,
-            .prints = m_request.job.isSplit() && m_state.history.source.contains("printf")};
+            .resting = m_state.history.resting.among(m_request.devices)};
 }
 
 void Run::runCoarsePass() {
@@ -179,7 +169,7 @@ void Run::runCoarsePass() {
 
 BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, bool coarse) {
     const QStringList notes =
-        m_state.inputs.load(job, m_kernels[m_workers->first()], [this] { m_workers->checkpoint(); });
+        m_state.inputs.load(job, m_programs[m_workers->first()].kernels, [this] { m_workers->checkpoint(); });
     for (const QString& note : keep || coarse ? QStringList() : notes)
         m_events.send(Note{note});
     const QByteArray text = jobText(job);
@@ -188,8 +178,9 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
     for (const int device : m_workers->active()) {
         const Variables variables = variablesFor(m_limits[device], inputs);
         m_workers->send(device, protocol::Prepare{text, m_state.inputs.sendTo(device, *m_workers), variables,
-                                                  keeps(device), coarse, m_request.transfers});
-        m_walks.try_emplace(device, job, m_kernels[device], Scope(job, variables), m_limits[device]);
+                                                  keeps(device), coarse, m_request.transfers,
+                                                  m_programs[device].kernels});
+        m_walks.try_emplace(device, job, m_programs[device].kernels, Scope(job, variables), m_limits[device]);
     }
     BufferLayouts layouts;
     for (const WorkerGroup::Answer& answer : m_workers->awaitAll()) {
@@ -227,7 +218,7 @@ bool Run::trustsSlices() const {
 }
 
 void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) {
-    m_workers->readmit(m_kernels.keys());
+    m_workers->readmit(m_programs.keys());
     const bool trusted = trustsSlices();
     for (BufferSpec& buffer : job.buffers)
         buffer.overwritten = buffer.overwritten && trusted;

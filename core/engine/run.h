@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/built_program.h"
 #include "core/engine/input_buffers.h"
 #include "core/engine/links/worker_pool.h"
 #include "core/engine/pass.h"
@@ -14,7 +15,6 @@ struct ProgramHistory {
     QString source;
     QList<Step> steps;
     QList<BufferSpec> buffers;
-    QMap<QString, QList<RangeQuery>> rangeQueries;
     /// How long the last full pass took, or would have; 0 where unknown.
     double passSeconds = 0;
     /// See Pass::keptToSlicesAmong().
@@ -28,6 +28,7 @@ struct EngineState {
     InputBuffers inputs;
     WorkerPool workers;
     SourceReader reader;
+    DescriptionCache descriptions;
     /// The devices that saw the last pass to its end.
     QList<int> lastDevices;
     ProgramHistory history;
@@ -62,7 +63,7 @@ private:
     std::optional<WorkerGroup> m_workers;
     QList<DeviceLimits> m_limits;
     /// Of the devices that have built the program.
-    QMap<int, QList<KernelSignature>> m_kernels;
+    QMap<int, BuiltProgram> m_programs;
     DeviceWalks m_walks;
     std::optional<WatchedProgram> m_watched;
     Outcome m_outcome;

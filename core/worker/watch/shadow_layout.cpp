@@ -46,7 +46,7 @@ ShadowLayout::ShadowLayout(const WatchedProgram& program, const WatchedKernel& w
             .localWords = watching::voteWords} {
     QStringList written;
     for (qsizetype i = 0; i < plan.arguments.size(); ++i)
-        if (plan.arguments[i].writes && program.settings.memory &&
+        if (kernel.arguments[i].takesBuffer() && kernel.arguments[i].mayWrite && program.settings.memory &&
             !written.contains(plan.arguments[i].buffer))
             written << plan.arguments[i].buffer;
     QList<qint64> granules(written.size());
