@@ -4,6 +4,8 @@
 #include "core/analysis/lessons/marking.h"
 #include "tests/bench/measuring.h"
 
+#include <QCoreApplication>
+
 using namespace kernelscope;
 using namespace kernelscope::bench;
 
@@ -11,11 +13,11 @@ namespace {
 
 /// `size` grows by `factor` until the check takes a second, or it would pass `largest`.
 void slowdown(const DeviceInfo& device, const QString& name, const QString& size, double factor,
-              double largest) {
+              double largest, int steps = 0) {
     RunRequest request{.job = loadJob(locateJob(name)), .devices = {device}};
     request.job.checks.clear();
-    if (Param* steps = request.job.param("steps"))
-        steps->value = 400;
+    if (steps > 0)
+        request.job.param("steps")->value = steps;
     Engine engine;
     WatchLog log;
     const auto timed = [&](std::optional<WatchSettings> settings) {
@@ -35,7 +37,9 @@ void slowdown(const DeviceInfo& device, const QString& name, const QString& size
     const auto times = [&](int which) {
         return QString::number(seconds[which] / seconds[0], 'f', 2) + " times";
     };
-    print(QString("%1, %2 = %3").arg(name, size, valueText(value)), secondsText(seconds[0]) + " unwatched");
+    print(QString("%1, %2 = %3")
+              .arg(steps > 0 ? name + ", " + countText(steps, "step") : name, size, valueText(value)),
+          secondsText(seconds[0]) + " unwatched");
     print("  bounds alone", times(1));
     print("  everything", QString("%1, %2 of shadows, %3")
                               .arg(times(2), bytesText(double(log.shadowBytes)),
@@ -70,8 +74,9 @@ int main(int argc, char** argv) {
     };
     if (isWanted("matrix-tiled"))
         slowdown(device, "matrix-tiled", "N", 1.3, 8192);
-    if (isWanted("heat"))
-        slowdown(device, "heat", "N", 1.3, 8192);
+    // Small plates are limited by the launches, large ones by memory, and those between by arithmetic.
+    for (const int steps : isWanted("heat") ? QList{6000, 400, 20} : QList<int>())
+        slowdown(device, "heat", "N", 1.3, 16384, steps);
     if (isWanted("prefix-sum"))
         slowdown(device, "prefix-sum", "N", 2, 2e8);
     if (isWanted("marking"))

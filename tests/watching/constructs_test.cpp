@@ -89,8 +89,8 @@ private slots:
     }
 
     void theLongestLoopIsBlamedForATimeout() {
-        // It ends by itself after a minute or so, since it also runs on GPUs.
-        RunRequest request = requestFor("for (uint k = 0; k < 4000000000u; k++) {\nfor (int j = 0; j < 2 + "
+        // It ends by itself within a minute or so, since it also runs on GPUs.
+        RunRequest request = requestFor("for (uint k = 0; k < 30000000u; k++) {\nfor (int j = 0; j < 2 + "
                                         "in[1]; j++)\nout[i] += j;\nbarrier(CLK_LOCAL_MEM_FENCE);\n}");
         request.timeoutSeconds = 0.5;
         const CheckReport report = checkJob(m_context, request);

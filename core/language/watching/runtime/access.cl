@@ -208,6 +208,13 @@ ks_inline void ks_touch_shared(ks_STATE, uint site, uint mode, uint space, ks_Re
         } else if (is_local) {
             found = ks_write_local(ks_state->local_shadow + (uint)at, mine, fields.items, fields.group, fields.stamp, how);
         } else if (mode & ks_WRITE) {
+            // Most elements are written once in a launch, and not read.
+            volatile global ulong *words = region.shadow + at;
+            if (!fields.contended && (words[0] ^ mine) >= fields.stamp) {
+                words[0] = mine;
+                if ((words[1] ^ mine) >= fields.stamp)
+                    continue;
+            }
             found = ks_write_global(region.shadow + at, mine, fields.items, fields.group, fields.stamp, how);
         } else {
             found = ks_read_global(region.shadow + at, mine, fields.items, fields.group, fields.stamp, how);
