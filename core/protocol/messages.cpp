@@ -78,6 +78,7 @@ KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
 KERNELSCOPE_STRUCT(ExternalCall, line, isBuiltIn)
 KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread)
 KERNELSCOPE_STRUCT(Describe, source)
+KERNELSCOPE_STRUCT(ClangLocation, path, version)
 KERNELSCOPE_STRUCT(Instrument, source, settings)
 KERNELSCOPE_STRUCT(Unreadable, message, line)
 

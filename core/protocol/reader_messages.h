@@ -21,7 +21,10 @@ struct Describe {
     SourceInput source;
 };
 
-using ReaderRequest = std::variant<Instrument, Describe>;
+/// Answer: ClangLocation.
+struct LocateClang {};
+
+using ReaderRequest = std::variant<Instrument, Describe, LocateClang>;
 
 /// Why the source cannot be read.
 struct Unreadable {
@@ -30,7 +33,13 @@ struct Unreadable {
     int line = 0;
 };
 
-using ReaderReply = std::variant<Unreadable, WatchedProgram, ProgramDescription>;
+/// The clang program that belongs to the reader's libclang.
+struct ClangLocation {
+    QString path;
+    QString version;
+};
+
+using ReaderReply = std::variant<Unreadable, WatchedProgram, ProgramDescription, ClangLocation>;
 
 QByteArray encode(const ReaderRequest& request);
 QByteArray encode(const ReaderReply& reply);

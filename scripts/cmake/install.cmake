@@ -27,10 +27,14 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME kernelscope)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Edit, run, check and compare OpenCL kernels without host code.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
+# The reader needs the program and the OpenCL C header of the same clang as its library.
+file(REAL_PATH ${LIBCLANG_LIBRARY} libclang)
+string(REGEX MATCH "clang(-[0-9]+)?[^/]*$" libclang ${libclang})
+set(clang_package clang${CMAKE_MATCH_1})
 # What is loaded at run time, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
-    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7.2-5~), fonts-dejavu-core, pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "oclgrind, clang")
+    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7.2-5~), fonts-dejavu-core, pocl-opencl-icd | opencl-icd, ${clang_package}")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "oclgrind")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libkernelscope-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

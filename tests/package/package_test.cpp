@@ -33,6 +33,8 @@ private slots:
         const QString needs = call("dpkg-deb", {"--field", m_package, "Depends"});
         for (const char* part : {"libqt6widgets6", "libqscintilla2-qt6", "qt6-qpa-plugins", "opencl-icd"})
             VERIFY_CONTAINS(needs, part);
+        const QString version = QRegularExpression(R"(libclang1-(\d+))").match(needs).captured(1);
+        QVERIFY2(needs.contains(QRegularExpression("(^|, )clang-" + version + "\\b")), qPrintable(needs));
     }
 
     void runsTheMandelbrotWhereItLies() {
@@ -41,6 +43,8 @@ private slots:
                  "Kernelscope " + call("dpkg-deb", {"--field", m_package, "Version"}));
         VERIFY_CONTAINS(call(program, {"run", "mandelbrot", "--save", "image=m.png"}), "Finished");
         QVERIFY(m_root.read("m.png").startsWith("\x89PNG"));
+        // Only the reader knows the size of a struct.
+        VERIFY_CONTAINS(call(program, {"build", casePath("point.cl")}), "48 bytes");
     }
 
     void hasValidDesktopFiles() {

@@ -1,4 +1,3 @@
-#include "core/analysis/code/clang.h"
 #include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 
@@ -127,8 +126,6 @@ private slots:
     }
 
     void codeKeepsTheEarlierListing() {
-        if (clangPath().isEmpty())
-            QSKIP("clang is not installed.");
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "ones.cl"));
         window.settle();

@@ -1,4 +1,3 @@
-#include "core/analysis/code/clang.h"
 #include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 #include "ui/panes/work_items/index_grid.h"
@@ -225,7 +224,6 @@ private slots:
     }
 
     void clangMarksErrorsButYieldsToTheDriver() {
-        QVERIFY(!clangPath().isEmpty());
         const Scratch lab;
         const QString text = "#ifdef __SPIR64__\n#error only clang minds\n#endif\nkernel void k(global int "
                              "*out) { out[0] = 1; }\n";

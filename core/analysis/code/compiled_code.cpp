@@ -65,14 +65,14 @@ CompiledCode clangCode(TaskContext& context, const RunRequest& request, const Pr
                        CodeForm form) {
     const auto [target, arguments] = clangTarget(form);
     const QString level = request.job.options.contains("-cl-opt-disable") ? "-O0" : "-O2";
-    const ClangResult result =
-        runClang(context, request, program, QStringList{"-cl-std=CL1.2", level, "-S", "-o", "-"} + arguments);
+    const Compilation result = compileWithClang(
+        context, request, program, QStringList{"-cl-std=CL1.2", level, "-S", "-o", "-"} + arguments);
     if (!result.errors.isEmpty())
         throw Error(
             Error::Kind::Build,
             QString("clang stops at line %1: %2").arg(result.errors[0].line).arg(result.errors[0].message));
     return {QString("From %1 %2 for %3. A driver's own code differs, and fills in the built-in functions.")
-                .arg(clangPath().section('/', -1), level, target),
+                .arg(result.compiler, level, target),
             form == CodeForm::LlvmIr ? listingOfIr(result.output) : listingOfAssembly(result.output)};
 }
 

@@ -24,7 +24,7 @@ ClangFiles findClangFiles() {
         for (const QString& folder : versions.entryList({version, version + ".*"}, QDir::Dirs))
             if (versions.exists(folder + "/include/opencl-c-base.h") &&
                 QFileInfo::exists(root + "/bin/clang"))
-                return {root + "/bin/clang", versions.filePath(folder + "/include")};
+                return {root + "/bin/clang", versions.filePath(folder + "/include"), version};
     }
     throw protocol::Unreadable{
         QString("clang %1 is missing. Install it with: sudo apt install clang-%1").arg(version)};

@@ -9,6 +9,8 @@ struct ClangFiles {
     QString program;
     /// The folder with the OpenCL C header.
     QString headers;
+    /// The major version.
+    QString version;
 };
 
 /// Throws protocol::Unreadable where they are not installed.

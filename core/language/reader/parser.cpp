@@ -1,5 +1,6 @@
 #include "core/language/reader/parser.h"
 
+#include "core/language/clang_process.h"
 #include "core/language/reader/clang_files.h"
 #include "core/language/reader/type_table.h"
 #include "core/protocol/reader_messages.h"
@@ -355,12 +356,10 @@ void listErrors(CXTranslationUnit unit, SyntaxTree& tree) {
 SyntaxTree parse(const SourceInput& source, bool despiteErrors) {
     SyntaxTree tree;
     static_cast<Preprocessed&>(tree) = preprocess(source);
-    // Drivers with an older clang accept what these make errors of.
-    const QStringList lenient{"-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-pointer-types"};
     QList<QByteArray> words;
     std::vector<const char*> arguments;
-    for (const QString& word :
-         tree.arguments + lenient + QStringList{"-ferror-limit=0", "-isystem", clangFiles().headers})
+    for (const QString& word : tree.arguments + lenientArguments() +
+                                   QStringList{"-ferror-limit=0", "-isystem", clangFiles().headers})
         arguments.push_back(words.emplace_back(word.toUtf8()).constData());
 
     static const CXIndex index = clang_createIndex(0, 0);

@@ -1,12 +1,13 @@
 #include "core/language/reader/preprocessor.h"
 
 #include "core/language/build_options.h"
+#include "core/language/clang_process.h"
 #include "core/language/reader/clang_files.h"
 #include "core/protocol/reader_messages.h"
+#include "core/stream/error.h"
 
 #include <QFile>
-#include <QProcess>
-#include <QRegularExpression>
+#include <QSet>
 
 namespace kernelscope {
 
@@ -75,24 +76,16 @@ QStringList targetArguments(const SourceInput& source, const QStringList& langua
 }
 
 QByteArray runPreprocessor(const QStringList& arguments, const QByteArray& text) {
-    constexpr qint64 mostBytes = 64 << 20;
-    QProcess clang;
-    clang.start(clangFiles().program, arguments + QStringList{"-E", "-cl-no-stdinc", "-nostdinc", "-undef",
-                                                              "-fno-crash-diagnostics", "-"});
-    clang.write(text);
-    clang.closeWriteChannel();
-    while (clang.waitForReadyRead(-1))
-        if (clang.bytesAvailable() > mostBytes)
-            throw protocol::Unreadable{"Its macros expand to more than 64 MiB."};
-    clang.waitForFinished(-1);
-    if (clang.error() == QProcess::FailedToStart)
-        throw protocol::Unreadable{clangFiles().program + " cannot be started."};
-    if (clang.exitStatus() == QProcess::NormalExit && clang.exitCode() == 0)
-        return clang.readAllStandardOutput();
-    static const QRegularExpression error(R"((?:<stdin>:(\d+):\d+: )?(?:fatal )?error: (.*))");
-    const auto match = error.match(QString::fromUtf8(clang.readAllStandardError()));
-    throw protocol::Unreadable{match.hasMatch() ? match.captured(2) : "clang gave up.",
-                               match.captured(1).toInt()};
+    try {
+        const auto [errors, output] =
+            runClang(clangFiles().program,
+                     arguments + QStringList{"-E", "-cl-no-stdinc", "-nostdinc", "-undef"}, text, [] {});
+        if (!errors.isEmpty())
+            throw protocol::Unreadable{errors[0].message, errors[0].line};
+        return output;
+    } catch (const Error& error) {
+        throw protocol::Unreadable{error.message()};
+    }
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/language/reader/reader_loop.h"
 
+#include "core/language/reader/clang_files.h"
 #include "core/language/reader/describe.h"
 #include "core/language/reader/parser.h"
 #include "core/language/watching/instrument.h"
@@ -16,6 +17,9 @@ protocol::ReaderReply answerRequest(const protocol::ReaderRequest& request) {
                                      },
                                      [](const Describe& wanted) -> ReaderReply {
                                          return describe(parseDespiteErrors(wanted.source));
+                                     },
+                                     [](const LocateClang&) -> ReaderReply {
+                                         return ClangLocation{clangFiles().program, clangFiles().version};
                                      }},
                           request);
     } catch (const Unreadable& reason) {

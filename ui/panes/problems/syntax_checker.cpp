@@ -21,9 +21,8 @@ SyntaxChecker::SyntaxChecker(Workbench& bench)
     connect(&bench.document(), &Document::textEdited, this, [this] {
         m_task.cancel();
         m_errors.clear();
-        m_buildOutdated = !clangPath().isEmpty();
-        if (m_buildOutdated)
-            m_pause.start();
+        m_buildOutdated = true;
+        m_pause.start();
     });
     connect(&bench.document(), &Document::opened, this, [this] {
         m_calibration.cancel();
