@@ -43,6 +43,7 @@ class RunningTest : public QObject {
 private slots:
     void typesNeedNoHelp() {
         QCOMPARE(resultOf(caseText("anonymous_union.cl"), "--global 2"), "x,y 1.0,2.0 2.0,4.0");
+        QCOMPARE(resultOf(caseText("anonymous_union.cl"), "--global 1 --type out=float2"), "x,y 1.0,2.0");
         QCOMPARE(resultOf(caseText("atomic_type.cl"), "--global 100 --size out=1"), "100");
         QCOMPARE(resultOf("typedef global int* Ints; kernel void k(Ints out) { *out = 7; }", "--global 1"),
                  "7");

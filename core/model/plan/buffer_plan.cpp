@@ -65,12 +65,16 @@ bool readsAs(const Type& stored, const Type& pointee) {
     return stored.scalar == pointee.scalar || (integers && stored.bytes == pointee.bytes);
 }
 
-void checkUse(const BufferPlan& buffer, const BufferUse& use, const DeviceLimits& limits) {
+void checkUse(const BufferSpec& spec, const BufferPlan& buffer, const BufferUse& use,
+              const DeviceLimits& limits) {
     const ArgumentInfo& argument = use.argument;
     const auto reject = [&](const QString& expected, const QString& found) {
         refuse(QString("Argument '%1' of '%2' is %3, and buffer '%4' %5.")
                    .arg(argument.name, use.kernel, expected, buffer.name, found));
     };
+    // A job may name any type of the same size in the place of a struct.
+    const bool standsIn = !spec.type.isEmpty() && argument.type.kind == Type::Kind::Struct &&
+                          buffer.type.bytes == argument.type.bytes;
     if (argument.isImage()) {
         const int dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
         if (buffer.image == ImageKind::None)
@@ -79,7 +83,7 @@ void checkUse(const BufferPlan& buffer, const BufferUse& use, const DeviceLimits
             reject(QString("a %1D image").arg(dimensions), "has the size " + shapeText(buffer.shape));
     } else if (buffer.image != ImageKind::None) {
         reject("a pointer", "is an image");
-    } else if (!readsAs(buffer.type, argument.type)) {
+    } else if (!standsIn && !readsAs(buffer.type, argument.type)) {
         reject(
             QString("a pointer to %1 (%2)").arg(argument.type.name, countText(argument.type.bytes, "byte")),
             "holds " + buffer.type.name);
@@ -185,7 +189,7 @@ QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kern
         }
         checkFits(buffer, limits);
         for (const BufferUse& use : uses[spec.name]) {
-            checkUse(buffer, use, limits);
+            checkUse(spec, buffer, use, limits);
             buffer.writable = buffer.writable || !use.argument.readOnly;
             buffer.constant = buffer.constant || use.argument.kind == ArgumentKind::Constant;
         }
