@@ -1,4 +1,4 @@
-kernelscope_tests(kernelscope_reader)
+kernelscope_tests(kernelscope_reader kernelscope_engine)
 add_dependencies(language_tests kernelscope)
 
 add_library(no_argument_info MODULE no_argument_info/no_argument_info.cpp)

@@ -47,11 +47,11 @@ inline QByteArray procFile(const QString& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-/// The living processes whose environment has `mark`, as NAME=VALUE, or else the children of this one.
-inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
+/// The processes of `program` whose environment has `mark`, as NAME=VALUE, or else the children of this one.
+inline QList<qint64> livingProcesses(const QByteArray& program, const QByteArray& mark = {}) {
     QList<qint64> found;
     for (const QString& id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-        if (!procFile("/proc/" + id + "/cmdline").contains("kernelscope-worker"))
+        if (!procFile("/proc/" + id + "/cmdline").contains(program))
             continue;
         const QByteArray parent = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
         if (mark.isEmpty() ? procFile("/proc/" + id + "/status").contains(parent)
@@ -59,6 +59,10 @@ inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
             found << id.toLongLong();
     }
     return found;
+}
+
+inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
+    return livingProcesses("kernelscope-worker", mark);
 }
 
 } // namespace kernelscope::test
