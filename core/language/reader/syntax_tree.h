@@ -137,7 +137,7 @@ struct SyntaxTree : Preprocessed {
     };
 
     SyntaxTree() = default;
-    SyntaxTree(SyntaxTree&&) = default;
+    SyntaxTree(SyntaxTree&&) = default; // NOLINT(performance-noexcept-move-constructor): a deque allocates.;
 
     QString textOf(qsizetype begin, qsizetype end) const {
         return QString::fromUtf8(text.mid(begin, end - begin));
