@@ -4,6 +4,7 @@
 #include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
+#include "core/model/defines.h"
 #include "core/model/job_file.h"
 #include "core/model/wording.h"
 
@@ -73,8 +74,12 @@ void Run::build() {
     if (fresh)
         m_state.buffers.locations.clear();
     m_kernels = buildProgram(m_request, program, m_limits, *m_workers, m_usage, m_events);
-    if (!m_request.buildOnly)
-        startHistory(program.text());
+    if (m_request.buildOnly)
+        return;
+    startHistory(program.text());
+    Scope scope = firstScope(animationVariables(m_request.job, m_request.inputs.value_or(AnimationInputs())));
+    for (const QString& text : integerDefineNotes(m_request.job, scope))
+        m_events.send(Note{text});
 }
 
 void Run::startHistory(const QString& source) {
@@ -144,7 +149,7 @@ void Run::runCoarsePass() {
     // A power of two, so that the coarse buffers mostly keep their size from run to run.
     const double wanted = passSeconds > 0 ? std::sqrt(passSeconds / coarsePassSeconds) : 8;
     const double factor = std::clamp(std::exp2(std::ceil(std::log2(wanted))), 4.0, 64.0);
-    Scope scope = firstScope({});
+    Scope scope = firstScope(animationVariables(m_request.job, m_request.inputs.value_or(AnimationInputs())));
     const auto valueOf = [&](const QString& name) { return double(scope.evaluate(name, "The navigation")); };
     const double width = std::ceil(valueOf(names.width) / factor);
     job.param(names.span)->value = valueOf(names.span) * width * factor / valueOf(names.width);

@@ -18,48 +18,57 @@ bool hasFloatSuffix(const Expression& text) {
     return text.contains(suffixed);
 }
 
-/// Finds out whether a parameter can be a fraction, from its own settings and those that it is computed from.
+bool givesFraction(const Job& job, const Expression& text) {
+    bool plain = false;
+    if (const double value = text.toDouble(&plain); plain)
+        return std::isfinite(value) && isFraction(value);
+    try {
+        return isFraction(double(Scope(job, {}).evaluate(text, {})));
+    } catch (const Error&) {
+        // It needs a device, or has a mistake that the run reports.
+        return false;
+    }
+}
+
+bool isFloatingParam(const Job& job, const Param& param) {
+    if (const std::optional<Type> type = Type::builtIn(param.type))
+        return isFloating(type->scalar);
+    if (isFraction(param.min.value_or(0)) || isFraction(param.max.value_or(0)) ||
+        isFraction(param.step.value_or(0)))
+        return true;
+    static const QRegularExpression withPoint(R"(^\s*[-+]?\d*\.\d*\s*$)");
+    return std::ranges::any_of(param.sweep + QStringList{expressionOf(param.value)}, [&](const auto& text) {
+        // On a slider of whole numbers, 16.0 is only another way to write 16.
+        return hasFloatSuffix(text) || (text.contains(withPoint) && !(param.min && param.max)) ||
+               givesFraction(job, text);
+    });
+}
+
+/// Finds out whether a parameter is computed from a floating one.
 class FractionSearch {
 public:
     explicit FractionSearch(const Job& job) : m_job(job) {}
 
-    bool isFloating(const Param& param) {
-        if (const std::optional<Type> type = Type::builtIn(param.type))
-            return kernelscope::isFloating(type->scalar);
-        if (m_seen.contains(param.name) || m_seen.size() > mostParameters)
+    bool followsFraction(const Param& param) {
+        if (!param.type.isEmpty() || m_seen.contains(param.name) || m_seen.size() > mostParameters)
             return false;
         m_seen << param.name;
-        if (isFraction(param.min.value_or(0)) || isFraction(param.max.value_or(0)) ||
-            isFraction(param.step.value_or(0)))
-            return true;
-        static const QRegularExpression withPoint(R"(^\s*[-+]?\d*\.\d*\s*$)");
-        return std::ranges::any_of(
-            param.sweep + QStringList{expressionOf(param.value)}, [&](const auto& text) {
-                // On a slider of whole numbers, 16.0 is only another way to write 16.
-                return hasFloatSuffix(text) || (text.contains(withPoint) && !(param.min && param.max)) ||
-                       givesFraction(text);
-            });
-    }
-
-private:
-    bool givesFraction(const Expression& text) {
-        bool plain = false;
-        if (const double value = text.toDouble(&plain); plain)
-            return std::isfinite(value) && isFraction(value);
         try {
-            return passesOnFraction(parseExpression(text, {}).root) ||
-                   isFraction(double(Scope(m_job, {}).evaluate(text, {})));
+            return passesOnFraction(parseExpression(expressionOf(param.value), {}).root);
         } catch (const Error&) {
-            // It needs a device, or has a mistake that the run reports.
+            // The run reports the mistake.
             return false;
         }
     }
 
+private:
     /// Whether a floating parameter reaches the result without being rounded or compared.
     bool passesOnFraction(const ExpressionNode& node) {
         using enum ExpressionNode::Kind;
-        if (node.kind == Name)
-            return m_job.param(node.word) && isFloating(*m_job.param(node.word));
+        if (node.kind == Name) {
+            const Param* param = m_job.param(node.word);
+            return param && (isFloatingParam(m_job, *param) || followsFraction(*param));
+        }
         if (QList{Not, Or, And, Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Floor, Ceil,
                   Round, RoundHalfUp, RoundUp, Sign}
                 .contains(node.kind))
@@ -78,7 +87,22 @@ private:
 } // namespace
 
 bool isFloatingDefine(const Job& job, const Param& param) {
-    return param.define && FractionSearch(job).isFloating(param);
+    return param.define && isFloatingParam(job, param);
+}
+
+QStringList integerDefineNotes(const Job& job, Scope& scope) {
+    QStringList notes;
+    for (const Param& param : job.params) {
+        if (!param.define || isFloatingParam(job, param) || !FractionSearch(job).followsFraction(param))
+            continue;
+        if (const Number value = scope.evaluate(param.name, "A define"); !isFraction(double(value)))
+            notes
+                << QString(
+                       "%1 is computed from a fraction and comes to %2, so the kernel gets an integer. "
+                       "Give it the type \"float\" if the kernel divides by it, or \"int\" if it is a count.")
+                       .arg(param.name, numberText(value));
+    }
+    return notes;
 }
 
 void setParamValue(Job& job, const QString& name, const Value& value) {

@@ -6,9 +6,12 @@
 namespace kernelscope {
 
 /// Whether `param` is passed with a decimal point even while its value is whole. It is so where its `type`
-/// is floating, where its value, range or sweep has a fraction, or where it is computed from such a
-/// parameter.
+/// is floating, or where its own value, range or sweep has a fraction.
 bool isFloatingDefine(const Job& job, const Param& param);
+
+/// A define such as "fraction * N" may be an array's size, so it is an integer whenever it is whole. It may
+/// also be a divisor, so this gives a sentence for each one that has no `type` to say which.
+QStringList integerDefineNotes(const Job& job, Scope& scope);
 
 /// Gives a parameter a new value. A define that was floating stays floating: its `type` is set if need be.
 void setParamValue(Job& job, const QString& name, const Value& value);

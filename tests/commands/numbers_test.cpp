@@ -32,6 +32,30 @@ private slots:
             QCOMPARE(outOf("reciprocal.job.json", "--set SCALE=" + value), "0.5");
     }
 
+    void aDefineComputedFromAFractionIsAnIntegerUnlessItsTypeSaysOtherwise() {
+        const auto runWith = [&](const QString& value, const QString& type, const QByteArray& body) {
+            m_scratch.write("tile.cl", "kernel void k(global float *out) {" + body + '}');
+            const QString job = R"({"version": 1, "sources": ["tile.cl"],
+                "params": [{"name": "N", "value": 16}, {"name": "fraction", "value": 0.25},
+                           {"name": "share", "value": "fraction * N"},
+                           {"name": "TILE", "value": "%1", "define": true %2}],
+                "buffers": [{"name": "out", "size": [1]}], "steps": [{"kernel": "k", "global": [1]}]})";
+            m_scratch.write(
+                "tile.job.json",
+                job.arg(value, type.isEmpty() ? "" : QString(", \"type\": \"%1\"").arg(type)).toUtf8());
+            const CommandRun done = runProgram(m_scratch, "run tile.job.json --device cpu --save out=o.csv");
+            const bool noted = done.err.contains("TILE is computed from a fraction and comes to 4");
+            return done.status == 0 ? QString(m_scratch.read("o.csv").simplified()) + (noted ? ", noted" : "")
+                                    : done.err;
+        };
+        const QByteArray asSize = "float tile[TILE]; out[0] = sizeof tile + 7 / TILE;";
+        QCOMPARE(runWith("fraction * N", "", asSize), "17.0, noted");
+        QCOMPARE(runWith("share", "", asSize), "17.0, noted");
+        QCOMPARE(runWith("fraction * N", "int", asSize), "17.0");
+        QCOMPARE(runWith("floor(fraction * N)", "", asSize), "17.0");
+        QCOMPARE(runWith("fraction * N", "float", "out[0] = 1 / TILE;"), "0.25");
+    }
+
     void integersArriveExactly_data() {
         QTest::addColumn<QString>("value");
         QTest::newRow("0X9E3779B97F4A7C15") << "11400714819323198485";

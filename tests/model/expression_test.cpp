@@ -67,7 +67,7 @@ private slots:
                         "not a whole number");
     }
 
-    void aComputedDefineIsFloatingWhereItCanBeAFraction() {
+    void aComputedDefineIsFloatingOnlyWhereItComesToAFraction() {
         const auto options = [](const char* value, const Value& typed = {}) {
             Job job{.params = {{"N", 10},
                                {.name = "rate", .value = 1, .min = 0.5},
@@ -79,9 +79,9 @@ private slots:
         };
         QCOMPARE(options("1 / 4", 2), "-DD=2.0");
         QCOMPARE(options("pi", 2), "-DD=2.0");
-        QCOMPARE(options("2 * rate"), "-DD=2.0");
-        for (const char* whole :
-             {"N / 5", "0.2 * N", "floor(2 * rate)", "rate > 0 ? 2 : 1", "device.compute_units / 2"})
+        QCOMPARE(options("rate / 4"), "-DD=0.25");
+        for (const char* whole : {"N / 5", "0.2 * N", "2 * rate", "floor(2 * rate)", "rate > 0 ? 2 : 1",
+                                  "device.compute_units / 2"})
             QCOMPARE(options(whole), "-DD=2");
     }
 
