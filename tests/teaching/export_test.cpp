@@ -34,6 +34,9 @@ private slots:
                                    << QStringList{"out"};
         QTest::newRow("overflow") << '"' + casePath("nothing.cl") + "\" --set out=1/(1+exp(-2*(i-500)))"
                                   << QStringList{"out"};
+        m_scratch.write("mix.cl",
+                        "kernel void mix(global int* out, int dot) { out[get_global_id(0)] = dot; }");
+        QTest::newRow("named like a built-in") << "mix.cl --set dot=7" << QStringList{"out"};
         QTest::newRow("awkward") << "\"" KERNELSCOPE_SOURCE_DIR "/tests/teaching/awkward/awkward.job.json\""
                                  << QStringList{"class", "in"};
     }

@@ -31,6 +31,13 @@ cl::Device choose_device() {
     throw std::runtime_error("There is no OpenCL device.");
 }
 
+/// PoCL puts _cl_ before a name that is also a built-in function's, such as mix.
+cl::Kernel find_kernel(const cl::Program& program, const std::string& name) {
+    const std::string names = ";" + program.getInfo<CL_PROGRAM_KERNEL_NAMES>() + ";";
+    const bool renamed = names.find(";_cl_" + name + ";") != std::string::npos;
+    return cl::Kernel(program, (renamed ? "_cl_" + name : name).c_str());
+}
+
 std::string read_file(const std::string& name) {
     std::ifstream file(SOURCE_FOLDER "/" + name, std::ios::binary);
     if (!file)
@@ -169,7 +176,7 @@ const Dialect& cppDialect() {
             {"extent", "size_t($1)"},
             {"swap", "std::swap($1, $2);"},
             // name, its name in the source
-            {"kernel", "cl::Kernel $1(program, $2);"},
+            {"kernel", "cl::Kernel $1 = find_kernel(program, $2);"},
             // kernel, index, value, comment
             {"argument", "$1.setArg($2, $3);$4"},
             {"local", "cl::Local($1)"},

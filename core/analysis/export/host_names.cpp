@@ -12,7 +12,8 @@ namespace kernelscope {
 HostNames::HostNames(PlannedJob& planned, const Dialect& dialect) : m_planned(planned), m_dialect(dialect) {
     for (const QString& name :
          dialect.reserved +
-             QString("device context queue program options choose_device load save round_up").split(' '))
+             QString("device context queue program options choose_device find_kernel load save round_up")
+                 .split(' '))
         m_taken << name;
 }
 

@@ -22,6 +22,11 @@ $2def choose_device() -> cl.Device:
     return max(devices, key=lambda device: bool(device.type & cl.device_type.GPU))
 
 
+def find_kernel(program: cl.Program, name: str) -> cl.Kernel:
+    """PoCL puts _cl_ before a name that is also a built-in function's, such as mix."""
+    return cl.Kernel(program, "_cl_" + name if "_cl_" + name in program.kernel_names.split(";") else name)
+
+
 def save(data: np.ndarray, name: str) -> None:
     Path(name).write_bytes(data.view(np.uint8))
     with np.printoptions(threshold=8):
@@ -104,7 +109,7 @@ const Dialect& pythonDialect() {
             {"read image", "cl.enqueue_copy(queue, $2, $1, origin=(0, 0, 0), region=($3))"},
             {"extent", "$1"},
             {"swap", "$1, $2 = $2, $1"},
-            {"kernel", "$1 = cl.Kernel(program, $2)"},
+            {"kernel", "$1 = find_kernel(program, $2)"},
             {"argument", "$1.set_arg($2, $3)$4"},
             {"local", "cl.LocalMemory($1)"},
             {"sampler", "$1 = cl.Sampler(context, bool($2), cl.addressing_mode.$3, cl.filter_mode.$4)"},
