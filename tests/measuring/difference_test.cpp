@@ -84,6 +84,57 @@ private slots:
         QCOMPARE(wrongIn({1e-7, 2e-7}, {0, 0}, 1), 2);
     }
 
+    void aLargeHalfHidesNoMistakeInASmallHalf() {
+        QRandomGenerator random(11);
+        for (const int count : {16, 1000, 100'000}) {
+            for (const double share : {0.5, 0.3}) {
+                QList<Number> expected, rounded, wrong;
+                qint64 small = 0;
+                for (int i = 0; i < count; ++i) {
+                    const bool isSmall = i < 4 || random.generateDouble() < share;
+                    expected << (isSmall ? 1 : 1e6) * (0.5 + random.generateDouble());
+                    rounded << expected.last() * (1 + 1e-6);
+                    wrong << expected.last() + (isSmall ? 0.01 : 0);
+                    small += isSmall ? 1 : 0;
+                }
+                const Array reference = arrayOf(Scalar::Float, expected);
+                QCOMPARE(differenceOf(reference, arrayOf(Scalar::Float, rounded)).disagreements, 0);
+                QCOMPARE(differenceOf(reference, arrayOf(Scalar::Float, wrong)).disagreements, small);
+            }
+        }
+    }
+
+    void anotherOrderOfSummingAgrees() {
+        constexpr int side = 64;
+        constexpr int terms = 512;
+        QRandomGenerator random(3);
+        std::vector<float> a(std::size_t(side) * terms), b(a.size());
+        for (std::vector<float>* values : {&a, &b})
+            std::ranges::generate(*values, [&] { return float(2 * random.generateDouble() - 1); });
+        const auto product = [&](int i, int k) { return a[i / side * terms + k] * b[k * side + i % side]; };
+        const auto pull = [&](int i, int k) {
+            const float dx = a[k] - a[i], dy = b[k] - b[i];
+            return dx / std::pow(dx * dx + dy * dy + 1e-3F, 1.5F);
+        };
+        const auto twoScales = [&](int i, int k) { return (i % 2 == 0 ? 1e6F : 1) * product(i, k); };
+        for (const auto& term : QList<std::function<float(int, int)>>{product, pull, twoScales}) {
+            QList<Number> forwards, backwards;
+            for (int i = 0; i < side * side; ++i) {
+                float up = 0, down = 0;
+                for (int k = 0; k < terms; ++k) {
+                    up += term(i, k);
+                    down += term(i, terms - 1 - k);
+                }
+                forwards << up;
+                backwards << down;
+            }
+            const Difference difference =
+                differenceOf(arrayOf(Scalar::Float, forwards), arrayOf(Scalar::Float, backwards));
+            QVERIFY(difference.mismatches > side * side / 2);
+            QCOMPARE(difference.disagreements, 0);
+        }
+    }
+
     void toleratesOnlyRounding() {
         const Array tiny = arrayOf(Scalar::Float, {1e-9, 0, 3e-9});
         QCOMPARE(differenceOf(tiny, arrayOf(Scalar::Float, {1.00001e-9, 1e-15, 3e-9})).firstDisagreement, -1);

@@ -4,13 +4,16 @@
 
 #include <QHash>
 
+#include <map>
+
 namespace kernelscope {
 
 /// The rule by which Tune, Mark and Compare call two results equal.
 ///
 /// Integers must be equal. A floating number may be off by 1 part in 10,000 (in 100 for half), which another
 /// order of summing explains. A sum that cancels keeps the rounding errors of its terms, so a small number
-/// may also be off by that part of its field's typical size.
+/// may also be off by that part of its field's typical size. Where a field holds small numbers far apart
+/// from its large ones, each kind has its own typical size.
 class Agreement {
 public:
     explicit Agreement(Array reference)
@@ -20,11 +23,12 @@ public:
     bool holdsAt(const Array& other, qint64 index);
 
 private:
-    Number typicalSize(qsizetype leaf);
+    Number typicalSize(qsizetype leaf, Number size);
 
     Array m_reference;
     QList<Leaf> m_leaves;
-    QHash<qsizetype, Number> m_typicalSizes;
+    /// For each leaf: the typical size, by the largest size that it applies to.
+    QHash<qsizetype, std::map<Number, Number>> m_scales;
 };
 
 /// Equal, or both NaN.
