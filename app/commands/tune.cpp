@@ -20,6 +20,10 @@ QJsonObject variantJson(const Sweep& sweep, const Variant& variant) {
         {"seconds", variant.status == VariantStatus::Ok ? variant.kernelSeconds.median() : QJsonValue()}};
     if (variant.error)
         json["error"] = variant.error->message();
+    if (!variant.unvaried.isEmpty())
+        json["unvaried"] = QJsonArray::fromStringList(variant.unvaried);
+    if (variant.onlyOnZeros)
+        json["only_on_zeros"] = true;
     return json;
 }
 

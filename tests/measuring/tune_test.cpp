@@ -94,6 +94,31 @@ private slots:
         QCOMPARE(statusesOf(runProgram(lab, "tune k.cl --device cpu --sweep SKIP=0,1 --json")), "ok wrong");
     }
 
+    void variesABufferWithinItsOwnType() {
+        const Scratch lab;
+        lab.write("k.cl", "kernel void k(global const uint *in, global uint *out) {"
+                          "out[get_global_id(0)] = SKIP ? 0 : in[get_global_id(0)]; }");
+        lab.write("k.job.json", R"({"version": 1, "sources": ["k.cl"],
+            "params": [{"name": "SKIP", "value": 0, "define": true, "sweep": [0, 1]}],
+            "buffers": [{"name": "in", "type": "uchar4", "size": [1000]}, {"name": "out", "size": [1000]}],
+            "steps": [{"kernel": "k", "global": [1000]}]})");
+        QCOMPARE(statusesOf(runProgram(lab, "tune k.job.json --device cpu --json")), "ok wrong");
+    }
+
+    void namesTheAssumedArgumentsThatItCannotVary() {
+        const Scratch lab;
+        lab.write("k.cl", "kernel void k(global int *out, int factor, float gain, int spare) {"
+                          "out[get_global_id(0)] = SKIP ? 2 : 2 * factor; }");
+        const QString line = "tune k.cl --device cpu --sweep SKIP=0,1 --sweep spare=1";
+        const CommandRun assumed = runProgram(lab, line + " --json");
+        QCOMPARE(assumed.json["variants"][1]["unvaried"].toArray(), QJsonArray{"factor"});
+        VERIFY_CONTAINS(runProgram(lab, line).out, "verified only with the assumed value of factor.");
+
+        const CommandRun given = runProgram(lab, line + " --set factor=3 --json");
+        QCOMPARE(statusesOf(given), "ok wrong");
+        QVERIFY(given.json["variants"][0]["unvaried"].isUndefined());
+    }
+
     void localMemoryFollowsTheGroup() {
         const KernelSignature kernel{"k", {{"t", ArgumentKind::Local}, {"table", ArgumentKind::Local}}};
         Job job{

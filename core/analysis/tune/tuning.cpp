@@ -85,7 +85,7 @@ public:
 
         request = withoutChecks(request);
         request.read.clear();
-        Variant variant{.setting = setting, .onlyOnZeros = !m_variesInputs};
+        Variant variant{.setting = setting, .onlyOnZeros = !m_variesInputs, .unvaried = m_unvaried};
         while (!timedEnough(variant.kernelSeconds)) {
             outcome = m_context.run(request);
             if (outcome.status != Status::Finished)
@@ -102,7 +102,8 @@ private:
         request.assumed.removeIf([&](const Assumption& each) {
             return std::ranges::count(m_sweep, each.name, &SweepAxis::name) > 0;
         });
-        const Job varied = withVariedInputs(request, m_built);
+        const auto [varied, unvaried] = withVariedInputs(request, m_built);
+        m_unvaried = unvaried;
         if (!m_variesInputs || varied == request.job)
             return {};
         request.job = varied;
@@ -126,6 +127,7 @@ private:
     Reference m_variedReference;
     /// False where the job itself fails on varied inputs, as when they are indices.
     bool m_variesInputs = true;
+    QStringList m_unvaried;
     Checkpoint m_checkpoint = [this] { m_context.checkpoint(); };
 };
 
@@ -162,6 +164,10 @@ QString Tuning::summary(const QString& device) const {
     if (winner->onlyOnZeros)
         text += " It is verified only on inputs that are all zero, since the job fails on varied ones. Give "
                 "the inputs values.";
+    if (!winner->unvaried.isEmpty())
+        text += QString(" It is verified only with the assumed value of %1. Set other values to verify it "
+                        "further.")
+                    .arg(winner->unvaried.join(", "));
     return text;
 }
 

@@ -20,6 +20,8 @@ struct Variant {
     bool deviceClock = true;
     /// The variant was verified only on inputs of zeros, because the job fails on varied ones.
     bool onlyOnZeros = false;
+    /// The arguments for which it was verified only with the value that was assumed.
+    QStringList unvaried;
 };
 
 /// A sweep's results so far. A plain value for any thread.

@@ -6,11 +6,21 @@
 #include "core/model/source/tokens.h"
 
 namespace kernelscope {
+namespace {
 
-Job withVariedInputs(const RunRequest& request, const Built& built) {
+Value variedFill(ArgumentInfo argument, const BufferSpec& buffer) {
+    // The values must fit the buffer's own type, such as uchar4 behind a pointer to uint.
+    argument.type = Type::builtIn(buffer.type).value_or(argument.type);
+    return sampleFill(argument, buffer.type);
+}
+
+} // namespace
+
+VariedInputs withVariedInputs(const RunRequest& request, const Built& built) {
     Job job = request.job;
     const QStringList tokens = tokensOf(built.source);
     QSet<QString> used;
+    QStringList unvaried;
     int varied = 0;
     for (const Step* step : request.job.allSteps()) {
         if (step->kind != Step::Kind::Launch)
@@ -21,16 +31,18 @@ Job withVariedInputs(const RunRequest& request, const Built& built) {
                 BufferSpec& buffer = *job.buffer(bufferFor(argument, *step, request.job).name);
                 if (!used.contains(buffer.name) && buffer.fill.isNull() && buffer.file.isEmpty() &&
                     useOf(argument, body) == ArgumentUse::Reads)
-                    buffer.fill = sampleFill(argument, buffer.type);
+                    buffer.fill = variedFill(argument, buffer);
                 used << buffer.name;
-            } else if (argument.kind == ArgumentKind::Value && argument.type.kind == Type::Kind::Numeric &&
-                       isFloating(argument.type.scalar) &&
+            } else if (argument.kind == ArgumentKind::Value &&
                        std::ranges::count(request.assumed, argument.name, &Assumption::name) > 0) {
-                job.param(argument.name)->value = 1.25 + 0.125 * varied++;
+                if (argument.type.kind == Type::Kind::Numeric && isFloating(argument.type.scalar))
+                    job.param(argument.name)->value = 1.25 + 0.125 * varied++;
+                else
+                    unvaried << argument.name;
             }
         }
     }
-    return job;
+    return {job, unvaried};
 }
 
 } // namespace kernelscope
