@@ -1,7 +1,7 @@
 kernel void rings(global int *out, int width, int height) {
-    // Your turn: these two lines see only one piece.
-    int y = get_group_id(1) * get_local_size(1) + get_local_id(1);
-    int rows = get_global_size(1);
+    // Your turn: replace both zeros, with values that hold in every piece.
+    int y = 0;    // This work-item's row in the whole picture
+    int rows = 0; // The number of rows in the whole picture
 
     int x = get_global_id(0);
     int dx = x - width / 2, dy = y - rows / 2;
