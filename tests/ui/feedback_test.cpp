@@ -106,6 +106,16 @@ private slots:
         }
     }
 
+    void theResultTabsHaveRoomAfterARestart() {
+        for (int start = 0; start < 2; ++start) {
+            DrivenWindow window("mandelbrot");
+            window.settle();
+            const auto* tabs = window.host().resultTabs().header()->findChild<QTabBar*>();
+            QCOMPARE(tabs->width(), tabs->sizeHint().width());
+            QVERIFY(window.close());
+        }
+    }
+
     void theDevicesPaneKeepsItsSize() {
         DrivenWindow window("integer-loop");
         window.resize(1280, 900);

@@ -156,8 +156,10 @@ private slots:
         DrivenWindow window(copyCase(lab, "endless.cl"));
         window.settle();
         window.trigger("Run");
+        const int statusHeight = window.statusBar()->height();
         window.trigger(QTest::currentDataTag());
         QVERIFY(isShown(window, activity));
+        QCOMPARE(window.statusBar()->height(), statusHeight);
         QVERIFY(!window.runs().isBusy());
         for (const char* other : {"Compare", "Race", "Tune", "Measure peaks"})
             QVERIFY(!window.action(other)->isEnabled());

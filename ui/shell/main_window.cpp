@@ -25,6 +25,7 @@
 
 #include <QCloseEvent>
 #include <QDockWidget>
+#include <QGuiApplication>
 #include <QLayout>
 #include <QMenu>
 #include <QMimeData>
@@ -33,6 +34,19 @@
 #include <QToolBar>
 
 namespace kernelscope {
+namespace {
+
+void setFirstSize(QWidget& window) {
+    constexpr int titleBarHeight = 40;
+    const QSize room = window.screen()->availableSize();
+    window.resize((room * 0.85).expandedTo({1280, 720}).boundedTo({1800, 1050}));
+    // On a small screen the status bar would lie past the edge. The offscreen platform has no real edge.
+    const bool fits = window.width() <= room.width() && window.height() + titleBarHeight <= room.height();
+    if (!fits && QGuiApplication::platformName() != "offscreen")
+        window.setWindowState(Qt::WindowMaximized);
+}
+
+} // namespace
 
 MainWindow::MainWindow(const QString& job)
     : m_host(*this),
@@ -57,7 +71,7 @@ MainWindow::MainWindow(const QString& job)
 
     m_firstLayout = saveState();
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()))
-        resize((screen()->availableSize() * 0.85).expandedTo({1280, 720}).boundedTo({1800, 1050}));
+        setFirstSize(*this);
     if (!restoreState(QSettings().value("window/layout").toByteArray()))
         resetLayout();
     m_files.start(job);

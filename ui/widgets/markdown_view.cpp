@@ -47,6 +47,8 @@ void MarkdownView::styleMarkdown() {
             cursor.setPosition(block.position() + range.start);
             cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
             code.setForeground(isCode(block) ? colours().text : colours().function);
+            // The background of the next line would cover the underscores.
+            code.setBaselineOffset(isCode(block) ? 10 : 0);
             cursor.mergeCharFormat(code);
         }
     }

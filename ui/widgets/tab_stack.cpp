@@ -43,6 +43,8 @@ void TabStack::setTitle(QWidget* page, const QString& title, const QString& tip)
     const int index = m_pages->indexOf(page);
     m_tabs->setTabText(index, QString(title).replace('&', "&&"));
     m_tabs->setTabToolTip(index, plainTip(tip));
+    // A tab bar that is not on screen yet does not tell its layout that it needs more room.
+    m_tabs->updateGeometry();
 }
 
 void TabStack::setCurrent(QWidget* page) {

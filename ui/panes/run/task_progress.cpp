@@ -21,7 +21,7 @@ TaskProgress::TaskProgress(TaskRegistry& tasks)
     QHBoxLayout* layout = row({m_label, m_bar, m_stop}, this);
     layout->setContentsMargins(10, 0, 4, 0);
     layout->setSpacing(10);
-    hide();
+    refresh();
     m_tick.setInterval(100);
     connect(&m_tick, &QTimer::timeout, this, &TaskProgress::refresh);
     connect(&tasks, &TaskRegistry::changed, this, [this] {
@@ -31,6 +31,8 @@ TaskProgress::TaskProgress(TaskRegistry& tasks)
 }
 
 void TaskProgress::refresh() {
+    // Also while hidden: a status bar that changes its height resizes the picture, which starts a run.
+    m_stop->setFixedSize(fontMetrics().height(), fontMetrics().height());
     // Code compiles after every pause in typing, and would make the status bar flicker.
     constexpr double shownAfterSeconds = 0.3;
     QList<Task*> shown = m_tasks.running();
@@ -49,8 +51,6 @@ void TaskProgress::refresh() {
     const std::optional<double> fraction = task.progress();
     m_bar->setMaximum(fraction ? 100 : 0);
     m_bar->setValue(int(100 * fraction.value_or(0)));
-    // A taller status bar would shrink the picture, which would start a run.
-    m_stop->setFixedSize(fontMetrics().height(), fontMetrics().height());
     show();
 }
 
