@@ -129,7 +129,8 @@ void Fill::visitVarying(const Shape& shape, const Checkpoint& checkpoint, Visit 
     const qint64 width = shape.value(0, 1);
     const qint64 height = shape.value(1, 1);
     std::array<qint64, 4> index{};
-    for (auto& [i, x, y, z] = index; i < count; ++i) {
+    auto& [element, x, y, z] = index;
+    for (qint64 i = 0; i < count; element = ++i) {
         if (checkpoint && i % elementsBetweenCheckpoints == 0)
             checkpoint();
         for (Varying& varying : all) {

@@ -17,10 +17,10 @@ class InstallScriptTest : public QObject {
             env() { echo "$*"; }
             sudo() { echo "$*"; }
             install_missing "${program_packages[@]}")sh";
+        const QString packages = KERNELSCOPE_SOURCE_DIR "/scripts/packages.sh";
         QProcess bash;
         bash.setProcessChannelMode(QProcess::MergedChannels);
-        bash.start("bash", {"-euc", script, KERNELSCOPE_SOURCE_DIR "/scripts/packages.sh", absent,
-                            restIsInstalled ? "installed" : ""});
+        bash.start("bash", {"-euc", script, packages, absent, restIsInstalled ? "installed" : ""});
         bash.waitForFinished();
         return QString::fromUtf8(bash.readAll()).trimmed().section('\n', -1);
     }

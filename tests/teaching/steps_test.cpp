@@ -16,7 +16,7 @@ class StepsTest : public QObject {
         const QString constant = QString::number(1 + random.bounded(most));
         if (counters.isEmpty() || random.bounded(3) == 0)
             return constant;
-        const QString counter = counters[random.bounded(counters.size())];
+        const QString& counter = counters[random.bounded(counters.size())];
         return QStringList{counter + " + " + constant, "1 + " + counter + " % 2",
                            counters.contains("k0") ? "later" : constant}[random.bounded(3)];
     }
