@@ -156,14 +156,6 @@ private slots:
         const QString library = QCoreApplication::applicationDirPath() + "/../lib/libfake_icd_amd.so";
         QCOMPARE(platformOf(library.toUtf8())["devices"][0]["name"], "Radeon RX 7900 XTX (gfx1100)");
     }
-
-    void checkSaysThatOclgrindIsMissing() {
-        if (hasOclgrind() || !QStandardPaths::findExecutable("oclgrind").isEmpty())
-            QSKIP("Oclgrind is installed.");
-        const CommandRun result = runProgram(m_scratch, "check vector-add --json");
-        VERIFY_STATUS(result, 4);
-        VERIFY_CONTAINS(result.error(), "Oclgrind, which is not installed");
-    }
 };
 
 KERNELSCOPE_TEST(OtherDriversTest)

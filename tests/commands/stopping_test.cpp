@@ -1,5 +1,4 @@
 #include "tests/support/command_run.h"
-#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 #include <csignal>
@@ -123,7 +122,6 @@ private slots:
     }
 
     void checkKeepsTheFindingsSoFar() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch scratch;
         scratch.write("k.cl",
                       "kernel void k(global volatile int *out) { out[1] = 1; while (out[0] == 0) {} }");

@@ -1,8 +1,6 @@
 #include "tests/fuzz/parsers.h"
 
-#include "core/analysis/check/simulator_log.h"
 #include "core/analysis/code/listing.h"
-#include "core/analysis/cost/instruction_counts.h"
 #include "core/analysis/report/html_report.h"
 #include "core/analysis/report/results_file.h"
 #include "core/compute/build_log.h"
@@ -77,12 +75,6 @@ void buildLog(const QByteArray& bytes) {
         promise(diagnostic.line >= 0 && diagnostic.column >= 0, "A place is not negative.");
 }
 
-void oclgrind(const QByteArray& bytes) {
-    for (const SimulatorMessage& message : parseSimulatorLog(QString::fromUtf8(bytes)).messages)
-        promise(!message.accesses.isEmpty(), "A message has an access.");
-    parseInstructionCounts(QString::fromUtf8(bytes));
-}
-
 void compiledCode(const QByteArray& bytes) {
     const QString text = QString::fromUtf8(bytes);
     for (const ListingLine& line : listingOfIr(text) + listingOfAssembly(text))
@@ -113,16 +105,10 @@ void results(const QByteArray& bytes) {
 } // namespace
 
 const QMap<QString, Parser>& parsers() {
-    static const QMap<QString, Parser> all{{"job", job},
-                                           {"expression", expression},
-                                           {"npy", npy},
-                                           {"csv", csv},
-                                           {"build-log", buildLog},
-                                           {"oclgrind", oclgrind},
-                                           {"compiled-code", compiledCode},
-                                           {"source", source},
-                                           {"message", message},
-                                           {"results", results}};
+    static const QMap<QString, Parser> all{
+        {"job", job},       {"expression", expression}, {"npy", npy},
+        {"csv", csv},       {"build-log", buildLog},    {"compiled-code", compiledCode},
+        {"source", source}, {"message", message},       {"results", results}};
     return all;
 }
 

@@ -2,7 +2,6 @@
 #include "core/engine/device_listing.h"
 #include "core/model/files/catalog.h"
 #include "tests/support/command_run.h"
-#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -57,7 +56,6 @@ private slots:
             QTest::newRow(qPrintable(QFileInfo(folder).fileName()));
     }
     void starterFailsAndSolutionPasses() {
-        SKIP_WITHOUT_OCLGRIND();
         const Lesson lesson = loadLesson(QTest::currentDataTag());
         QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
         const Marking starter = markAnswer(m_context, lesson, lesson.starter(), m_setting);
@@ -82,7 +80,6 @@ private slots:
     }
 
     void aRaceDoesNotPassEvenWithRightNumbers() {
-        SKIP_WITHOUT_OCLGRIND();
         Marking marking = markVariant("10-atomics", "atomic_inc(&bins[value]);",
                                       "atomic_inc(&bins[value]); value = bins[0];");
         QVERIFY(!marking.failedTrial() && !marking.passed());
@@ -93,14 +90,12 @@ private slots:
     }
 
     void skippingTheTechniqueDoesNotPass() {
-        SKIP_WITHOUT_OCLGRIND();
         const Marking marking = markVariant("07-local-memory", "shared[k] <", "in[i - l + k] <");
         VERIFY_CONTAINS(marking.verdict(), "Global loads: 1,088, and the lesson asks for at most 64.");
         QVERIFY(!marking.passed());
     }
 
     void aLecturersLessonIsMarkedFromTheCommandLine() {
-        SKIP_WITHOUT_OCLGRIND();
         writeOwnLesson();
         CommandRun run = markOwn(twice("out[i] = in[i] + in[i];"));
         VERIFY_STATUS(run, 0);
@@ -163,6 +158,24 @@ private slots:
         }
     }
 
+    void aLimitThatTheSolutionBreaksIsWidened() {
+        const QByteArray solution =
+            "kernel void k(global int *out) { int i = get_global_id(0); out[i] = 2 * i + 1; }";
+        m_scratch.write("old/lesson.md", "# Odd numbers\n");
+        m_scratch.write("old/lesson.json", R"({"version": 1, "at_most": {"instructions": 24}})");
+        m_scratch.write("old/k.job.json",
+                        R"({"version": 1, "sources": ["k.cl"], "buffers": [{"name": "out", "size": 8}],
+                                              "steps": [{"kernel": "k", "global": 8}]})");
+        m_scratch.write("old/solution.cl", solution);
+        m_scratch.write("old/k.cl", QByteArray(solution).replace("2 * i + 1", "3 * i - i + 2 - 1"));
+        const CommandRun run = runProgram(m_scratch, "mark old old/solution.cl --json");
+        VERIFY_STATUS(run, 0);
+        VERIFY_CONTAINS(run.json["notes"][0].toString(),
+                        "solution has 32, so its limit was widened from 24 to 40");
+        VERIFY_CONTAINS(runProgram(m_scratch, "mark old old/k.cl --json").error(),
+                        "48, and the lesson asks for at most 40");
+    }
+
     void lessonsAreListedAndCanBeCopied() {
         QMap<QString, int> kinds;
         for (const QJsonValue job : runProgram(m_scratch, "list --json").json["jobs"].toArray())
@@ -170,8 +183,7 @@ private slots:
         QCOMPARE(kinds["lesson"], lessonFolders(bundledCourse).size());
         QCOMPARE(kinds["solution"], kinds["lesson"]);
         VERIFY_STATUS(runProgram(m_scratch, "export 03-bounds --to job --out copy"), 0);
-        if (hasOclgrind())
-            VERIFY_STATUS(runProgram(m_scratch, "mark copy copy/solution.cl"), 0);
+        VERIFY_STATUS(runProgram(m_scratch, "mark copy copy/solution.cl"), 0);
     }
 };
 

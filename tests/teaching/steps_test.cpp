@@ -1,5 +1,4 @@
 #include "tests/support/command_run.h"
-#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 #include <QJsonArray>
@@ -58,7 +57,6 @@ private slots:
     }
 
     void costFollowsSizesThatChange() {
-        SKIP_WITHOUT_OCLGRIND();
         const CommandRun run =
             runProgram(Scratch(), "check \"" + casePath("halving.job.json") + "\" --cost --json");
         QCOMPARE(run.json["cost"]["global_stores"], 131070);
@@ -94,10 +92,8 @@ private slots:
             QVERIFY2(scratch.read("a.bin") == scratch.read("run.bin"), job.constData());
 
             const CommandRun counted = runProgram(scratch, "check k.job.json --cost --json");
-            if (!counted.error().contains("Oclgrind"))
-                QVERIFY2(counted.json["cost"]["global_stores"] ==
-                             2 * run.json["reductions"][0]["value"].toInt(),
-                         qPrintable(job + counted.out));
+            QVERIFY2(counted.json["cost"]["global_stores"] == 2 * run.json["reductions"][0]["value"].toInt(),
+                     qPrintable(job + counted.out));
         }
     }
 };

@@ -1,4 +1,3 @@
-#include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 
 #include <QtWidgets>
@@ -69,7 +68,6 @@ private slots:
     }
 
     void checkKeepsItsFindings() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(
             lab.write("k.cl", "kernel void k(global volatile int *out) { out[5000] = 1; for (;;) out[0]; }"));
@@ -84,7 +82,6 @@ private slots:
     }
 
     void cost() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "endless.cl"));
         window.settle();
@@ -178,7 +175,6 @@ private slots:
     }
 
     void closingATabEndsItsTask() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "endless.cl"));
         window.settle();

@@ -1,4 +1,3 @@
-#include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 #include "ui/panes/work_items/index_grid.h"
 
@@ -41,13 +40,12 @@ private slots:
     void init() { forgetEverything(); }
 
     void aCrashOffersCheckWhichMarksTheLine() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "wild_write.cl"));
         window.settle();
         QCOMPARE(window.runToEnd().status, Status::Crashed);
         window.control<QPushButton>("Check")->click();
-        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("wild_write.cl:3:18  Out of bounds"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("wild_write.cl:3:5  Out of bounds"), patience);
 
         // The findings are about the old text, and Check takes the new kernel without a build.
         window.pasteOver("wild_write.cl",
@@ -63,8 +61,18 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("stopped before it had a result"), patience);
     }
 
+    void aRaceIsShownAsSoonAsItIsTyped() {
+        DrivenWindow window("08-barriers-solution");
+        window.settle();
+        window.runs().setLive(true);
+        const QString right = window.source();
+        window.pasteOver("solution.cl", QString(right).remove("barrier(CLK_LOCAL_MEM_FENCE);"));
+        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("Race:"), patience);
+        window.pasteOver("solution.cl", right);
+        QCOMPARE(problems(window), "");
+    }
+
     void aLessonIsMarkedAndKept() {
-        SKIP_WITHOUT_OCLGRIND();
         QString answer;
         {
             DrivenWindow window("integer-loop");
@@ -102,7 +110,6 @@ private slots:
     }
 
     void aLecturersFolderIsOpenedAndLeftAlone() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         const QByteArray starter = "#include \"four.h\"\nkernel void k(global int *out) { out[0] = 0; }\n";
         lab.write("my course/one/lesson.md", "# Four\nWrite <b>FOUR</b>.\n");
@@ -154,7 +161,6 @@ private slots:
     }
 
     void costShowsWhatAnEditSaves() {
-        SKIP_WITHOUT_OCLGRIND();
         DrivenWindow window("07-local-memory-solution");
         const QSignalSpy counted(&window.bench(), &Workbench::workCounted);
         window.trigger("Cost");

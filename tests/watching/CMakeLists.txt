@@ -1,2 +1,2 @@
 kernelscope_tests(kernelscope_analysis)
-add_dependencies(watching_tests kernelscope-worker)
+add_dependencies(watching_tests kernelscope)

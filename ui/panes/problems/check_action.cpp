@@ -2,6 +2,7 @@
 
 #include "core/analysis/check/check.h"
 #include "ui/panes/pane_host.h"
+#include "ui/panes/problems/live_check.h"
 #include "ui/workbench/job_snapshot.h"
 #include "ui/workbench/task.h"
 #include "ui/workbench/workbench.h"
@@ -32,13 +33,15 @@ void addCheckAction(Workbench& bench, PaneHost& host) {
         [] {});
     action->setCheckable(true);
     const auto task = std::make_shared<Task>(bench.tasks(), Task::Kind::Analysis, "Checking…");
+    auto* live = new LiveCheck(bench);
     const auto show = [action, &bench](const CheckReport& report) {
         action->setChecked(false);
         emit bench.showFindings(checkMessages(report));
     };
-    QObject::connect(action, &QAction::triggered, &bench, [task, show, &bench](bool wanted) {
+    QObject::connect(action, &QAction::triggered, &bench, [task, show, live, &bench](bool wanted) {
         if (!wanted)
             return task->stop();
+        live->giveWay();
         emit bench.showFindings(
             {{.severity = Severity::Note, .message = "Checking…", .hint = "Press Esc to stop."}});
         task->start([job = JobSnapshot(bench)](

@@ -1,6 +1,5 @@
 #include "core/model/files/catalog.h"
 #include "tests/support/command_run.h"
-#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -12,7 +11,9 @@ class CheckTest : public QObject {
     Scratch m_scratch;
 
     CommandRun check(const QString& line, const QMap<QString, QString>& variables = {}) const {
-        return runProgram(m_scratch, "check --json " + line, variables);
+        const QString device = qEnvironmentVariable("KERNELSCOPE_TEST_DEVICES");
+        return runProgram(m_scratch, "check --json " + line + (device.isEmpty() ? "" : " --device " + device),
+                          variables);
     }
     CommandRun checkBody(const QByteArray& body, const QString& line = "--global 64 --local 16") const {
         m_scratch.write("k.cl", "kernel void k(global const int *in, global int *out) {\nint i = "
@@ -31,8 +32,6 @@ class CheckTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { SKIP_WITHOUT_OCLGRIND(); }
-
     void ordinaryMistakes_data() {
         QTest::addColumn<QString>("finding");
         QTest::addColumn<int>("count");
@@ -102,7 +101,7 @@ private slots:
         const CommandRun run =
             checkBody("int unset;\nfor (int k = 0; k < 100; k++) out[i] = unset;\nif (i == 63) out[0] = 1;");
         QCOMPARE(kindsAndLines(run), {"race 4"});
-        VERIFY_CONTAINS(notes(run), "counts are too low");
+        QCOMPARE(run.json["checked"], "whole");
     }
 
     void aRaceIsFoundWithoutALocalSize() {
@@ -128,35 +127,52 @@ private slots:
         VERIFY_CONTAINS(finding["message"].toString(), "reads a[8]");
     }
 
-    void aLargeJobIsCheckedInPartAndSaysSo() {
+    void aLargeJobIsCheckedWhole() {
         CommandRun run = checkBody("out[i + 1] = 0;", "--global 400000");
         QCOMPARE(run.json["findings"][0]["item"][0], 399999);
-        QCOMPARE(run.json["checked"], "part");
-        VERIFY_CONTAINS(notes(run), "first and last work-group");
+        QCOMPARE(run.json["checked"], "whole");
 
-        // Only neighbouring groups race, which takes the run at a smaller size.
         run = checkBody("out[i] = i;\nif (l == 0 && i > 0) l = out[i - 1];", "--global 4000000 --local 16");
         QCOMPARE(kindsAndLines(run), {"race 3"});
-        VERIFY_CONTAINS(notes(run), "smaller size: global_x = ");
-
-        // With a size built in, the smaller run would blame a correct kernel.
         VERIFY_STATUS(checkBody("out[i] = in[399999 - i];", "--global 400000"), 0);
     }
 
-    void whatCannotBeCheckedIsNotClean() {
-        CommandRun run = checkBody("float c;\nout[i] = sincos(1.0f, &c);");
-        VERIFY_STATUS(run, 4);
-        VERIFY_CONTAINS(run.error(), "Could not check. The simulator cannot follow line 4");
-        QCOMPARE(run.json["checked"], "no");
-        QCOMPARE(kindsAndLines(checkBody("float c;\nout[0] += sincos(1.0f, &c);")), {"race 4"});
+    void aFaultInTheLastRoundIsFound() {
+        const CommandRun run = check('"' + casePath("last_round.job.json") + '"');
+        QCOMPARE(kindsAndLines(run), {"out-of-bounds 3"});
+        QCOMPARE(run.json["findings"][0]["launch"], 64);
+        QCOMPARE(run.json["findings"][0]["kernel"], "accumulate");
+    }
 
-        run = check('"' + casePath("endless.cl") + "\" --global 64 --local 16 --timeout 1");
+    void aRaceInOneGroupOfManyIsFound() {
+        const CommandRun run = check('"' + casePath("one_group.cl") + "\" --global 1048576 --local 64");
+        QCOMPARE(kindsAndLines(run), {"race 4"});
+        const QJsonValue race = run.json["findings"][0];
+        QCOMPARE(race["other_line"], 7);
+        QCOMPARE(race["item"][0], 5000 * 64);
+        QCOMPARE(race["other_item"][0], 5000 * 64 + 63);
+        VERIFY_CONTAINS(race["message"].toString(), "in group 5000");
+        VERIFY_CONTAINS(race["hint"].toString(), "The barrier on line 6 stands between the two");
+    }
+
+    void whatCannotBeCheckedIsNotClean() {
+        CommandRun run = checkBody("out[i] = 1;\n__asm__ volatile(\"\");");
         VERIFY_STATUS(run, 4);
-        VERIFY_CONTAINS(run.error(), "endless loop");
-        VERIFY_STATUS(check('"' + casePath("off_by_one.cl") + '"', {{"OCLGRIND_LOG", m_scratch.path("log")}}),
-                      4);
+        VERIFY_CONTAINS(run.error(), "Line 4 of k.cl has inline assembly");
+        QCOMPARE(run.json["checked"], "part");
+        VERIFY_STATUS(checkBody("float c;\nout[i] = sincos(1.0f, &c) + c;"), 0);
+        QCOMPARE(kindsAndLines(checkBody("float c;\nout[0] += sincos(1.0f, &c);")), {"race 4"});
         VERIFY_STATUS(checkBody("nonsense"), 3);
         VERIFY_STATUS(checkBody("", "--global 1000 --local 64"), 2);
+    }
+
+    void anEndlessLoopIsNamed() {
+        const CommandRun run = runProgram(m_scratch, "check --json --device cpu \"" + casePath("endless.cl") +
+                                                         "\" --global 64 --local 16 --timeout 1");
+        VERIFY_STATUS(run, 4);
+        VERIFY_CONTAINS(run.error(), "endless loop");
+        QCOMPARE(kindsAndLines(run), {"timeout 2"});
+        QCOMPARE(run.json["checked"], "no");
     }
 
     void theGalleryIsClean_data() {
@@ -165,17 +181,9 @@ private slots:
             QTest::newRow(qPrintable(job.name));
     }
     void theGalleryIsClean() {
-        // Smaller than they come, which would take seconds each.
-        const QMap<QString, QString> settings{
-            {"mandelbrot", "--set width=30 --set height=20 --set limit=100"},
-            {"mandelbrot-plain", "--set limit=50"},
-            {"path-tracer", "--set width=16 --set height=12 --set frames=2"},
-            {"n-body", "--set N=50"},
-            {"pi", "--set groups=4"}};
-        const CommandRun run = check(QTest::currentDataTag() +
-                                     (' ' + settings.value(QTest::currentDataTag())) + " --timeout 200");
+        const CommandRun run = check(QTest::currentDataTag() + QString(" --timeout 300"));
         VERIFY_STATUS(run, 0);
-        QCOMPARE(notes(run).contains("simulated"), run.json["checked"] == "part");
+        QCOMPARE(run.json["checked"], "whole");
     }
 
     void tilingCutsGlobalLoads() {
@@ -191,11 +199,10 @@ private slots:
         QCOMPARE(tiled["global_bytes"], 4 * (2 * 32 * 32 * 32 / 16 + 32 * 32));
     }
 
-    void aLargeJobsCostIsEstimated() {
-        const QJsonValue cost = check("heat --cost").json["cost"];
-        QCOMPARE(cost["exact"], false);
-        const double stores = cost["global_stores"].toDouble();
-        QVERIFY2(std::abs(stores / (192.0 * 192 * 6000) - 1) < 0.01, qPrintable(QString::number(stores)));
+    void aLargeJobsCostIsCounted() {
+        const QJsonValue cost = check("heat --cost --timeout 300").json["cost"];
+        QCOMPARE(cost["exact"], true);
+        QCOMPARE(cost["global_stores"], 192.0 * 192 * 6000);
     }
 };
 
