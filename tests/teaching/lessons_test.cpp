@@ -61,7 +61,7 @@ private slots:
         const Marking starter = markAnswer(m_context, lesson, lesson.starter(), m_setting);
         QVERIFY2(starter.isWrong(), qPrintable(starter.verdict()));
         const Marking solution = markAnswer(m_context, lesson, lesson.solution, m_setting);
-        QVERIFY2(solution.passed() && solution.check.whole, qPrintable(solution.verdict()));
+        QVERIFY2(solution.passed() && solution.check.isWhole(), qPrintable(solution.verdict()));
 
         RunRequest solved = m_setting;
         solved.job = loadJob(locateJob(lesson.name + "-solution"));

@@ -156,9 +156,10 @@ private slots:
     }
 
     void whatCannotBeCheckedIsNotClean() {
-        CommandRun run = checkBody("out[i] = 1;\n__asm__ volatile(\"\");");
+        CommandRun run = checkBody(
+            "out[i] = 1;\nconstant char *constant names[] = {\"a\", \"b\"};\nout[i] = names[l & 1][0];");
         VERIFY_STATUS(run, 4);
-        VERIFY_CONTAINS(run.error(), "Line 4 of k.cl has inline assembly");
+        VERIFY_CONTAINS(run.error(), "Line 4 of k.cl has pointers in constant memory");
         QCOMPARE(run.json["checked"], "part");
         VERIFY_STATUS(checkBody("float c;\nout[i] = sincos(1.0f, &c) + c;"), 0);
         QCOMPARE(kindsAndLines(checkBody("float c;\nout[0] += sincos(1.0f, &c);")), {"race 4"});

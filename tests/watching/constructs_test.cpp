@@ -46,9 +46,11 @@ private slots:
     }
 
     void whatCannotBeWatchedIsNamed() {
-        const CheckReport report = checkJob(m_context, requestFor("out[i] = 1;\n__asm__ volatile(\"\");"));
+        const CheckReport report =
+            checkJob(m_context, requestFor("out[i] = names[l & 1][0];",
+                                           "constant char *constant names[] = {\"a\", \"b\"};\n"));
         QVERIFY(report.findings.isEmpty() && report.obstacle.isEmpty() && !report.isClean());
-        VERIFY_CONTAINS(report.verdict(), "Line 4 of watched.cl has inline assembly");
+        VERIFY_CONTAINS(report.verdict(), "Line 1 of watched.cl has pointers in constant memory");
     }
 
     void aRaceInAnyPassIsFound() {

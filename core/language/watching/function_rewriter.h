@@ -67,6 +67,7 @@ private:
     QString statement(const Node& node);
     QString sequence(const QList<const Node*>& statements);
     QString braced(const Node& node);
+    QString paddingFor(const Node* node) const;
     QString declarations(const Node& node);
     QString loop(const Node& node);
     QString jump(const Node& node, const QString& result);

@@ -30,12 +30,8 @@ WatchedProgram instrument(const SyntaxTree& tree, const QStringList& kernels, co
                 (function->body() ? "" : ";\n") + FunctionRewriter(tables, *function, Role::Helper).rewrite();
     }
     const RuntimeNeeds needs = tables.needs();
-    if (needs.staticPointers && needs.searched > 0)
-        tables.noteUnwatched(
-            **std::ranges::find_if(
-                tree.declarations,
-                [](const Node* each) { return each->find([](const Node& node) { return node.isStatic; }); }),
-            "what the pointers in constant variables lead to");
+    if (const Node* variable = tables.survey.staticPointer(); variable && needs.searched > 0)
+        tables.noteUnwatched(*variable, "pointers in constant memory");
     WatchedProgram& program = tables.program;
     program.text = runtimeText(program, needs) + text + tree.textOf(at, tree.text.size());
     program.options = tree.languageOptions.join(' ') + " -w";

@@ -20,6 +20,12 @@ qint64 finestPart(const CType& type) {
     return finest;
 }
 
+bool holdsPointers(const CType& type) {
+    return type.innermost().kind == CType::Kind::Pointer ||
+           std::ranges::any_of(type.innermost().members,
+                               [](const CType::Member& member) { return holdsPointers(*member.type); });
+}
+
 bool haveSameLayout(const CType& a, const CType& b) {
     return a.kind == b.kind && a.bytes == b.bytes && a.alignment == b.alignment &&
            finestPart(a) == finestPart(b);
@@ -87,6 +93,8 @@ void ProgramSurvey::note(const Node& node) {
     const CType& type = *node.type;
     m_hasGenericPointers = m_hasGenericPointers || (type.kind == CType::Kind::Pointer &&
                                                     type.element->space == AddressSpace::Generic);
+    if (node.isStatic && !node.children.isEmpty() && holdsPointers(type))
+        m_staticPointer = &node;
     if (node.kind == Kind::Prefix && node.name == "&" && node[0].withoutParentheses().kind == Kind::Name)
         m_addressTaken << node[0].withoutParentheses().declaration;
     if (node.kind == Kind::Member || node.kind == Kind::Swizzle ||

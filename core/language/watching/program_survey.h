@@ -25,6 +25,8 @@ public:
     bool isCalled(const QString& function) const { return m_called.contains(function); }
     /// A pointer may have another alignment than its type asks for.
     bool castsPointers() const { return m_castsPointers; }
+    /// A variable with pointers whose values are set before any kernel runs; or null.
+    const Node* staticPointer() const { return m_staticPointer; }
     bool hasGenericPointers() const { return m_hasGenericPointers; }
 
     /// How many bytes of an object can share a shadow, as a power of two: no access touches less.
@@ -40,6 +42,7 @@ private:
     QSet<const Node*> m_surveyed;
     QSet<const Node*> m_addressTaken;
     QSet<QString> m_called;
+    const Node* m_staticPointer = nullptr;
     bool m_castsPointers = false;
     bool m_hasGenericPointers = false;
     /// By address space: the smallest scalar that a pointer is cast to, and whether members or lanes are

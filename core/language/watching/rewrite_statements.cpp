@@ -100,7 +100,15 @@ QString FunctionRewriter::statement(const Node& node) {
 }
 
 QString FunctionRewriter::braced(const Node& node) {
-    return node.kind == Kind::Block ? statement(node) : "{ " + sequence({&node}) + "}\n";
+    const QString padding = paddingFor(node.parent);
+    return node.kind == Kind::Block && padding.isEmpty() ? statement(node)
+                                                         : "{ " + padding + sequence({&node}) + "}\n";
+}
+
+/// For the start of a branch of `node`, and for its end. See ks_pad in the runtime.
+QString FunctionRewriter::paddingFor(const Node* node) const {
+    const bool givesValue = node->parent->parent && node->parent->parent->isExpression();
+    return synchronisationIn(node) && !givesValue ? code("ks_pad(ks_state);\n") : QString();
 }
 
 QString FunctionRewriter::sequence(const QList<const Node*>& statements) {
@@ -110,7 +118,8 @@ QString FunctionRewriter::sequence(const QList<const Node*>& statements) {
         qsizetype end = i;
         while (mayNeedDetours && end < statements.size() && !synchronisationIn(statements[end]))
             ++end;
-        text += end > i ? withDetour(statements.mid(i, end - i)) : statement(*statements[i]);
+        text += end > i ? withDetour(statements.mid(i, end - i))
+                        : statement(*statements[i]) + paddingFor(statements[i]);
         i = std::max(end, i + 1);
     }
     return text;
@@ -198,7 +207,7 @@ QString FunctionRewriter::withDetour(const QList<const Node*>& run) {
         else
             unvoted += code("if (ks_taken == %1) %2", choice, taken);
     }
-    return text + unvoted + "}\n";
+    return text + code("ks_pad(ks_state);\n") + unvoted + "}\n";
 }
 
 /// `result` is what a return gives, or empty.

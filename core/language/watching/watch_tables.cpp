@@ -88,15 +88,8 @@ RuntimeNeeds WatchTables::needs() const {
         if (node.kind == Node::Kind::Call && !node.declaration)
             needs.copies = needs.copies || builtInOf(node).kind == BuiltIn::Kind::Copy ||
                            builtInOf(node).kind == BuiltIn::Kind::Wait;
-        if (node.isStatic && !node.children.isEmpty() && node.type->innermost().kind != CType::Kind::Sampler)
-            needs.staticPointers =
-                needs.staticPointers || node.type->innermost().kind == CType::Kind::Pointer ||
-                node[0].find([&](const Node& part) {
-                    return &part != &node[0] &&
-                           (part.type->kind == CType::Kind::Pointer || part.kind == Node::Kind::String ||
-                            (part.kind == Node::Kind::Name && part.type->isAddress()));
-                });
     }
+    needs.staticPointers = survey.staticPointer() != nullptr;
     return needs;
 }
 

@@ -127,6 +127,8 @@ void LessonPage::mark() {
                      QList<Diagnostic> findings = diagnosticsOf(marking.check.findings);
                      for (Diagnostic& finding : findings)
                          finding.file = finding.file == m_lesson->starter() ? m_answer : finding.file;
+                     for (const QString& note : marking.notes)
+                         findings.append({.severity = Severity::Note, .message = note});
                      emit m_bench.showFindings(findings);
                      show({}, false);
                  },

@@ -10,6 +10,12 @@ ks_inline void ks_next_epoch(ks_STATE, uint site, private ulong *clock, uint epo
     }
 }
 
+// PoCL 5 crashes on a branch that comes straight after a barrier, also after one that it adds itself where the
+// ways part or meet. So this read stands there, which the optimiser cannot remove.
+ks_inline void ks_pad(ks_STATE) {
+    (void)ks_state->votes[3];
+}
+
 ks_inline void ks_barrier(ks_STATE, uint site, uint flags) {
 #if ks_WITH_COST
     ks_state->counts[ks_BARRIERS] += 1;

@@ -178,4 +178,5 @@ ks_inline void ks_begin_group(ks_STATE) {
     for (uint i = ks_lane(); i < ks_state->launch.local_words; i += ks_state->items)
         scratch[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
+    (void)ks_state->votes[3]; // See ks_pad.
 }
