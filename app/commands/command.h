@@ -16,7 +16,7 @@ struct Options {
     QStringList devices;
     int subdevices = 1;
     QStringList set, size, load, save, type;
-    QString kernel, global, local;
+    QString kernel, global, local, offset;
     QString buildOptions;
     double timeout = 0;
     bool cost = false;

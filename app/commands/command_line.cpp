@@ -53,6 +53,7 @@ public:
              "The type of a buffer or argument that has none of its own");
         text("--kernel", "NAME", m_options.kernel, "Which kernel of a .cl file");
         text("--global", "N[,N[,N]]", m_options.global, "The global size, for a .cl file");
+        text("--offset", "N[,N[,N]]", m_options.offset, "The global offset, for a .cl file");
         return text("--local", "N[,N[,N]]", m_options.local, "The local size, for a .cl file");
     }
 

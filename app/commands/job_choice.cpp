@@ -34,13 +34,23 @@ QString leadingName(const QString& text) {
     return word.match(text.trimmed()).captured();
 }
 
-void applySet(Job& job, const QString& assignment) {
+void passNull(Job& job, const QString& name, bool isBareFile) {
+    if (!isBareFile)
+        refuse(QString(R"(--set %1=null is for a .cl file. In a job, give the launch "args": {"%1": null}.)")
+                   .arg(name));
+    job.buffers.removeIf([&](const BufferSpec& buffer) { return buffer.name == name; });
+    job.steps[0].args.insert(name, Value::Null);
+}
+
+void applySet(Job& job, const QString& assignment, bool isBareFile) {
     const auto [target, text] = assignmentOf(assignment, "--set");
     const QString name = leadingName(target);
     Param* param = job.param(name);
     BufferSpec* buffer = job.buffer(name);
     if (!param && !buffer)
         refuseName(job, name, "--set", true);
+    if (buffer && target == name && text.trimmed() == "null" && !job.param("null"))
+        return passNull(job, name, isBareFile);
     if (buffer && !buffer->file.isEmpty() && buffer->size.isEmpty())
         refuse(QString("--set: '%1' has its size from a file. Give it one with --size.").arg(name));
     if (buffer)
@@ -85,6 +95,8 @@ LaunchChoices launchChoicesOf(const Options& options, const QList<KernelSignatur
         choices.global = sizesOf(options.global, "--global");
     if (!options.local.isEmpty())
         choices.local = sizesOf(options.local, "--local");
+    if (!options.offset.isEmpty())
+        choices.offset = sizesOf(options.offset, "--offset");
     if (!options.load.isEmpty())
         choices.loadedBuffer = assignmentOf(options.load[0], "--load").first;
     for (const QString& assignment : options.size) {
@@ -117,6 +129,8 @@ Job openJob(const Options& options) {
     if (!job.steps.isEmpty() && !(options.kernel + options.global + options.local).isEmpty())
         refuse("--kernel, --global and --local are for a .cl file. A job has its own, which --set can change "
                "through its parameters.");
+    if (!job.steps.isEmpty() && !options.offset.isEmpty())
+        refuse("--offset is for a .cl file. In a job, give the launch an 'offset'.");
     return job;
 }
 
@@ -146,7 +160,7 @@ void applyOverrides(Job& job, const Options& options) {
         (job.param(name) ? job.param(name)->type : bufferNamed(job, name, "--type").type) = type;
     }
     for (const QString& assignment : options.set)
-        applySet(job, assignment);
+        applySet(job, assignment, !job.steps.isEmpty() && !isJobFile(locateJob(options.job)));
 }
 
 std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, const Options& options,

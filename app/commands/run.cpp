@@ -1,6 +1,7 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
 #include "core/analysis/report/chrome_trace.h"
+#include "core/analysis/report/kernel_table.h"
 #include "core/engine/checks.h"
 #include "core/model/files/array_file.h"
 #include "core/model/wording.h"
@@ -67,6 +68,21 @@ void record(const Outcome& outcome, QJsonObject& object) {
     QJsonArray reductions;
     for (const ReductionResult& reduction : outcome.reductions)
         reductions << QJsonObject{{"name", reduction.name}, {"value", valueFromText(reduction.text)}};
+    QJsonArray kernels;
+    for (const KernelTime& kernel : outcome.kernels) {
+        QJsonObject entry{{"name", kernel.name}, {"launches", kernel.launches}, {"seconds", kernel.seconds}};
+        if (kernel.isEstimated)
+            entry["estimated"] = true;
+        kernels << entry;
+    }
+    QJsonObject records;
+    for (const auto [name, values] : outcome.records.asKeyValueRange()) {
+        QJsonArray points;
+        std::ranges::copy(values, std::back_inserter(points));
+        records[name] = points;
+    }
+    object["kernels"] = kernels;
+    object["records"] = records;
     object["status"] = statusName(outcome.status);
     object["seconds"] = outcome.seconds;
     object["devices"] = devices;
@@ -81,11 +97,17 @@ void summarise(const Outcome& outcome, const QStringList& previewed, const Outpu
         rows.append({"  " + device.name, QString("%1%").arg(qRound(100 * device.share), 3),
                      device.itemsPerSecond > 0 ? rateText(device.itemsPerSecond, " items/s") : ""});
     output.table(std::exchange(rows, {}));
+    if (outcome.kernels.size() > 1 || outcome.kernels.value(0).launches > 1)
+        output.table(kernelTable(outcome.kernels).texts());
     for (const QString& name : previewed) {
         const Array array = outcome.buffers[name];
         rows.append({name, shapeText(array.shape) + ' ' + array.type.name, previewOf(array)});
     }
     output.table(rows);
+    for (const auto [name, values] : outcome.records.asKeyValueRange())
+        output.say(QString("%1: %2, from %3 to %4")
+                       .arg(name, countText(values.size(), "point"), QString::number(values.first()),
+                            QString::number(values.last())));
     for (const ReductionResult& reduction : outcome.reductions)
         output.say(reduction.name + " = " + reduction.text);
     for (const CheckResult& check : outcome.checks)

@@ -1,6 +1,8 @@
 #include "core/engine/checks.h"
 
 #include "core/model/files/array_file.h"
+#include "core/model/reduce.h"
+#include "core/model/tolerance.h"
 #include "core/model/wording.h"
 
 #include <cmath>
@@ -8,66 +10,82 @@
 namespace kernelscope {
 namespace {
 
-bool agrees(Number actual, Number expected, Number tolerance) {
-    if (!std::isfinite(actual) || !std::isfinite(expected))
-        return actual == expected || (std::isnan(actual) && std::isnan(expected));
-    return std::abs(actual - expected) <= tolerance * std::max<Number>(1, std::abs(expected));
+Tolerance toleranceOf(const Check& check, Scope& scope, const QString& place) {
+    const auto amount = [&](const Expression& text, const char* key) {
+        const Number value = text.isEmpty() ? 0 : scope.evaluate(text, place);
+        if (!(value >= 0))
+            refuse(QString("%1: '%2' must be at least 0, and it is %3.").arg(place, key, numberText(value)));
+        return value;
+    };
+    return {amount(check.tolerance, "tolerance"), amount(check.rtol, "rtol"), amount(check.atol, "atol"),
+            amount(check.ulp, "ulp")};
 }
 
-} // namespace
-
-ReductionResult reduce(const Reduction& reduction, const Array& array, const Checkpoint& checkpoint) {
-    const QList<Leaf> leaves = array.type.leaves();
-    Number result = reduction.op == Reduce::Sum ? 0 : array.at(0, leaves[0]);
-    Scalar scalar = leaves[0].scalar;
-    for (qint64 i = 0, count = array.count(); i < count; ++i) {
-        if (checkpoint && i % elementsBetweenCheckpoints == 0)
-            checkpoint();
-        for (const Leaf& leaf : leaves) {
-            const Number value = array.at(i, leaf);
-            if (reduction.op == Reduce::Sum) {
-                result += value;
-            } else if (std::isnan(value) || (reduction.op == Reduce::Min ? value < result : value > result)) {
-                result = value;
-                scalar = leaf.scalar;
-            }
-        }
-    }
-    if (reduction.op == Reduce::Sum) {
-        scalar = std::ranges::max(leaves, {}, &Leaf::scalar).scalar;
-        // A sum that is whole is exact, however many digits its type has.
-        if (holdsExactly(Scalar::Long, result) || holdsExactly(Scalar::ULong, result))
-            scalar = Scalar::Long;
-        else if (scalar == Scalar::Half)
-            scalar = Scalar::Float;
-        if (scalar != Scalar::Long && (!isFloating(scalar) || !std::isfinite(nearestIn(scalar, result))))
-            scalar = Scalar::Double;
-    }
-    return {reduction.name, result, scalarText(scalar, result), scalar};
+/// `other`, rounded to the type of `actual`.
+Array comparableWith(const Array& actual, const Array& other, const Check& check) {
+    const QList<Leaf> to = actual.type.leaves();
+    const QList<Leaf> from = other.type.leaves();
+    const bool sameLayout = actual.type.sameLayout(other.type);
+    const bool converts = to.size() == from.size() && std::ranges::all_of(to, isFloating, &Leaf::scalar);
+    if (actual.count() != other.count() || (!sameLayout && !converts))
+        refuse(QString("'%1' (%2 %3) cannot be checked against '%4' (%5 %6).")
+                   .arg(check.buffer, shapeText(actual.shape), actual.type.name, check.against,
+                        shapeText(other.shape), other.type.name));
+    if (sameLayout)
+        return {actual.type, actual.shape, other.data};
+    Array rounded = Array::zeros(actual.type, actual.shape);
+    forEachChunk(actual.count(), {}, [&](qint64 first, qint64 end) {
+        for (qint64 i = first; i < end; ++i)
+            for (qsizetype k = 0; k < to.size(); ++k)
+                storeScalar(to[k].scalar, other.at(i, from[k]), rounded.element(i) + to[k].offset);
+    });
+    return rounded;
 }
 
-CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Scope& scope,
-                     const Checkpoint& checkpoint) {
+CheckResult checkFigure(const Check& check, const ReductionResult& figure, Number expected,
+                        const Tolerance& tolerance) {
+    // A buffer of floats cannot hold 0.1, only the float nearest to it.
+    const bool right = tolerance.allows(figure.value, expected, figure.scalar) ||
+                       (isFloating(figure.scalar) && std::isfinite(figure.value) &&
+                        nearestIn(figure.scalar, figure.value) == nearestIn(figure.scalar, expected));
+    return {.buffer = check.buffer,
+            .mismatches = right ? 0 : 1,
+            .actual = figure.text,
+            .expected = numberText(expected)};
+}
+
+CheckResult runCheck(const Job& job, qsizetype number, const QMap<QString, Array>& buffers, Scope& scope,
+                     FillCache& expected, const Checkpoint& checkpoint) {
+    const Check& check = job.checks[number];
+    const Array actual = buffers[check.buffer];
     const QString place = QString("The check of '%1'").arg(check.buffer);
-    const Number tolerance = check.tolerance.isEmpty() ? 0 : scope.evaluate(check.tolerance, place);
-    CheckResult result{.buffer = check.buffer};
+    const Tolerance tolerance = toleranceOf(check, scope, place);
     if (check.reduce != Reduce::None) {
-        const ReductionResult figure = reduce({.op = check.reduce}, actual, checkpoint);
-        const Number expected = scope.evaluate(expressionOf(check.equals), place);
-        // A buffer of floats cannot hold 0.1, only the float nearest to it.
-        const bool right = agrees(figure.value, expected, tolerance) ||
-                           (isFloating(figure.scalar) && std::isfinite(figure.value) &&
-                            nearestIn(figure.scalar, figure.value) == nearestIn(figure.scalar, expected));
-        result.mismatches = right ? 0 : 1;
-        result.actual = figure.text;
-        result.expected = numberText(expected);
-        return result;
+        const auto figureOf = [&](const QString& buffer) {
+            return reduce({.op = check.reduce}, buffers[buffer], checkpoint);
+        };
+        ReductionResult figure = figureOf(check.buffer);
+        // A sum of floats that happens to be whole is shown as an integer, whose steps are far larger.
+        if (const Scalar own = std::ranges::max(actual.type.leaves(), {}, &Leaf::scalar).scalar;
+            tolerance.ulp > 0 && isFloating(own) && !isFloating(figure.scalar))
+            figure.scalar = std::max(own, Scalar::Float);
+        return checkFigure(check, figure,
+                           check.against.isEmpty() ? scope.evaluate(expressionOf(check.equals), place)
+                                                   : figureOf(check.against).value,
+                           tolerance);
     }
 
-    QList<Leaf> leaves;
-    if (check.file.isEmpty()) {
-        result.reference =
-            Fill(check.buffer, actual.type, check.equals, scope, place).toArray(actual.shape, checkpoint);
+    CheckResult result{.buffer = check.buffer};
+    QList<Leaf> leaves = actual.type.leaves();
+    if (!check.against.isEmpty()) {
+        result.reference = comparableWith(actual, buffers[check.against], check);
+    } else if (check.file.isEmpty()) {
+        const Fill fill(check.buffer, actual.type, check.equals, scope, place);
+        result.reference = fill.readsElements()
+                               ? fill.toArray(actual.shape, checkpoint)
+                               : expected.contents(check.buffer + '#' + QString::number(number),
+                                                   fill.fingerprint(), fill, actual.shape, checkpoint);
+        leaves.clear();
         for (const LeafValue& given : leafValues(actual.type, check.equals, scope, place))
             leaves << given.leaf;
     } else {
@@ -76,21 +94,31 @@ CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Sc
         result.note = loaded.note;
         requireSameSize(result.reference.shape, actual.shape, check.file, check.buffer);
         result.reference.shape = actual.shape;
-        leaves = actual.type.leaves();
     }
-    for (qint64 i = 0, count = actual.count(); i < count; ++i) {
-        if (checkpoint && i % elementsBetweenCheckpoints == 0)
-            checkpoint();
-        const bool right = std::ranges::all_of(leaves, [&](const Leaf& leaf) {
-            return agrees(actual.at(i, leaf), result.reference.at(i, leaf), tolerance);
-        });
-        if (!right && result.mismatches++ == 0) {
-            result.first = i;
-            result.actual = actual.elementText(i);
-            result.expected = result.reference.elementText(i);
-        }
+    const Mismatches wrong = mismatchesOf(actual, result.reference, leaves, tolerance, checkpoint);
+    result.mismatches = wrong.count;
+    result.first = wrong.first;
+    if (wrong.count > 0) {
+        result.actual = actual.elementText(wrong.first);
+        result.expected = result.reference.elementText(wrong.first);
     }
     return result;
+}
+
+} // namespace
+
+QList<CheckResult> runChecks(const Job& job, const QMap<QString, Array>& buffers, Scope scope,
+                             FillCache& expected, const Checkpoint& checkpoint) {
+    expected.keepOnly(job);
+    scope.setReader([&](const QString& buffer, qint64 first, qint64 count) {
+        if (!buffers.contains(buffer))
+            refuse(QString("A check cannot read '%1' through a parameter.").arg(buffer));
+        return buffers[buffer].part(first, count);
+    });
+    QList<CheckResult> results;
+    for (qsizetype i = 0; i < job.checks.size(); ++i)
+        results << runCheck(job, i, buffers, scope, expected, checkpoint);
+    return results;
 }
 
 QString verdictOf(const CheckResult& check) {

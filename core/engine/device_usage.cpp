@@ -27,6 +27,9 @@ void DeviceUsage::add(int device, const QList<Span>& spans) {
         if (!std::isfinite(span.end - span.start) || span.end < span.start)
             continue;
         *totals.at(std::size_t(span.kind)) += span.end - span.start;
+        if (const auto kernel = std::ranges::find(m_kernels, span.name, &KernelTime::name);
+            span.kind == Span::Kind::Launch && kernel != m_kernels.end())
+            kernel->seconds += span.end - span.start;
         if (m_timeline.size() < mostSpans)
             m_timeline.append(
                 {span.kind, span.name, span.start - m_start, span.end - m_start, device, span.waited});
@@ -34,13 +37,25 @@ void DeviceUsage::add(int device, const QList<Span>& spans) {
 }
 
 void DeviceUsage::add(int device, const protocol::Done& done, double items) {
+    for (const KernelTime& more : done.kernels) {
+        KernelTime& kernel = timeOf(more.name);
+        kernel.launches += more.launches;
+        kernel.seconds += std::isfinite(more.seconds) && more.seconds > 0 ? more.seconds : 0;
+        kernel.isEstimated = kernel.isEstimated || more.isEstimated;
+    }
     add(device, done.spans);
     if (std::isfinite(items) && items > 0)
         m_items[device] += items;
     m_devices[device].deviceClock = m_devices[device].deviceClock && done.deviceClock;
 }
 
+KernelTime& DeviceUsage::timeOf(const QString& kernel) {
+    const auto known = std::ranges::find(m_kernels, kernel, &KernelTime::name);
+    return known != m_kernels.end() ? *known : m_kernels.emplace_back(KernelTime{.name = kernel});
+}
+
 void DeviceUsage::dropPass() {
+    m_kernels.clear();
     m_items.fill(0);
     for (DeviceShare& share : m_devices)
         share = {.name = share.name, .buildSeconds = share.buildSeconds};

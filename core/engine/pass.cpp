@@ -1,7 +1,10 @@
 #include "core/engine/pass.h"
 
 #include "core/engine/split/split_launch.h"
+#include "core/model/plan/buffer_reads.h"
 #include "core/platform/clock.h"
+
+#include <QScopeGuard>
 
 namespace kernelscope {
 namespace {
@@ -11,13 +14,14 @@ constexpr double frameSeconds = 1.0 / 30;
 } // namespace
 
 Pass::Pass(PassSetup setup, DeviceWalks& walks, WorkerGroup& workers, BufferMover& buffers,
-           DeviceUsage& usage, Sender<RunEvent> events)
+           DeviceUsage& usage, Recorder& recorder, Sender<RunEvent> events)
     : m_setup(std::move(setup)),
       m_walks(walks),
       m_walk(walks.at(workers.first())),
       m_workers(workers),
       m_buffers(buffers),
       m_usage(usage),
+      m_recorder(recorder),
       m_events(std::move(events)) {}
 
 QMap<QString, Array> Pass::run() {
@@ -25,7 +29,7 @@ QMap<QString, Array> Pass::run() {
     m_buffers.mapAhead(m_frame);
     m_lastReport = m_start = os::now();
     m_nextPreview = m_start + frameSeconds;
-    m_walk.run(*this);
+    walk();
     const QList<Piece> rest = m_buffers.gather(m_unread);
     m_end = os::now();
     m_fraction = 1;
@@ -33,6 +37,19 @@ QMap<QString, Array> Pass::run() {
         m_results = startFrame(m_frame);
     announce(rest);
     return *m_results;
+}
+
+void Pass::walk() {
+    // Each piece would read the buffer anew, on a device whose copy may be out of date or half written.
+    for (const Step* step : m_walk.job().allSteps())
+        if (step->split && !m_setup.whole && !buffersReadToStart(*step, m_walk.job()).isEmpty())
+            stopSplitting(*step, "its sizes or arguments read a buffer. Name the value in a 'let' before it");
+    m_walk.scope().setReader([this](const QString& buffer, qint64 first, qint64 count) {
+        m_buffers.bringToHost({buffer});
+        return m_buffers.arrayIn(buffer, m_buffers.location(buffer).host).part(first, count);
+    });
+    const auto unset = qScopeGuard([this] { m_walk.scope().setReader({}); });
+    m_walk.run(*this);
 }
 
 double Pass::seconds() const {
@@ -47,7 +64,7 @@ bool Pass::takeOver(const Step& step) {
         });
     if (step.kind == Step::Kind::Swap || (splits && (step.kind == Step::Kind::Launch || m_walks.size() > 1)))
         return false;
-    runOnFirst(step);
+    runOnFirst(step, false);
     return true;
 }
 
@@ -59,13 +76,13 @@ void Pass::launch(const Step& step) {
     if (const std::optional<SplitLayout> layout = layoutOf(step))
         runSplit(step, *layout);
     if (m_unsplit.contains(&step))
-        runOnFirst(step);
+        runOnFirst(step, true);
 }
 
 void Pass::swap(const Step& step) {
-    m_workers.sendToAll(requestFor(step));
+    m_workers.sendToAll(requestFor(step, true));
     m_buffers.awaitAll();
-    std::swap(m_buffers.location(step.swap[0]), m_buffers.location(step.swap[1]));
+    std::swap(m_buffers.location(step.buffers[0]), m_buffers.location(step.buffers[1]));
 }
 
 bool Pass::endRound(const Step& /*repeat*/, const Round& /*round*/) {
@@ -80,7 +97,36 @@ bool Pass::endRound(const Step& /*repeat*/, const Round& /*round*/) {
     return true;
 }
 
-void Pass::runOnFirst(const Step& step) {
+void Pass::ranOut(const Step& repeat) {
+    if (m_setup.frame.coarse || m_ranOut.contains(&repeat))
+        return;
+    m_ranOut.insert(&repeat);
+    m_events.send(Note{
+        QString("A repeat reached its most rounds (%1) before '%2' held.").arg(repeat.repeat, repeat.until)});
+}
+
+void Pass::takeResults(const protocol::Done& done) {
+    keepPoints(done.recorded);
+    Variables values = done.values;
+    if (!values.isEmpty()) {
+        const QStringList names = m_walk.job().namesSetBy(Step::Kind::Let);
+        values.removeIf([&](const auto& value) { return !names.contains(value.key()); });
+        m_walk.setCounters(values);
+    }
+    for (const qint64 number : done.ranOut)
+        if (const Step* repeat = m_walk.job().allSteps().value(number))
+            ranOut(*repeat);
+}
+
+void Pass::keepPoints(Records points) {
+    if (points.isEmpty() || m_setup.frame.coarse)
+        return;
+    const QStringList names = m_walk.job().namesSetBy(Step::Kind::Record);
+    points.removeIf([&](const auto& series) { return !names.contains(series.key()); });
+    m_recorder.add(points);
+}
+
+void Pass::runOnFirst(const Step& step, bool isDue) {
     const int device = m_workers.first();
     const Interval progress = m_walk.progress();
     QStringList used;
@@ -91,13 +137,14 @@ void Pass::runOnFirst(const Step& step) {
     for (const QString& buffer : std::as_const(written))
         m_buffers.location(buffer) = {.devices = {device}};
 
-    m_workers.send(device, requestFor(step));
+    m_workers.send(device, requestFor(step, isDue));
     HostBuffers preview;
     QList<Piece> pieces;
     double asked = 0;
     for (;;) {
         const WorkerGroup::Answer answer = *m_workers.next();
         if (const auto* advanced = std::get_if<protocol::Advanced>(&answer.reply)) {
+            keepPoints(advanced->recorded);
             report(progress.at(advanced->fraction));
             if (!previews || !preview.isEmpty() || !wantsPreview())
                 continue;
@@ -117,6 +164,7 @@ void Pass::runOnFirst(const Step& step) {
         } else {
             const auto& done = replyAs<protocol::Done>(answer);
             m_usage.add(device, done, done.items);
+            takeResults(done);
             return report(progress.to);
         }
     }
@@ -148,7 +196,7 @@ void Pass::stopSplitting(const Step& step, const QString& reason) {
 void Pass::runSplit(const Step& step, const SplitLayout& layout) {
     const bool prints = std::ranges::any_of(
         m_walks, [&](const auto& each) { return kernelOf(step, each.second.kernels()).facts.prints; });
-    SplitLaunch::Setup setup{.layout = layout, .request = requestFor(step), .prints = prints};
+    SplitLaunch::Setup setup{.layout = layout, .request = requestFor(step, true), .prints = prints};
     QStringList written;
     collectBuffers(step, setup.used, written);
     const bool isLast = &step == &m_walk.job().steps.last();
@@ -174,7 +222,9 @@ void Pass::runSplit(const Step& step, const SplitLayout& layout) {
     const bool contested = !result.contested.isEmpty();
     const bool kept = result.keptToSlices && result.streamedIsRight && !contested;
     m_keptToSlicesAmong = std::min(m_keptToSlicesAmong, kept ? result.devices : 0);
-    if (contested)
+    if (!contested)
+        m_usage.countLaunch(step.kernel);
+    else
         stopSplitting(
             step,
             QString("work-items on different devices write the same element of '%1'").arg(result.contested));
@@ -187,22 +237,23 @@ void Pass::runSplit(const Step& step, const SplitLayout& layout) {
 
 void Pass::collectBuffers(const Step& step, QStringList& used, QStringList& written) const {
     for (const Step* each : step.withInnerSteps()) {
-        used += each->swap;
-        written += each->swap;
+        used += each->buffers + buffersReadBy(*each, m_walk.job());
+        written += each->buffers.mid(each->kind == Step::Kind::Copy ? 1 : 0);
         if (each->kind != Step::Kind::Launch)
             continue;
         for (const ArgumentInfo& argument : kernelOf(*each, m_walk.kernels()).arguments) {
-            if (!argument.takesBuffer())
+            const BufferSpec* buffer = bufferFor(argument, *each, m_walk.job());
+            if (!buffer)
                 continue;
-            used << bufferFor(argument, *each, m_walk.job()).name;
+            used << buffer->name;
             if (!argument.readOnly)
                 written << used.last();
         }
     }
 }
 
-protocol::Execute Pass::requestFor(const Step& step) const {
-    return {.step = m_walk.numberOf(step), .counters = m_walk.counters()};
+protocol::Execute Pass::requestFor(const Step& step, bool isDue) const {
+    return {.step = m_walk.numberOf(step), .counters = m_walk.counters(), .isDue = isDue};
 }
 
 bool Pass::wantsPreview() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/buffer_mover.h"
+#include "core/engine/recorder.h"
 #include "core/model/plan/step_walk.h"
 
 namespace kernelscope {
@@ -26,7 +27,7 @@ struct PassSetup {
 class Pass : private StepVisitor {
 public:
     Pass(PassSetup setup, DeviceWalks& walks, WorkerGroup& workers, BufferMover& buffers, DeviceUsage& usage,
-         Sender<RunEvent> events);
+         Recorder& recorder, Sender<RunEvent> events);
 
     /// Gives the buffers that were read.
     QMap<QString, Array> run();
@@ -43,13 +44,18 @@ private:
     void launch(const Step& step) override;
     void swap(const Step& step) override;
     bool endRound(const Step& repeat, const Round& round) override;
+    void ranOut(const Step& repeat) override;
 
-    void runOnFirst(const Step& step);
+    void walk();
+    /// With `isDue`, the step's `when` has been tested.
+    void runOnFirst(const Step& step, bool isDue);
+    void takeResults(const protocol::Done& done);
+    void keepPoints(Records points);
     std::optional<SplitLayout> layoutOf(const Step& step);
     void runSplit(const Step& step, const SplitLayout& layout);
     void stopSplitting(const Step& step, const QString& reason);
     void collectBuffers(const Step& step, QStringList& used, QStringList& written) const;
-    protocol::Execute requestFor(const Step& step) const;
+    protocol::Execute requestFor(const Step& step, bool isDue) const;
 
     bool wantsPreview() const;
     QMap<QString, Array> startFrame(const HostBuffers& frame);
@@ -63,8 +69,10 @@ private:
     WorkerGroup& m_workers;
     BufferMover& m_buffers;
     DeviceUsage& m_usage;
+    Recorder& m_recorder;
     Sender<RunEvent> m_events;
     QSet<const Step*> m_unsplit;
+    QSet<const Step*> m_ranOut;
     /// The final frame, the part of it that is still to be read, and its arrays once announced.
     HostBuffers m_frame;
     HostBuffers m_unread;

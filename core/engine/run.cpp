@@ -6,6 +6,8 @@
 #include "core/engine/watched_run.h"
 #include "core/model/defines.h"
 #include "core/model/job_file.h"
+#include "core/model/plan/buffer_reads.h"
+#include "core/model/reduce.h"
 #include "core/model/wording.h"
 
 #include <QScopeGuard>
@@ -63,6 +65,8 @@ Outcome Run::execute() {
         m_workers->settle(m_outcome.status == Status::Finished);
     m_outcome.devices = m_usage.shares();
     m_outcome.timeline = m_usage.timeline();
+    m_outcome.kernels = m_usage.kernels();
+    m_outcome.records = m_recorder.records();
     return std::move(m_outcome);
 }
 
@@ -111,7 +115,7 @@ void Run::runFrames() {
     QStringList read = m_request.read;
     read.removeIf([&](const QString& name) { return !job.buffer(name); });
     for (const Check& check : job.checks)
-        read << check.buffer;
+        read += buffersReadBy(check, job);
     for (const Reduction& reduction : job.reductions)
         read << reduction.buffer;
     read.removeDuplicates();
@@ -196,7 +200,7 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
             throw RunEnded{Status::Crashed, Error(Error::Kind::Device,
                                                   "A worker prepared other buffers than it was asked for.")};
         for (const protocol::BufferLayout& layout : prepared.buffers) {
-            m_walks.at(answer.device).scope().setShape(layout.name, layout.shape);
+            m_walks.at(answer.device).scope().setLayout(layout.name, layout.type, layout.shape);
             protocol::BufferLayout& common = answer.device == m_workers->first()
                                                  ? *layouts.insert(layout.name, layout)
                                                  : layouts[layout.name];
@@ -241,7 +245,7 @@ void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) 
         describe(setup.frame);
 
     BufferMover buffers(*m_workers, m_usage, m_state.buffers, locations, layouts);
-    Pass pass(std::move(setup), m_walks, *m_workers, buffers, m_usage, m_events);
+    Pass pass(std::move(setup), m_walks, *m_workers, buffers, m_usage, m_recorder, m_events);
     ProgramHistory& history = m_state.history;
     const auto addTime = qScopeGuard([&] {
         m_outcome.seconds += pass.seconds();
@@ -267,9 +271,13 @@ void Run::describe(Frame& frame) {
     for (const Step* step : job.allSteps())
         if (!step->counter.isEmpty())
             scope.setVarying(step->counter, 0);
+    // A parameter that follows a `let` has no value yet.
+    Scope early = scope;
+    for (const QString& name : job.namesSetBy(Step::Kind::Let))
+        early.setUnknown(early.unknown() | early.setVarying(name, 1));
     for (const Param& param : job.params)
-        if (!param.value.isArray() && !param.value.isObject())
-            frame.params.insert(param.name, double(scope.evaluate(param.name, "A parameter")));
+        if (!param.value.isArray() && !param.value.isObject() && !early.isUnknown(param.name, "A parameter"))
+            frame.params.insert(param.name, double(early.evaluate(param.name, "A parameter")));
     for (const View& view : job.views)
         if (view.range.size() == 2)
             frame.ranges.insert(view.buffer, {scope.evaluate(view.range[0], "A view's range"),
@@ -283,18 +291,18 @@ void Run::describe(Frame& frame) {
 
 void Run::judge() {
     const Job& job = m_request.job;
-    Scope& scope = m_walks.begin()->second.scope();
+    Scope& scope = m_walks.at(m_workers->first()).scope();
     const Checkpoint checkpoint = [this] { m_workers->checkpoint(); };
     for (const Reduction& reduction : job.reductions)
         m_outcome.reductions << reduce(reduction, m_outcome.buffers[reduction.buffer], checkpoint);
     // A check describes the end of the command line's frames, not each one in the window.
     if (!job.animation || !m_request.inputs)
-        for (const Check& check : job.checks)
-            m_outcome.checks << runCheck(job, check, m_outcome.buffers[check.buffer], scope, checkpoint);
+        m_outcome.checks = runChecks(job, m_outcome.buffers, scope, m_state.expected, checkpoint);
     for (const CheckResult& check : std::as_const(m_outcome.checks))
         if (!check.note.isEmpty())
             m_events.send(Note{check.note});
-    if (job.work) {
+    // A watched run may have ended before a `let` that the work uses.
+    if (job.work && !m_watched) {
         m_outcome.operations = double(scope.evaluate(job.work->operations, "The job's operations"));
         m_outcome.bytes = double(scope.evaluate(job.work->bytes, "The job's bytes"));
     }

@@ -32,6 +32,8 @@ struct EngineState {
     /// The devices that saw the last pass to its end.
     QList<int> lastDevices;
     ProgramHistory history;
+    /// What checks expect.
+    FillCache expected;
 };
 
 /// One request, from its sources to its Outcome. Belongs to the engine's thread.
@@ -60,6 +62,7 @@ private:
     Interruption& m_interruption;
     Sender<RunEvent> m_events;
     DeviceUsage m_usage;
+    Recorder m_recorder{m_events};
     std::optional<WorkerGroup> m_workers;
     QList<DeviceLimits> m_limits;
     /// Of the devices that have built the program.

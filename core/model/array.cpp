@@ -34,8 +34,9 @@ void requireSameSize(const Shape& inFile, const Shape& inBuffer, const QString& 
 }
 
 Array Array::zeros(const Type& type, const Shape& shape) {
-    requireHostMemory("An array of " + shapeText(shape) + ' ' + type.name,
-                      double(elementCount(shape)) * double(type.bytes));
+    // Putting the sentence together would cost more than a small array.
+    if (const double bytes = double(elementCount(shape)) * double(type.bytes); bytes > 1 << 20)
+        requireHostMemory("An array of " + shapeText(shape) + ' ' + type.name, bytes);
     // calloc, since it leaves large blocks untouched until they are used.
     void* bytes = std::calloc(std::max<qint64>(1, elementCount(shape) * type.bytes), 1);
     if (!bytes)

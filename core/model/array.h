@@ -27,6 +27,9 @@ struct Array {
     /// A copy that does not share its bytes with this array.
     Array copied() const;
 
+    /// Some of its elements, as an array that shares their bytes.
+    Array part(qint64 first, qint64 size) const { return {type, {size}, {data, element(first)}}; }
+
     bool isNull() const { return !data; }
     qint64 count() const { return elementCount(shape); }
     qint64 bytes() const { return count() * type.bytes; }

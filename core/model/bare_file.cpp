@@ -40,6 +40,7 @@ Job BareFile::newJob(Job job, const LaunchChoices& choices) const {
         setGlobalSize(job, global);
         job = inferJob(job, *kernel, m_inputs);
     }
+    job.steps[0].offset = choices.offset;
     if (!choices.local.isEmpty()) {
         job.steps[0].local = choices.local;
         for (const ArgumentInfo& argument : kernel->arguments)

@@ -15,6 +15,7 @@ struct LaunchChoices {
     QList<std::pair<QString, QList<Expression>>> sizes;
     /// The arguments that are given a value or a fill.
     QStringList setNames;
+    QList<Expression> offset;
 };
 
 /// Turns a .cl file that has no job file into a job. The commands, the form and the window's analyses all go

@@ -69,8 +69,9 @@ private:
             const Param* param = m_job.param(node.word);
             return param && (isFloatingParam(m_job, *param) || followsFraction(*param));
         }
-        if (QList{Not, Or, And, Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Floor, Ceil,
-                  Round, RoundHalfUp, RoundUp, Sign}
+        if (QList{Not,   Or,        And,        Less,   LessOrEqual, Greater,     GreaterOrEqual,
+                  Equal, NotEqual,  Floor,      Ceil,   Round,       RoundHalfUp, RoundUp,
+                  Sign,  ShiftLeft, ShiftRight, BitAnd, BitOr,       BitXor}
                 .contains(node.kind))
             return false;
         return std::any_of(node.operands.begin() + (node.kind == Choice ? 1 : 0), node.operands.end(),

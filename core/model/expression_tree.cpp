@@ -1,6 +1,7 @@
 #include "core/model/expression_tree.h"
 
 #include "core/model/input_limits.h"
+#include "core/model/job_names.h"
 #include "core/model/wording.h"
 
 #include <QRegularExpression>
@@ -36,6 +37,7 @@ const QMap<QString, KnownFunction>& knownFunctions() {
         {"avg", {NodeKind::Average, -1}},
         {"random", {NodeKind::Random, 0}},
         {"pow", {NodeKind::Power, 2}},
+        {"xor", {NodeKind::BitXor, 2}},
         {"hypot", {NodeKind::Hypot, 2}},
         {"atan2", {NodeKind::Atan2, 2}},
         {"sqrt", math(std::sqrt)},
@@ -87,7 +89,8 @@ std::optional<Number> literalValue(const QString& token) {
 
 class ExpressionParser {
 public:
-    ExpressionParser(const Expression& text, const QString& place) : m_text(text), m_place(place) {
+    ExpressionParser(const Expression& text, const QString& place, const QStringList& buffers)
+        : m_text(text), m_place(place), m_buffers(buffers) {
         static const QRegularExpression token(
             R"(0[xX](?:[pP][-+]|[\w.])*|\.?\d(?:[eE][-+]|[\w.])*|[A-Za-z_][\w.]*|[<>=!]=|<<|>>|\*\*|&&|\|\||\S)");
         if (text.size() > limits::expressionLength)
@@ -116,8 +119,8 @@ private:
             reject("One number is needed here, not a list; the decimal sign is a point.");
         if (token == "**")
             reject("A power is written with ^ or pow.");
-        if (QStringList{"<<", ">>", "&", "|", "~"}.contains(token))
-            reject("There are no bit operators: write n * 2^k, floor(n / 2^k) or n % 2^k.");
+        if (token == "~")
+            reject("There is no ~: write xor(n, mask) to flip the bits of a mask.");
         reject(token.isEmpty() ? QString("It ends where %1 is needed.").arg(needed)
                                : QString("It has '%1' where %2 is needed.").arg(token, needed));
     }
@@ -137,6 +140,7 @@ private:
     static ExpressionNode nodeOf(NodeKind kind, const QString& word, Operands... operands) {
         ExpressionNode node{kind, word};
         (node.operands.push_back(std::move(operands)), ...);
+        node.isRandom = std::ranges::any_of(node.operands, &ExpressionNode::isRandom);
         return node;
     }
 
@@ -152,13 +156,15 @@ private:
     /// Takes the operators that bind at least as tightly as `loosest`.
     ExpressionNode binary(int loosest) {
         static const QMap<QString, std::pair<int, NodeKind>> operators{
-            {"||", {0, NodeKind::Or}},       {"&&", {1, NodeKind::And}},
-            {"<", {2, NodeKind::Less}},      {"<=", {2, NodeKind::LessOrEqual}},
-            {">", {2, NodeKind::Greater}},   {">=", {2, NodeKind::GreaterOrEqual}},
-            {"==", {2, NodeKind::Equal}},    {"!=", {2, NodeKind::NotEqual}},
-            {"+", {3, NodeKind::Add}},       {"-", {3, NodeKind::Subtract}},
-            {"*", {4, NodeKind::Multiply}},  {"/", {4, NodeKind::Divide}},
-            {"%", {4, NodeKind::Remainder}},
+            {"||", {0, NodeKind::Or}},        {"&&", {1, NodeKind::And}},
+            {"|", {2, NodeKind::BitOr}},      {"&", {3, NodeKind::BitAnd}},
+            {"<", {4, NodeKind::Less}},       {"<=", {4, NodeKind::LessOrEqual}},
+            {">", {4, NodeKind::Greater}},    {">=", {4, NodeKind::GreaterOrEqual}},
+            {"==", {4, NodeKind::Equal}},     {"!=", {4, NodeKind::NotEqual}},
+            {"<<", {5, NodeKind::ShiftLeft}}, {">>", {5, NodeKind::ShiftRight}},
+            {"+", {6, NodeKind::Add}},        {"-", {6, NodeKind::Subtract}},
+            {"*", {7, NodeKind::Multiply}},   {"/", {7, NodeKind::Divide}},
+            {"%", {7, NodeKind::Remainder}},
         };
         ExpressionNode left = signedValue();
         for (;;) {
@@ -203,12 +209,37 @@ private:
         }
         if (accept("("))
             return call(token);
-        if (!m_tree.names.contains(token))
-            m_tree.names << token;
-        return {.kind = NodeKind::Name, .word = token, .name = m_tree.names.indexOf(token)};
+        return accept("[") ? element(token) : named(token);
+    }
+
+    ExpressionNode named(const QString& name) {
+        if (!m_tree.names.contains(name))
+            m_tree.names << name;
+        return {.kind = NodeKind::Name, .word = name, .name = m_tree.names.indexOf(name)};
+    }
+
+    ExpressionNode element(const QString& buffer) {
+        ExpressionNode node = nodeOf(NodeKind::Element, buffer, choice());
+        expect("]");
+        ElementUse use{buffer};
+        if (accept(".")) {
+            if (m_next == m_tokens.size() || !(m_tokens[m_next][0].isLetter() || m_tokens[m_next][0] == '_'))
+                rejectNext("the name of a field");
+            use.field = m_tokens[m_next++];
+        }
+        if (!m_tree.elements.contains(use))
+            m_tree.elements << use;
+        node.name = m_tree.elements.indexOf(use);
+        return node;
     }
 
     ExpressionNode call(const QString& name) {
+        if (const QString buffer = m_tokens.value(m_next); jobNames::reduce.indexOf(name) > 0 &&
+                                                           m_buffers.contains(buffer) &&
+                                                           m_tokens.value(m_next + 1) == ")") {
+            m_next += 2;
+            return named(name + '(' + buffer + ')');
+        }
         if (!knownFunctions().contains(name))
             reject(QString("There is no function '%1'.").arg(name) +
                    suggestion(name, knownFunctions().keys()));
@@ -223,12 +254,14 @@ private:
         if (arguments < 0 ? node.operands.empty() : std::ssize(node.operands) != arguments)
             reject(QString("%1 takes %2.")
                        .arg(name, arguments < 0 ? "at least 1 argument" : countText(arguments, "argument")));
-        m_tree.isRandom = m_tree.isRandom || kind == NodeKind::Random;
+        node.isRandom =
+            kind == NodeKind::Random || std::ranges::any_of(node.operands, &ExpressionNode::isRandom);
         return node;
     }
 
     const Expression& m_text;
     const QString& m_place;
+    const QStringList& m_buffers;
     QStringList m_tokens;
     qsizetype m_next = 0;
     ExpressionTree m_tree;
@@ -236,8 +269,15 @@ private:
 
 } // namespace
 
-ExpressionTree parseExpression(const Expression& text, const QString& place) {
-    return ExpressionParser(text, place).parse();
+ExpressionTree parseExpression(const Expression& text, const QString& place, const QStringList& buffers) {
+    return ExpressionParser(text, place, buffers).parse();
+}
+
+std::optional<BufferFigure> figureNamed(const QString& name) {
+    const qsizetype op = jobNames::reduce.indexOf(name.section('(', 0, 0));
+    if (op <= 0 || !name.endsWith(')'))
+        return std::nullopt;
+    return BufferFigure{name.section('(', 1).chopped(1), Reduce(op)};
 }
 
 } // namespace kernelscope

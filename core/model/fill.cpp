@@ -6,6 +6,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
+#include <atomic>
 #include <cmath>
 #include <cstring>
 
@@ -95,13 +96,15 @@ QByteArray encodeValue(const Type& type, const Value& value, Scope& scope, const
 Fill::Fill(const QString& buffer, const Type& type, const Value& value, Scope& scope, const QString& place)
     : m_type(type), m_place(place), m_element(type.bytes, 0) {
     const QStringList indices{"i", "x", "y", "z"};
+    QStringList buffers = scope.bufferNames();
+    buffers.removeIf([&](const QString& name) { return indices.contains(name); });
     QHash<Expression, std::shared_ptr<Formula>> formulas;
     for (const auto& [leaf, text] : leafValues(type, value, scope, place)) {
         bool literal = false;
         text.toDouble(&literal);
         auto& formula = formulas[text];
         if (!literal && !formula)
-            formula = std::make_shared<Formula>(text, place);
+            formula = std::make_shared<Formula>(text, place, buffers);
         Varying varying{leaf, formula, scramble(seedOf(buffer) + quint64(leaf.offset)), {}};
         for (const QString& index : indices)
             varying.indexPlaces << (literal ? -1 : formula->names().indexOf(index));
@@ -109,7 +112,7 @@ Fill::Fill(const QString& buffer, const Type& type, const Value& value, Scope& s
             storeLeaf(leaf, scope.evaluate(text, place), m_element, place);
             continue;
         }
-        m_fingerprint += QString("%1:%2;").arg(leaf.offset).arg(text);
+        m_fingerprint += QString("%1:%2:%3;").arg(leaf.offset).arg(scalarName(leaf.scalar), text);
         varying.values.resize(formula->names().size());
         for (qsizetype i = 0; i < formula->names().size(); ++i) {
             if (varying.indexPlaces.contains(i))
@@ -117,56 +120,124 @@ Fill::Fill(const QString& buffer, const Type& type, const Value& value, Scope& s
             varying.values[i] = scope.evaluate(formula->names()[i], place);
             m_fingerprint += numberText(varying.values[i]) + ';';
         }
+        for (const ElementUse& use : formula->elements())
+            varying.fields.append({scope.contents(use.buffer, place), scope.leafOf(use, place)});
         m_varying << varying;
     }
     m_fingerprint += m_element.toHex();
 }
 
-template <class Visit>
-void Fill::visitVarying(const Shape& shape, const Checkpoint& checkpoint, Visit visit) const {
-    std::vector<Varying> all(m_varying.begin(), m_varying.end());
-    const qint64 count = all.empty() ? 0 : elementCount(shape);
-    const qint64 width = shape.value(0, 1);
-    const qint64 height = shape.value(1, 1);
-    std::array<qint64, 4> index{};
-    auto& [element, x, y, z] = index;
-    for (qint64 i = 0; i < count; element = ++i) {
-        if (checkpoint && i % elementsBetweenCheckpoints == 0)
-            checkpoint();
-        for (Varying& varying : all) {
-            for (std::size_t axis = 0; axis < index.size(); ++axis)
-                if (const qsizetype place = varying.indexPlaces.at(axis); place >= 0)
-                    varying.values[place] = index[axis];
-            visit(i, varying);
+bool Fill::readsElements() const {
+    return !std::ranges::all_of(m_varying, &QList<ArrayField>::isEmpty, &Varying::fields);
+}
+
+ElementReader Fill::moveTo(qint64 i, const Shape& shape, Varying& varying) const {
+    const qint64 row = i / shape.value(0, 1);
+    const std::array index{i, i % shape.value(0, 1), row % shape.value(1, 1), row / shape.value(1, 1)};
+    for (std::size_t axis = 0; axis < index.size(); ++axis)
+        if (const qsizetype place = varying.indexPlaces.at(axis); place >= 0)
+            varying.values[place] = index[axis];
+    if (varying.fields.isEmpty())
+        return {};
+    return [this, i, &varying](qsizetype use, Number at) {
+        const auto& [array, leaf] = varying.fields.at(use);
+        // The sentence is put together only if it is needed.
+        const bool isInside = at >= 0 && at < array.count() && at == qint64(at);
+        return array.at(isInside ? qint64(at)
+                                 : checkedIndex(varying.formula->elements()[use].buffer, at, array.count(),
+                                                QString("%1 at i = %2").arg(m_place).arg(i)),
+                        leaf);
+    };
+}
+
+void Fill::fillChunk(const Array& array, qint64 first, qint64 end, Varying varying) const {
+    constexpr qint64 size = BatchFormula::size;
+    std::array<BatchFormula::Values, 4> indices{};
+    QList<const BatchFormula::Values*> sources(varying.formula->names().size());
+    for (std::size_t axis = 0; axis < indices.size(); ++axis)
+        if (const qsizetype place = varying.indexPlaces.at(axis); place >= 0)
+            sources[place] = &indices[axis];
+    BatchFormula batch(*varying.formula, varying.values, sources, varying.fields);
+    const qint64 width = array.shape.value(0, 1);
+    const qint64 height = array.shape.value(1, 1);
+    const Leaf& leaf = varying.leaf;
+    BatchFormula::Values results;
+    for (qint64 start = first; start < end; start += size) {
+        qint64 x = start % width;
+        qint64 y = start / width % height;
+        qint64 z = start / width / height;
+        for (qint64 k = 0; k < size; ++k) {
+            indices[0][k] = double(start + k);
+            indices[1][k] = double(x);
+            indices[2][k] = double(y);
+            indices[3][k] = double(z);
+            if (++x == width) {
+                x = 0;
+                y = y + 1 == height ? 0 : y + 1;
+                z += y == 0 ? 1 : 0;
+            }
         }
-        if (++x == width) {
-            x = 0;
-            y = (y + 1) % height;
-            z += y == 0 ? 1 : 0;
+        if (varying.formula->isRandom())
+            for (qint64 k = 0; k < size; ++k)
+                batch.seeds()[k] = scramble(varying.seed + quint64(start + k));
+        batch.evaluate(results);
+        const std::span wanted = std::span(results).first(std::min(size, end - start));
+        if (storeDoubles(leaf.scalar, wanted, array.element(start) + leaf.offset, m_type.bytes))
+            continue;
+        for (qint64 i = start; i < start + std::ssize(wanted); ++i) {
+            if (!std::isnan(wanted[i - start]))
+                continue;
+            const ElementReader read = moveTo(i, array.shape, varying);
+            const Number value =
+                varying.formula->evaluate(varying.values, scramble(varying.seed + quint64(i)), read);
+            if (!fits(leaf.scalar, value))
+                refuseRange(QString("%1 at i = %2").arg(m_place).arg(i), leaf.scalar, value);
+            storeScalar(leaf.scalar, value, array.element(i) + leaf.offset);
         }
     }
 }
 
 Array Fill::toArray(const Shape& shape, const Checkpoint& checkpoint) const {
     Array array = Array::zeros(m_type, shape);
-    if (m_element.count('\0') < m_element.size())
-        for (qint64 i = 0, count = array.count(); i < count; ++i)
+    const bool hasConstants = m_element.count('\0') < m_element.size();
+    forEachChunk(array.count(), checkpoint, [&](qint64 first, qint64 end) {
+        for (qint64 i = first; hasConstants && i < end; ++i)
             std::memcpy(array.element(i), m_element.constData(), m_type.bytes);
-    visitVarying(shape, checkpoint, [&](qint64 i, const Varying& varying) {
-        const Number value = varying.formula->evaluate(varying.values, scramble(varying.seed + quint64(i)));
-        if (!fits(varying.leaf.scalar, value))
-            refuseRange(QString("%1 at i = %2").arg(m_place).arg(i), varying.leaf.scalar, value);
-        storeScalar(varying.leaf.scalar, value, array.element(i) + varying.leaf.offset);
+        for (const Varying& varying : m_varying)
+            fillChunk(array, first, end, varying);
     });
     return array;
 }
 
 bool Fill::isPortable(const Shape& shape) const {
-    bool portable = true;
-    visitVarying(shape, {}, [&](qint64 /*i*/, const Varying& varying) {
-        portable = portable && varying.formula->isPortable(varying.values, isFloating(varying.leaf.scalar));
+    std::atomic portable = true;
+    forEachChunk(elementCount(shape), {}, [&](qint64 first, qint64 end) {
+        for (Varying varying : m_varying) {
+            for (qint64 i = first; i < end && portable; ++i) {
+                const ElementReader read = moveTo(i, shape, varying);
+                if (!varying.formula->isPortable(varying.values, isFloating(varying.leaf.scalar), read))
+                    portable = false;
+            }
+        }
     });
     return portable;
+}
+
+Array FillCache::contents(const QString& slot, const QString& fingerprint, const Fill& fill,
+                          const Shape& shape, const Checkpoint& checkpoint) {
+    constexpr qint64 largestKept = 256 << 20;
+    if (const auto kept = m_slots.constFind(slot);
+        kept != m_slots.cend() && kept->first == fingerprint && kept->second.shape == shape)
+        return {fill.type(), shape, kept->second.data};
+    m_slots.remove(slot);
+    Array array = fill.toArray(shape, checkpoint);
+    if (array.bytes() <= largestKept)
+        m_slots.insert(slot, {fingerprint, array});
+    return array;
+}
+
+void FillCache::keepOnly(const Job& job) {
+    m_slots.removeIf([&](const auto& slot) { return !job.buffer(slot.key().section('#', 0, 0)); });
 }
 
 } // namespace kernelscope

@@ -1,15 +1,11 @@
 #pragma once
 
+#include "core/model/batch_formula.h"
+#include "core/model/chunks.h"
 #include "core/model/scope.h"
-
-#include <functional>
 
 // Turns a job's values into bytes.
 namespace kernelscope {
-
-/// Called now and then during long work, which it can end by throwing.
-using Checkpoint = std::function<void()>;
-constexpr qint64 elementsBetweenCheckpoints = 1 << 16;
 
 struct LeafValue {
     Leaf leaf;
@@ -22,16 +18,19 @@ QList<LeafValue> leafValues(const Type& type, const Value& value, const Scope& s
 /// An argument's bytes. An integer must come out whole and in range.
 QByteArray encodeValue(const Type& type, const Value& value, Scope& scope, const QString& place);
 
-/// A buffer's contents from expressions of `i`, `x`, `y` and `z`.
+/// A buffer's contents from expressions of `i`, `x`, `y` and `z`. It holds on to the buffers that they read.
 class Fill {
 public:
     /// random() is seeded by the buffer's name, the field and the index.
     Fill(const QString& buffer, const Type& type, const Value& value, Scope& scope, const QString& place);
 
+    const Type& type() const { return m_type; }
     /// Whether every element is the same. If so, element() has its bytes.
     bool isUniform() const { return m_varying.isEmpty(); }
     const QByteArray& element() const { return m_element; }
-    /// Equal for fills that give equal bytes.
+    /// Whether its expressions have NAME[INDEX] with an index that varies.
+    bool readsElements() const;
+    /// Equal for fills that give equal bytes, as long as the elements that they read are equal.
     const QString& fingerprint() const { return m_fingerprint; }
 
     Array toArray(const Shape& shape, const Checkpoint& checkpoint = {}) const;
@@ -47,17 +46,33 @@ private:
         QList<qsizetype> indexPlaces;
         /// A value for each of the formula's names.
         std::vector<Number> values;
+        /// One for each of the formula's elements().
+        QList<ArrayField> fields;
     };
 
-    /// Calls `visit(i, varying)` for each element, with the indices among the values set.
-    template <class Visit>
-    void visitVarying(const Shape& shape, const Checkpoint& checkpoint, Visit visit) const;
+    /// Sets the indices among `varying.values` to those of element `i`, and gives the reader of its fields.
+    ElementReader moveTo(qint64 i, const Shape& shape, Varying& varying) const;
+    void fillChunk(const Array& array, qint64 first, qint64 end, Varying varying) const;
 
     Type m_type;
     QString m_place;
     QByteArray m_element;
     QList<Varying> m_varying;
     QString m_fingerprint;
+};
+
+/// Keeps what fills have computed, so that one that has not changed is not computed again. Nobody may write
+/// to the arrays. Belongs to one thread.
+class FillCache {
+public:
+    /// `slot` starts with the buffer's name, and may go on after a '#'. Each slot keeps one array.
+    Array contents(const QString& slot, const QString& fingerprint, const Fill& fill, const Shape& shape,
+                   const Checkpoint& checkpoint = {});
+    /// Forgets the slots of buffers that `job` does not have.
+    void keepOnly(const Job& job);
+
+private:
+    QHash<QString, std::pair<QString, Array>> m_slots;
 };
 
 } // namespace kernelscope

@@ -1,12 +1,12 @@
 #include "core/model/formula.h"
 
+#include "core/model/scope.h"
+#include "core/stream/error.h"
+
 #include <cmath>
 
 namespace kernelscope {
 namespace {
-
-/// Up to here a double holds every whole number.
-constexpr double exactInDouble = 0x1p53;
 
 bool isLongInteger(Number value) {
     return std::abs(value) <= 0x1p64L && value == std::floor(value);
@@ -39,12 +39,39 @@ Number roundedDown(Number value) {
     return rounded(value, [](auto x) { return std::floor(x); });
 }
 
+/// Negative numbers count as two's complement, and a shift to the left loses no bits.
+Number bitOperation(const ExpressionNode& node, Number a, Number b, const QString& place) {
+    using enum ExpressionNode::Kind;
+    for (const Number operand : {a, b})
+        if (!holdsExactly(Scalar::Long, operand) && !holdsExactly(Scalar::ULong, operand))
+            refuse(QString("%1: %2 takes whole numbers of up to 64 bits, and not %3.")
+                       .arg(place, node.word, numberText(operand)));
+    if (node.kind == ShiftLeft || node.kind == ShiftRight) {
+        if (b < 0 || b > 63)
+            refuse(QString("%1: %2 shifts by 0 to 63 bits, and not by %3.")
+                       .arg(place, node.word, numberText(b)));
+        return std::floor(std::ldexp(a + 0, node.kind == ShiftLeft ? int(b) : -int(b)));
+    }
+    const auto left = __int128(a);
+    const auto right = __int128(b);
+    return Number(node.kind == BitAnd ? left & right : node.kind == BitOr ? left | right : left ^ right);
+}
+
+bool hasLongInteger(const ExpressionNode& node, std::span<const Number> values) {
+    const Number value = node.kind == ExpressionNode::Kind::Name ? values[node.name] : node.value;
+    return (std::abs(value) >= exactInDouble && isLongInteger(value)) ||
+           std::ranges::any_of(node.operands,
+                               [&](const auto& operand) { return hasLongInteger(operand, values); });
+}
+
 /// With `watches`, it also notes whether every step is portable.
 template <bool watches>
 struct Evaluator {
     using Kind = ExpressionNode::Kind;
 
     std::span<const Number> values;
+    const QString& place;
+    const ElementReader& read;
     quint64 randomState = 0;
     bool portable = true;
     bool sawNegativeZero = false;
@@ -61,14 +88,20 @@ struct Evaluator {
     }
 
     Number computed(const ExpressionNode& node) {
-        if (node.kind == Kind::Random) {
-            randomState += 0x9e3779b97f4a7c15U;
-            // 24 bits, so that the value stays below 1 as a float too.
-            return double(scramble(randomState) >> 40U) / double(1U << 24U);
-        }
+        if (node.kind == Kind::Random)
+            return nextRandom(randomState);
         Number result = (*this)(node.operands[0]);
         if (node.kind == Kind::Choice)
             return (*this)(node.operands[result != 0 ? 1 : 2]);
+        if (node.kind == Kind::Element)
+            return read(node.name, result);
+        // The left side may guard an index. A random() on the right must still be drawn, or later ones would
+        // change.
+        if ((node.kind == Kind::And || node.kind == Kind::Or) && (result != 0) == (node.kind == Kind::Or) &&
+            !node.operands[1].isRandom)
+            return result != 0;
+        if (node.kind >= Kind::ShiftLeft && node.kind <= Kind::BitXor)
+            return bitOperation(node, result, (*this)(node.operands[1]), place);
         if (node.operands.size() == 1)
             return unary(node, result);
         for (std::size_t i = 1; i < node.operands.size(); ++i)
@@ -118,12 +151,6 @@ struct Evaluator {
 
 } // namespace
 
-quint64 scramble(quint64 value) {
-    value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
-    value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
-    return value ^ (value >> 31U);
-}
-
 quint64 seedOf(const QString& name) {
     quint64 seed = 1;
     for (const QChar letter : name)
@@ -131,12 +158,32 @@ quint64 seedOf(const QString& name) {
     return seed;
 }
 
-Number Formula::evaluate(std::span<const Number> values, quint64 seed) const {
-    return Evaluator<false>{values, seed}(root());
+QStringList Formula::buffers() const {
+    QStringList buffers;
+    for (const ElementUse& use : elements())
+        buffers << use.buffer;
+    for (const QString& name : names())
+        if (const std::optional<BufferFigure> figure = figureNamed(name))
+            buffers << figure->buffer;
+    buffers.removeDuplicates();
+    return buffers;
 }
 
-bool Formula::isPortable(std::span<const Number> values, bool signedZeros) const {
-    Evaluator<true> evaluator{values};
+Number Formula::evaluate(std::span<const Number> values, quint64 seed, const ElementReader& read) const {
+    return Evaluator<false>{values, m_place, read, seed}(root());
+}
+
+Number Formula::evaluatePart(const ExpressionNode& part, std::span<const Number> values) const {
+    const ElementReader none;
+    return Evaluator<false>{values, m_place, none}(part);
+}
+
+bool Formula::usesLongInteger(std::span<const Number> values) const {
+    return !root().operands.empty() && hasLongInteger(root(), values);
+}
+
+bool Formula::isPortable(std::span<const Number> values, bool signedZeros, const ElementReader& read) const {
+    Evaluator<true> evaluator{values, m_place, read};
     evaluator(root());
     // A lone number or name is only copied.
     return (evaluator.portable && !(signedZeros && evaluator.sawNegativeZero)) || root().operands.empty();

@@ -11,6 +11,8 @@ constexpr qint64 csvBytes = 1 << 30;
 constexpr int nesting = 16; ///< Of repeats, includes, structs and values.
 constexpr int expressionLength = 2000;
 constexpr qint64 elementBytes = 1 << 18;
+/// Of one series. Later points are dropped.
+constexpr qint64 recordedPoints = 1000000;
 /// Below the 16 MiB at which PoCL stops printing without a word.
 constexpr qint64 printfBytes = 15 << 20;
 

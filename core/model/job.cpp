@@ -91,6 +91,24 @@ bool Job::isSplit() const {
     return std::ranges::any_of(allSteps(), &Step::split);
 }
 
+QStringList Job::namesSetBy(Step::Kind kind) const {
+    QStringList names;
+    for (const Step* step : allSteps())
+        if (step->kind == kind)
+            for (const NamedExpression& value : step->values)
+                names << value.name;
+    names.removeDuplicates();
+    return names;
+}
+
+QStringList Job::countersAround(const Step& step) const {
+    QStringList counters;
+    for (const Step* outer : allSteps())
+        if (!outer->counter.isEmpty() && outer != &step && outer->withInnerSteps().contains(&step))
+            counters << outer->counter;
+    return counters;
+}
+
 Expression productOf(const QList<Expression>& sizes) {
     return '(' + sizes.join(") * (") + ')';
 }

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-// A job as its file states it (docs/job-file.md). Plain values.
+// A job as its file states it (docs/job-file.md). Plain values. A `note` is the author's comment.
 namespace kernelscope {
 
 /// The text of a number or a formula. Empty where the key is absent.
@@ -34,6 +34,7 @@ struct Param {
     bool define = false;
     bool advanced = false; ///< Folded away in the form.
     QList<Expression> sweep;
+    QString note;
 
     bool operator==(const Param&) const = default;
 };
@@ -51,25 +52,42 @@ struct BufferSpec {
     /// The job promises that every run writes each element before reading any, so the buffer need not be
     /// reset. For a split launch, see Run::trustsSlices().
     bool overwritten = false;
+    QString note;
 
     bool operator==(const BufferSpec&) const = default;
 };
 
+struct NamedExpression {
+    QString name;
+    Expression text;
+
+    bool operator==(const NamedExpression&) const = default;
+};
+
 struct Step {
-    enum class Kind { Launch, Repeat, Swap };
+    enum class Kind { Launch, Repeat, Swap, Copy, Fill, Let, Record };
     Kind kind = Kind::Launch;
 
     QString kernel;
-    QList<Expression> global, local;
-    /// An argument left out takes the buffer or parameter of its own name.
+    QList<Expression> global, local, offset;
+    /// An argument left out takes the buffer, parameter, counter or `let` of its own name.
     QMap<QString, Value> args;
     bool split = false;
 
     Expression repeat;
     QString counter; ///< A name for the round, from 0, in the expressions inside.
     QList<Step> steps;
+    Expression until; ///< Tested after each round.
 
-    QStringList swap;
+    /// The two of a swap, the source and target of a copy, or the one of a fill.
+    QStringList buffers;
+    Value value; ///< Of a fill.
+
+    /// Of a `let` or a `record`, in the order in which they are computed.
+    QList<NamedExpression> values;
+
+    Expression when; ///< The step is skipped while this is 0.
+    QString note;
 
     /// This step, and all that are inside it.
     QList<const Step*> withInnerSteps() const;
@@ -84,6 +102,7 @@ struct Reduction {
     QString name;
     QString buffer;
     Reduce op = Reduce::Sum;
+    QString note;
 
     bool operator==(const Reduction&) const = default;
 };
@@ -94,6 +113,9 @@ struct Check {
     QString file;
     Value equals;
     Expression tolerance;
+    QString against; ///< Another buffer, in the place of `file` or `equals`.
+    Expression rtol, atol, ulp;
+    QString note;
 
     bool operator==(const Check&) const = default;
 };
@@ -107,6 +129,7 @@ struct View {
     QString field, against;
     QString colours;         ///< One of colourMapNames().
     QList<Expression> range; ///< Lowest and highest value; empty to fit the data.
+    QString note;
 
     bool operator==(const View&) const = default;
 };
@@ -119,6 +142,7 @@ struct Animation {
     Expression frames;    ///< How many the command line runs; 1 if absent. The window has no limit.
     Expression rate;      ///< Frames in a second of `time`; 60 if absent.
     bool restart = false; ///< A changed parameter or source starts again from frame 0.
+    QString note;
 
     bool operator==(const Animation&) const = default;
 };
@@ -126,6 +150,7 @@ struct Animation {
 /// The parameters that pan and zoom set. The picture is `span` wide, centred on (x, y), with y upwards.
 struct Navigation {
     QString x, y, span, width, height;
+    QString note;
 
     bool operator==(const Navigation&) const = default;
 };
@@ -134,6 +159,7 @@ struct Navigation {
 struct Notice {
     Expression when;
     QString text;
+    QString note;
 
     bool operator==(const Notice&) const = default;
 };
@@ -141,6 +167,7 @@ struct Notice {
 /// What one run does, for the roofline.
 struct Work {
     Expression operations, bytes;
+    QString note;
 
     bool operator==(const Work&) const = default;
 };
@@ -164,6 +191,7 @@ struct Job {
     QList<Notice> notices;
     QList<Expression> constraints; ///< A run is refused where one is 0.
     std::optional<Work> work;
+    QString note;
 
     /// Null where there is none.
     const Param* param(const QString& name) const;
@@ -177,6 +205,10 @@ struct Job {
     /// Every step, each repeat before its own. A step's place here is its number in a run.
     QList<const Step*> allSteps() const;
     bool isSplit() const;
+    /// The names that steps of this kind, Let or Record, give values to. Each comes once.
+    QStringList namesSetBy(Step::Kind kind) const;
+    /// The counters of the repeats around one of allSteps().
+    QStringList countersAround(const Step& step) const;
 
     bool operator==(const Job&) const = default;
 };

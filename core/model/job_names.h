@@ -9,6 +9,8 @@ constexpr int version = 1;
 inline const QStringList reduce{"none", "sum", "min", "max"};
 inline const QStringList image{"none", "normalised", "integer"};
 inline const QStringList view{"automatic", "table", "line", "scatter", "histogram", "image", "heatmap"};
+/// The key that marks each kind of step.
+inline const QStringList step{"kernel", "repeat", "swap", "copy", "fill", "let", "record"};
 inline const QStringList scale{"linear", "log"};
 
 } // namespace kernelscope::jobNames

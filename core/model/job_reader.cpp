@@ -19,9 +19,10 @@ public:
 
     void read(const JsonReader& root) {
         root.expectVersion(jobNames::version);
-        root.expectKeys({"sources"}, {"version", "title", "description", "options", "params", "buffers",
-                                      "steps", "reductions", "checks", "views", "animation", "navigation",
-                                      "notices", "constraints", "work"});
+        m_job.note = noteAmong(root, {"sources"},
+                               {"version", "title", "description", "options", "params", "buffers", "steps",
+                                "reductions", "checks", "views", "animation", "navigation", "notices",
+                                "constraints", "work"});
         m_job.title = root["title"].text();
         m_job.description = root["description"].text();
         m_job.options = root["options"].text();
@@ -35,35 +36,42 @@ public:
             m_job.buffers << buffer(item);
         m_job.steps = steps(root["steps"], 0);
         for (const JsonReader& item : root["reductions"].items()) {
-            item.expectKeys({"name", "buffer", "op"});
-            m_job.reductions.append({item["name"].text(), bufferName(item["buffer"]), reduce(item["op"])});
+            const QString note = noteAmong(item, {"name", "buffer", "op"});
+            m_job.reductions.append(
+                {item["name"].text(), bufferName(item["buffer"]), reduce(item["op"]), note});
         }
         for (const JsonReader& item : root["checks"].items())
             m_job.checks << check(item);
         for (const JsonReader& item : root["views"].items())
             m_job.views << view(item);
         for (const JsonReader& item : root["notices"].items()) {
-            item.expectKeys({"when", "text"});
-            m_job.notices.append({expression(item["when"]), item["text"].text()});
+            const QString note = noteAmong(item, {"when", "text"});
+            m_job.notices.append({expression(item["when"]), item["text"].text(), note});
         }
         m_job.constraints = expressions(root["constraints"]);
         readOptionalSections(root);
     }
 
 private:
+    /// Like JsonReader::expectKeys(), but any object may also have a note. Gives that.
+    static QString noteAmong(const JsonReader& at, const QStringList& required, QStringList optional = {}) {
+        at.expectKeys(required, optional << "note");
+        return at["note"].text();
+    }
+
     void readOptionalSections(const JsonReader& root) {
         if (const JsonReader at = root["animation"]; at.exists()) {
-            at.expectKeys({}, {"frames", "rate", "restart"});
-            m_job.animation = {expression(at["frames"]), expression(at["rate"]), at["restart"].flag()};
+            const QString note = noteAmong(at, {}, {"frames", "rate", "restart"});
+            m_job.animation = {expression(at["frames"]), expression(at["rate"]), at["restart"].flag(), note};
         }
         if (const JsonReader at = root["navigation"]; at.exists()) {
-            at.expectKeys({"x", "y", "span", "width", "height"});
-            m_job.navigation = {paramName(at["x"]), paramName(at["y"]), paramName(at["span"]),
-                                paramName(at["width"]), paramName(at["height"])};
+            const QString note = noteAmong(at, {"x", "y", "span", "width", "height"});
+            m_job.navigation = {paramName(at["x"]),     paramName(at["y"]),      paramName(at["span"]),
+                                paramName(at["width"]), paramName(at["height"]), note};
         }
         if (const JsonReader at = root["work"]; at.exists()) {
-            at.expectKeys({"operations", "bytes"});
-            m_job.work = {expression(at["operations"]), expression(at["bytes"])};
+            const QString note = noteAmong(at, {"operations", "bytes"});
+            m_job.work = {expression(at["operations"]), expression(at["bytes"]), note};
         }
     }
 
@@ -114,21 +122,26 @@ private:
         return at.exists() ? Reduce(1 + at.choice(jobNames::reduce.mid(1))) : Reduce::None;
     }
 
-    QString unusedName(const JsonReader& at) const {
+    static void requireName(const QString& name, const JsonReader& at) {
         static const QRegularExpression identifier(R"(\A[A-Za-z_]\w{0,99}\z)");
-        if (!identifier.match(at.text()).hasMatch())
+        if (!identifier.match(name).hasMatch())
             at.refuse("A name has letters, digits and _, and does not start with a digit.");
-        if (m_names.contains(at.text()))
-            at.refuse(QString("The name '%1' is already taken.").arg(at.text()));
-        return at.text();
     }
 
-    QString newName(const JsonReader& at) { return *m_names.insert(unusedName(at)); }
+    QString unusedName(const QString& name, const JsonReader& at) const {
+        requireName(name, at);
+        if (m_names.contains(name))
+            at.refuse(QString("The name '%1' is already taken.").arg(name));
+        return name;
+    }
+
+    QString newName(const JsonReader& at) { return *m_names.insert(unusedName(at.text(), at)); }
     QString bufferName(const JsonReader& at) const { return m_buffers.value(at.choice(m_buffers)); }
     QString paramName(const JsonReader& at) const { return m_params.value(at.choice(m_params)); }
 
     Param param(const JsonReader& at) {
-        at.expectKeys({"name", "value"},
+        const QString note =
+            noteAmong(at, {"name", "value"},
                       {"description", "type", "min", "max", "step", "scale", "define", "advanced", "sweep"});
         const auto optional = [&](const char* key) {
             return at[key].exists() ? std::optional(at[key].number()) : std::nullopt;
@@ -144,11 +157,13 @@ private:
                 .logarithmic = at["scale"].choice(jobNames::scale) == 1,
                 .define = at["define"].flag(),
                 .advanced = at["advanced"].flag(),
-                .sweep = expressions(at["sweep"])};
+                .sweep = expressions(at["sweep"]),
+                .note = note};
     }
 
     BufferSpec buffer(const JsonReader& at) {
-        at.expectKeys({"name"}, {"type", "size", "fill", "file", "image", "overwritten"});
+        const QString note =
+            noteAmong(at, {"name"}, {"type", "size", "fill", "file", "image", "overwritten"});
         if (at["fill"].exists() && at["file"].exists())
             at.refuse("A buffer has 'fill' or 'file', not both.");
         if (!at["size"].exists() && at["file"].text().isEmpty())
@@ -160,7 +175,8 @@ private:
                 .fill = value(at["fill"]),
                 .file = at["file"].text(),
                 .image = ImageKind(at["image"].choice(jobNames::image)),
-                .overwritten = at["overwritten"].flag()};
+                .overwritten = at["overwritten"].flag(),
+                .note = note};
     }
 
     QList<Step> steps(const JsonReader& at, int depth) {
@@ -168,18 +184,38 @@ private:
             at.refuse(QString("Repeats nest at most %1 deep.").arg(limits::nesting));
         QList<Step> all;
         for (const JsonReader& item : at.items()) {
-            item.expectKeys(
-                {}, {"kernel", "global", "local", "args", "split", "repeat", "counter", "steps", "swap"});
-            all << (item["repeat"].exists() || item["steps"].exists() ? repeat(item, depth)
-                    : item["swap"].exists()                           ? swap(item)
-                                                                      : launch(item));
+            const QString note =
+                noteAmong(item, {},
+                          jobNames::step + QStringList{"global", "local", "offset", "args", "split",
+                                                       "counter", "until", "steps", "value", "when"});
+            all << step(item, depth);
+            all.last().when = expression(item["when"]);
+            all.last().note = note;
         }
         return all;
     }
 
+    Step step(const JsonReader& at, int depth) {
+        if (at["repeat"].exists() || at["steps"].exists())
+            return repeat(at, depth);
+        if (at["swap"].exists())
+            return pair(at, Step::Kind::Swap);
+        if (at["copy"].exists())
+            return pair(at, Step::Kind::Copy);
+        if (at["let"].exists())
+            return namedValues(at, Step::Kind::Let);
+        if (at["record"].exists())
+            return namedValues(at, Step::Kind::Record);
+        if (!at["fill"].exists())
+            return launch(at);
+        noteAmong(at, {"fill", "value"}, {"when"});
+        return {.kind = Step::Kind::Fill, .buffers = {bufferName(at["fill"])}, .value = value(at["value"])};
+    }
+
     Step repeat(const JsonReader& at, int depth) {
-        at.expectKeys({"repeat", "steps"}, {"counter"});
-        Step step{.kind = Step::Kind::Repeat, .repeat = expression(at["repeat"])};
+        noteAmong(at, {"repeat", "steps"}, {"counter", "until", "when"});
+        Step step{
+            .kind = Step::Kind::Repeat, .repeat = expression(at["repeat"]), .until = expression(at["until"])};
         if (at["counter"].exists())
             step.counter = newName(at["counter"]);
         step.steps = steps(at["steps"], depth + 1);
@@ -187,21 +223,49 @@ private:
         return step;
     }
 
-    Step swap(const JsonReader& at) const {
-        at.expectKeys({"swap"});
-        Step step{.kind = Step::Kind::Swap};
-        for (const JsonReader& name : at["swap"].items())
-            step.swap << bufferName(name);
-        if (step.swap.size() != 2 || step.swap[0] == step.swap[1] || step.swap.contains(QString()))
-            at["swap"].refuse("A swap names two different buffers.");
+    Step pair(const JsonReader& at, Step::Kind kind) const {
+        const QString& key = jobNames::step[int(kind)];
+        noteAmong(at, {key}, {"when"});
+        Step step{.kind = kind};
+        for (const JsonReader& name : at[key].items())
+            step.buffers << bufferName(name);
+        if (step.buffers.size() != 2 || step.buffers[0] == step.buffers[1] ||
+            step.buffers.contains(QString()))
+            at[key].refuse(QString("A %1 names two different buffers.").arg(key));
+        return step;
+    }
+
+    Step namedValues(const JsonReader& at, Step::Kind kind) {
+        constexpr int mostValues = 64;
+        // A fill or an animation would hide these, or be hidden by them.
+        static const QStringList builtIn{"i", "x", "y", "z", "pi", "frame", "time"};
+        const QString& key = jobNames::step[int(kind)];
+        noteAmong(at, {key}, {"when"});
+        if (const qsizetype count = at[key].keys().size(); count == 0 || count > mostValues)
+            at[key].refuse(QString(R"x(A %1 names 1 to %2 values, as in {"total": "sum(parts)"}.)x")
+                               .arg(key)
+                               .arg(mostValues));
+        Step step{.kind = kind};
+        for (const QString& name : at[key].keysInOrder()) {
+            const JsonReader value = at[key][name];
+            requireName(name, value);
+            if (!value.exists())
+                value.refuse("A number or an expression in quotes is needed here.");
+            if (kind == Step::Kind::Let && builtIn.contains(name))
+                value.refuse(QString("The name '%1' is already taken.").arg(name));
+            if (kind == Step::Kind::Let && !m_lets.contains(name))
+                m_lets << *m_names.insert(unusedName(name, value));
+            step.values.append({name, expression(value)});
+        }
         return step;
     }
 
     static Step launch(const JsonReader& at) {
-        at.expectKeys({"kernel", "global"}, {"local", "args", "split"});
+        noteAmong(at, {"kernel", "global"}, {"local", "offset", "args", "split", "when"});
         Step step{.kernel = at["kernel"].text(),
                   .global = sizes(at["global"]),
                   .local = sizes(at["local"]),
+                  .offset = sizes(at["offset"]),
                   .split = at["split"].flag()};
         for (const QString& name : at["args"].keys())
             step.args.insert(name, value(at["args"][name]));
@@ -209,29 +273,46 @@ private:
     }
 
     Check check(const JsonReader& at) const {
-        at.expectKeys({"buffer"}, {"reduce", "file", "equals", "tolerance"});
-        if (at["file"].text().isEmpty() != at["equals"].exists())
-            at.refuse("A check has either 'file' or 'equals'.");
-        if (at["reduce"].exists() && !at["equals"].exists())
-            at.refuse("A check with 'reduce' needs 'equals'.");
-        return {bufferName(at["buffer"]), reduce(at["reduce"]), at["file"].text(), value(at["equals"]),
-                expression(at["tolerance"])};
+        const QString note = noteAmong(
+            at, {"buffer"}, {"reduce", "file", "equals", "against", "tolerance", "rtol", "atol", "ulp"});
+        const bool hasFile = !at["file"].text().isEmpty();
+        if (int(hasFile) + int(at["equals"].exists()) + int(at["against"].exists()) != 1)
+            at.refuse("A check has either 'file' or 'equals' or 'against'.");
+        if (at["reduce"].exists() && hasFile)
+            at.refuse("A check with 'reduce' needs 'equals' or 'against'.");
+        if (at["against"].value() == at["buffer"].value())
+            at["against"].refuse("A buffer always equals itself. Name another.");
+        return {.buffer = bufferName(at["buffer"]),
+                .reduce = reduce(at["reduce"]),
+                .file = at["file"].text(),
+                .equals = value(at["equals"]),
+                .tolerance = expression(at["tolerance"]),
+                .against = at["against"].exists() ? bufferName(at["against"]) : QString(),
+                .rtol = expression(at["rtol"]),
+                .atol = expression(at["atol"]),
+                .ulp = expression(at["ulp"]),
+                .note = note};
     }
 
     View view(const JsonReader& at) const {
-        at.expectKeys({"buffer"}, {"as", "field", "against", "colours", "range"});
+        const QString note = noteAmong(at, {"buffer"}, {"as", "field", "against", "colours", "range"});
         at["colours"].choice(colourMapNames());
         if (at["range"].exists() && expressions(at["range"]).size() != 2)
             at["range"].refuse("A range is [lowest, highest].");
-        return {bufferName(at["buffer"]), ViewKind(at["as"].choice(jobNames::view)),
-                at["field"].text(),       at["against"].text(),
-                at["colours"].text(),     expressions(at["range"])};
+        return {bufferName(at["buffer"]),
+                ViewKind(at["as"].choice(jobNames::view)),
+                at["field"].text(),
+                at["against"].text(),
+                at["colours"].text(),
+                expressions(at["range"]),
+                note};
     }
 
     Job& m_job;
     QStringList m_params;
     QStringList m_buffers;
     QSet<QString> m_names;
+    QSet<QString> m_lets;
 };
 
 } // namespace

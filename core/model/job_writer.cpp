@@ -65,6 +65,7 @@ QString written(const Param& param) {
         .flag("advanced", param.advanced)
         .expressions("sweep", param.sweep)
         .text("description", param.description)
+        .text("note", param.note)
         .line();
 }
 
@@ -77,6 +78,7 @@ QString written(const BufferSpec& buffer) {
         .value("fill", buffer.file.isEmpty() ? buffer.fill : Value())
         .text("file", buffer.file)
         .flag("overwritten", buffer.overwritten)
+        .text("note", buffer.note)
         .line();
 }
 
@@ -85,6 +87,7 @@ QString written(const Reduction& reduction) {
         .value("name", reduction.name)
         .text("buffer", reduction.buffer)
         .choice("op", jobNames::reduce, int(reduction.op))
+        .text("note", reduction.note)
         .line();
 }
 
@@ -94,7 +97,12 @@ QString written(const Check& check) {
         .choice("reduce", jobNames::reduce, int(check.reduce))
         .text("file", check.file)
         .value("equals", check.equals)
+        .text("against", check.against)
         .expression("tolerance", check.tolerance)
+        .expression("rtol", check.rtol)
+        .expression("atol", check.atol)
+        .expression("ulp", check.ulp)
+        .text("note", check.note)
         .line();
 }
 
@@ -106,11 +114,16 @@ QString written(const View& view) {
         .text("against", view.against)
         .text("colours", view.colours)
         .expressions("range", view.range)
+        .text("note", view.note)
         .line();
 }
 
 QString written(const Notice& notice) {
-    return Members().expression("when", notice.when).value("text", notice.text).line();
+    return Members()
+        .expression("when", notice.when)
+        .value("text", notice.text)
+        .text("note", notice.note)
+        .line();
 }
 
 QString written(const Animation& animation) {
@@ -118,6 +131,7 @@ QString written(const Animation& animation) {
         .expression("frames", animation.frames)
         .expression("rate", animation.rate)
         .flag("restart", animation.restart)
+        .text("note", animation.note)
         .line();
 }
 
@@ -128,11 +142,16 @@ QString written(const Navigation& at) {
         .text("span", at.span)
         .text("width", at.width)
         .text("height", at.height)
+        .text("note", at.note)
         .line();
 }
 
 QString written(const Work& work) {
-    return Members().expression("operations", work.operations).expression("bytes", work.bytes).line();
+    return Members()
+        .expression("operations", work.operations)
+        .expression("bytes", work.bytes)
+        .text("note", work.note)
+        .line();
 }
 
 template <class T>
@@ -149,23 +168,37 @@ QString written(const QList<T>& items) {
 }
 
 QString written(const Step& step) {
+    const QString& key = jobNames::step[int(step.kind)];
     Members members;
-    if (step.kind == Step::Kind::Swap)
-        return members.value("swap", QJsonArray::fromStringList(step.swap)).line();
+    Members inner;
+    switch (step.kind) {
+    case Step::Kind::Launch:
+        for (const auto [name, value] : step.args.asKeyValueRange())
+            inner.raw(name, jsonText(value));
+        members.value(key, step.kernel)
+            .expressions("global", step.global)
+            .expressions("local", step.local)
+            .expressions("offset", step.offset)
+            .flag("split", step.split)
+            .raw("args", step.args.isEmpty() ? QString() : inner.line());
+        break;
+    case Step::Kind::Repeat:
+        members.expression(key, step.repeat).text("counter", step.counter).expression("until", step.until);
+        break;
+    case Step::Kind::Swap:
+    case Step::Kind::Copy: members.value(key, QJsonArray::fromStringList(step.buffers)); break;
+    case Step::Kind::Fill: members.value(key, step.buffers.value(0)).value("value", step.value); break;
+    case Step::Kind::Let:
+    case Step::Kind::Record:
+        for (const auto& [name, text] : step.values)
+            inner.value(name, numberOrText(text));
+        members.raw(key, inner.line());
+        break;
+    }
+    members.expression("when", step.when).text("note", step.note);
     if (step.kind == Step::Kind::Repeat)
-        return members.expression("repeat", step.repeat)
-            .text("counter", step.counter)
-            .raw("steps", step.steps.isEmpty() ? "[]" : written(step.steps))
-            .line();
-    Members args;
-    for (const auto [name, value] : step.args.asKeyValueRange())
-        args.raw(name, jsonText(value));
-    return members.value("kernel", step.kernel)
-        .expressions("global", step.global)
-        .expressions("local", step.local)
-        .flag("split", step.split)
-        .raw("args", step.args.isEmpty() ? QString() : args.line())
-        .line();
+        members.raw("steps", step.steps.isEmpty() ? "[]" : written(step.steps));
+    return members.line();
 }
 
 } // namespace
@@ -175,6 +208,7 @@ QByteArray jobText(const Job& job) {
                              .value("version", jobNames::version)
                              .text("title", job.title)
                              .text("description", job.description)
+                             .text("note", job.note)
                              .value("sources", QJsonArray::fromStringList(job.sources))
                              .text("options", job.options)
                              .raw("params", written(job.params))

@@ -53,6 +53,17 @@ QStringList JsonReader::keys() const {
     return m_value.toObject().keys();
 }
 
+QStringList JsonReader::keysInOrder() const {
+    QStringList all = keys();
+    if (all.size() < 2)
+        return all;
+    QHash<QString, qsizetype> offsets;
+    for (const QString& key : std::as_const(all))
+        offsets.insert(key, offsetOfPath(m_text, m_path + QStringList{key}));
+    std::ranges::stable_sort(all, {}, [&](const QString& key) { return offsets.value(key); });
+    return all;
+}
+
 QList<JsonReader> JsonReader::items() const {
     expect(QJsonValue::Array, "A list in [ ]");
     QList<JsonReader> readers;

@@ -21,6 +21,8 @@ public:
     void expectVersion(int newest) const;
 
     QStringList keys() const;
+    /// As the file has them. keys() sorts them.
+    QStringList keysInOrder() const;
     QList<JsonReader> items() const;
     QString text() const;
     bool flag() const;

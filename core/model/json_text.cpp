@@ -18,7 +18,8 @@ QRegularExpressionMatchIterator jsonTokens(const QString& text) {
     return token.globalMatch(text);
 }
 
-/// Where the value at `path` begins, or its key; failing that, the nearest value around it.
+} // namespace
+
 qsizetype offsetOfPath(const QString& text, const QStringList& path) {
     QStringList here;
     QString brackets;
@@ -44,6 +45,8 @@ qsizetype offsetOfPath(const QString& text, const QStringList& path) {
     }
     return nearest;
 }
+
+namespace {
 
 [[noreturn]] void refuseAfter(const QString& before, const QString& file, const QString& message) {
     const Diagnostic place{.file = file,

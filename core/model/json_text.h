@@ -22,4 +22,7 @@ QString jsonText(const QJsonValue& value);
 /// A JSON number where that keeps `text` exactly, else the text.
 QJsonValue numberOrText(const QString& text);
 
+/// Where the value at `path` begins, or its key; failing that, the nearest value around it.
+qsizetype offsetOfPath(const QString& text, const QStringList& path);
+
 } // namespace kernelscope

@@ -74,6 +74,24 @@ struct Note {
     QString text;
 };
 
+/// The values that `record` steps have added, by the name of the series.
+using Records = QMap<QString, QList<double>>;
+
+/// Further points of the recorded series.
+struct Recorded {
+    Records points;
+};
+
+/// All launches of one kernel in a run.
+struct KernelTime {
+    QString name;
+    qint64 launches = 0;
+    /// Summed over the devices.
+    double seconds = 0;
+    /// There were too many launches to time each, so `seconds` rests on a sample.
+    bool isEstimated = false;
+};
+
 /// One bar of the timeline, in seconds from the start of the run.
 struct Span {
     enum class Kind { Build, Upload, Launch, Read };
@@ -129,9 +147,12 @@ struct Outcome {
     double bytes = 0;
     /// Of a watched run, also one that was stopped or ran out of time, if its kernels yielded.
     std::optional<WatchResult> watched;
+    /// In the order of their first launches.
+    QList<KernelTime> kernels;
+    Records records;
 };
 
-using RunEvent = std::variant<Built, Frame, Piece, Progress, Printed, Note, Outcome>;
+using RunEvent = std::variant<Built, Frame, Piece, Progress, Printed, Note, Recorded, Outcome>;
 
 /// "finished", "failed", ...
 inline QString statusName(Status status) {

@@ -1,5 +1,6 @@
 #include "core/model/scope.h"
 
+#include "core/model/reduce.h"
 #include "core/model/wording.h"
 
 #include <QScopeGuard>
@@ -18,24 +19,65 @@ Scope::Scope(const Job& job, const Variables& variables) {
         m_numbers.remove(param.name);
         m_params.insert(param.name, param.value);
     }
+    for (const BufferSpec& buffer : job.buffers)
+        if (!m_numbers.contains(buffer.name))
+            m_bufferNames << buffer.name;
 }
 
 Dependencies Scope::setVarying(const QString& name, Number value) {
     auto bit = m_varying.constFind(name);
     // Names that have to share a bit only cause needless work.
     if (bit == m_varying.cend())
-        bit = m_varying.insert(name, Dependencies(1) << m_varying.size() % 64);
+        bit = m_varying.insert(name, Dependencies(1) << m_varying.size() % 63);
     set(name, value);
     m_derived.removeIf(
         [&](const auto& param) { return (param.value() & *bit) && m_numbers.remove(param.key()); });
     return *bit;
 }
 
-void Scope::setShape(const QString& buffer, const Shape& shape) {
+void Scope::setLayout(const QString& buffer, const Type& type, const Shape& shape) {
+    m_layouts.insert(buffer, {type, shape});
     set(buffer + ".width", shape.value(0, 1));
     set(buffer + ".height", shape.value(1, 1));
     set(buffer + ".depth", shape.value(2, 1));
     set(buffer + ".count", elementCount(shape));
+}
+
+const Scope::Layout& Scope::layoutOf(const QString& buffer, const QString& place) const {
+    const auto layout = m_layouts.constFind(buffer);
+    if (layout != m_layouts.cend() && m_evaluating.isEmpty() && (m_reader || (m_unknown & onBuffers)))
+        return *layout;
+    if (layout == m_layouts.cend() && !m_bufferNames.contains(buffer))
+        refuse(QString("%1: there is no buffer '%2'.").arg(place, buffer) +
+               suggestion(buffer, m_bufferNames));
+    refuse(QString("%1 cannot read the buffer '%2'. Only steps and checks can, and the fills of the buffers "
+                   "below it.")
+               .arg(place, buffer));
+}
+
+Leaf Scope::leafOf(const ElementUse& use, const QString& place) const {
+    const Type& type = layoutOf(use.buffer, place).type;
+    QStringList paths;
+    for (const Leaf& leaf : type.leaves()) {
+        if (leaf.path == use.field)
+            return leaf;
+        paths << leaf.path;
+    }
+    if (use.field.isEmpty())
+        refuse(QString("%1: an element of '%2' is a %3. Name one number, as in %2[0].%4.")
+                   .arg(place, use.buffer, type.name, paths.value(0)));
+    paths.removeAll(QString());
+    refuse(QString("%1: %2 has no '%3'.").arg(place, type.name, use.field) + suggestion(use.field, paths));
+}
+
+Array Scope::read(const QString& buffer, qint64 first, qint64 count, const QString& place) {
+    layoutOf(buffer, place);
+    m_used |= onBuffers;
+    return m_unknown & onBuffers ? Array() : m_reader(buffer, first, count);
+}
+
+Array Scope::contents(const QString& buffer, const QString& place) {
+    return read(buffer, 0, elementCount(layoutOf(buffer, place).shape), place);
 }
 
 Number Scope::lookUp(const QString& name, const QString& place) {
@@ -44,6 +86,16 @@ Number Scope::lookUp(const QString& name, const QString& place) {
         m_used |= m_varying.value(name) | m_derived.value(name);
         return *known;
     }
+    if (const std::optional<BufferFigure> figure =
+            m_params.contains(name) ? std::nullopt : figureNamed(name)) {
+        const Array array = contents(figure->buffer, place);
+        const Number value = array.isNull() ? 1 : reduce({.op = figure->op}, array).value;
+        return holdsExactly(Scalar::Long, value) || holdsExactly(Scalar::ULong, value) ? value
+                                                                                       : double(value);
+    }
+    if (m_bufferNames.contains(name))
+        refuse(QString("%1: '%2' is a buffer, and one number is needed here, such as %2[0] or sum(%2).")
+                   .arg(place, name));
     if (!m_params.contains(name))
         refuse(QString("%1: unknown name '%2'.").arg(place, name) +
                suggestion(name, m_params.keys() + m_numbers.keys()));
@@ -57,14 +109,34 @@ Number Scope::lookUp(const QString& name, const QString& place) {
     const auto done = qScopeGuard([this] { m_evaluating.removeLast(); });
     const Dependencies before = takeDependencies();
     const Number number = evaluate(expressionOf(value), QString("Parameter '%1'").arg(name));
-    set(name, number);
-    if (m_used != 0)
-        m_derived.insert(name, m_used);
+    if ((m_used & m_unknown) == 0) {
+        set(name, number);
+        if (m_used != 0)
+            m_derived.insert(name, m_used);
+    }
     m_used |= before;
     return number;
 }
 
 Number Scope::evaluate(const Expression& text, const QString& place) {
+    const Dependencies before = takeDependencies();
+    const Number value = compute(text, place);
+    const bool isKnown = (m_used & m_unknown) == 0;
+    m_used |= before;
+    return isKnown ? value : 1;
+}
+
+bool Scope::isUnknown(const Expression& text, const QString& place) {
+    if (m_unknown == 0)
+        return false;
+    const Dependencies before = takeDependencies();
+    compute(text, place);
+    const bool isKnown = (m_used & m_unknown) == 0;
+    m_used |= before;
+    return !isKnown;
+}
+
+Number Scope::compute(const Expression& text, const QString& place) {
     const QString trimmed = text.trimmed();
     if (m_numbers.contains(trimmed) || m_params.contains(trimmed))
         return lookUp(trimmed, place);
@@ -78,13 +150,26 @@ Number Scope::evaluate(const Expression& text, const QString& place) {
 
     std::shared_ptr<Formula> formula = m_formulas.value(trimmed);
     if (!formula)
-        formula = *m_formulas.insert(trimmed, std::make_shared<Formula>(trimmed, place));
+        formula = *m_formulas.insert(trimmed, std::make_shared<Formula>(trimmed, place, m_bufferNames));
     QVarLengthArray<Number, 8> values;
     for (const QString& name : formula->names())
         values << lookUp(name, place);
-    if (!formula->isPortable(values, false))
+    QVarLengthArray<Leaf, 2> leaves;
+    for (const ElementUse& use : formula->elements()) {
+        leaves << leafOf(use, place);
+        m_used |= onBuffers;
+    }
+    const bool isKnown = (m_used & m_unknown) == 0;
+    if (isKnown && leaves.isEmpty() ? !formula->isPortable(values, false) : formula->usesLongInteger(values))
         m_unportable << trimmed;
-    return formula->evaluate(values, formula->isRandom() ? seedOf(place) : 0);
+    if (!isKnown)
+        return 1;
+    return formula->evaluate(
+        values, formula->isRandom() ? seedOf(place) : 0, [&](qsizetype use, Number index) {
+            const QString& buffer = formula->elements()[use].buffer;
+            const qint64 count = elementCount(layoutOf(buffer, place).shape);
+            return read(buffer, checkedIndex(buffer, index, count, place), 1, place).at(0, leaves[use]);
+        });
 }
 
 qint64 Scope::whole(const Expression& text, const QString& place, qint64 least) {
@@ -114,6 +199,13 @@ Shape Scope::shape(const QList<Expression>& sizes, const QString& place) {
 Value Scope::resolved(const Value& value) const {
     const Value named = value.isString() ? m_params.value(value.toString().trimmed()) : Value();
     return named.isArray() || named.isObject() ? named : value;
+}
+
+qint64 checkedIndex(const QString& buffer, Number index, qint64 count, const QString& place) {
+    if (!(index >= 0 && index < count) || index != std::floor(index))
+        refuse(QString("%1: there is no %2[%3]. Its indices are the whole numbers from 0 to %4.")
+                   .arg(place, buffer, numberText(index), QString::number(count - 1)));
+    return qint64(index);
 }
 
 QString numberText(Number value) {

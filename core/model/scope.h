@@ -9,10 +9,15 @@
 namespace kernelscope {
 
 /// Names that come from outside the job: device limits, animation inputs, loop counters.
-using Variables = QMap<QString, double>;
+using Variables = QMap<QString, Number>;
 
 /// A set of the names that Scope::setVarying() has set, with a bit for each.
 using Dependencies = quint64;
+/// The bit for the contents of buffers.
+constexpr Dependencies onBuffers = Dependencies(1) << 63U;
+
+/// Gives `count` elements of a buffer, from `first` on, as they are now.
+using BufferReader = std::function<Array(const QString& buffer, qint64 first, qint64 count)>;
 
 /// The names that a job's expressions see. A parameter is worked out when first needed, so parameters may
 /// refer to each other in any order. Belongs to one thread.
@@ -27,7 +32,22 @@ public:
     /// The varying names that expressions have used since the last call, also through parameters.
     Dependencies takeDependencies() { return std::exchange(m_used, 0); }
     /// Defines NAME.width, .height, .depth and .count.
-    void setShape(const QString& buffer, const Shape& shape);
+    void setLayout(const QString& buffer, const Type& type, const Shape& shape);
+    const Type& typeOf(const QString& buffer) const { return m_layouts.constFind(buffer)->type; }
+    /// From now on, expressions read buffers through `reader`. Without one they are refused.
+    void setReader(BufferReader reader) { m_reader = std::move(reader); }
+
+    /// For planning without a device: what depends on any of these is not computed, and counts as 1.
+    void setUnknown(Dependencies unknown) { m_unknown = unknown; }
+    Dependencies unknown() const { return m_unknown; }
+    bool isUnknown(const Expression& text, const QString& place);
+
+    /// The buffers that sum(NAME) and its kin can mean: those that no other name hides.
+    const QStringList& bufferNames() const { return m_bufferNames; }
+    /// The field that NAME[INDEX] reads. Throws where the buffer or the field does not exist.
+    Leaf leafOf(const ElementUse& use, const QString& place) const;
+    /// All of a buffer. The array is null while buffers are unknown.
+    Array contents(const QString& buffer, const QString& place);
 
     Number evaluate(const Expression& text, const QString& place);
     /// Refuses a fraction, and anything below `least`.
@@ -42,7 +62,15 @@ public:
     bool wasPortable(const Expression& text) const { return !m_unportable.contains(text.trimmed()); }
 
 private:
+    struct Layout {
+        Type type;
+        Shape shape;
+    };
+
+    Number compute(const Expression& text, const QString& place);
     Number lookUp(const QString& name, const QString& place);
+    const Layout& layoutOf(const QString& buffer, const QString& place) const;
+    Array read(const QString& buffer, qint64 first, qint64 count, const QString& place);
 
     QHash<QString, Number> m_numbers;
     QHash<QString, Value> m_params;
@@ -50,10 +78,17 @@ private:
     /// For each parameter that was computed from varying names, those names.
     QHash<QString, Dependencies> m_derived;
     Dependencies m_used = 0;
+    Dependencies m_unknown = 0;
+    QStringList m_bufferNames;
+    QHash<QString, Layout> m_layouts;
+    BufferReader m_reader;
     QStringList m_evaluating;
     QHash<Expression, std::shared_ptr<Formula>> m_formulas;
     QSet<Expression> m_unportable;
 };
+
+/// Throws unless `index` is that of one of the `count` elements of `buffer`.
+qint64 checkedIndex(const QString& buffer, Number index, qint64 count, const QString& place);
 
 /// A number as C and JSON read it: whole numbers without a point.
 QString numberText(Number value);

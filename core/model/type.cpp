@@ -119,6 +119,46 @@ void storeScalar(Scalar scalar, Number value, std::byte* to) {
     });
 }
 
+void loadDoubles(Scalar scalar, const std::byte* from, qint64 stride, std::span<double> values) {
+    withHostType(scalar, [&]<class T>(T stored) {
+        for (double& value : values) {
+            std::memcpy(static_cast<void*>(&stored), from, sizeof stored);
+            from += stride;
+            if constexpr (std::is_same_v<T, qfloat16>)
+                value = float(stored);
+            else if constexpr (std::is_integral_v<T> && sizeof(T) == 8)
+                value = std::abs(double(stored)) < 0x1p53 ? double(stored) : qQNaN();
+            else
+                value = stored;
+        }
+    });
+}
+
+bool storeDoubles(Scalar scalar, std::span<double> values, std::byte* to, qint64 stride) {
+    return withHostType(scalar, [&]<class T>(T stored) {
+        bool all = true;
+        std::byte* next = to;
+        for (double& value : values) {
+            bool fitting = !std::isnan(value);
+            if constexpr (std::is_integral_v<T>)
+                fitting = value > double(std::numeric_limits<T>::min()) - 1 &&
+                          value < double(std::numeric_limits<T>::max()) + 1;
+            if (fitting) {
+                if constexpr (std::is_same_v<T, qfloat16>)
+                    stored = qfloat16(float(value));
+                else
+                    stored = T(value);
+                std::memcpy(next, &stored, sizeof stored);
+            } else {
+                value = qQNaN();
+                all = false;
+            }
+            next += stride;
+        }
+        return all;
+    });
+}
+
 Number nearestIn(Scalar scalar, Number value) {
     std::array<std::byte, 8> stored{};
     storeScalar(scalar, value, stored.data());

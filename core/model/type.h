@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 
 namespace kernelscope {
 
@@ -24,6 +25,11 @@ bool holdsExactly(Scalar scalar, Number value);
 Number loadScalar(Scalar scalar, const std::byte* from);
 /// Drops the fraction for an integer type. The value must fit.
 void storeScalar(Scalar scalar, Number value, std::byte* to);
+/// Loads scalars that lie `stride` bytes apart. An integer that a double may not hold comes as NaN.
+void loadDoubles(Scalar scalar, const std::byte* from, qint64 stride, std::span<double> values);
+/// Like storeScalar() for each value, but passes over those that are NaN or do not fit, and makes them NaN.
+/// Gives whether all were stored.
+bool storeDoubles(Scalar scalar, std::span<double> values, std::byte* to, qint64 stride);
 /// The value of `scalar` that storing `value` gives. The value must fit.
 Number nearestIn(Scalar scalar, Number value);
 /// The shortest text that reads back as the same value, in any locale.

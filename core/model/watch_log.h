@@ -39,6 +39,8 @@ struct WatchedLaunch {
     qint64 frame = -1;
     /// For each argument, the buffer that it was given, or "".
     QStringList buffers;
+    /// Empty, or what is added to each global id.
+    Shape offset;
 };
 
 /// All that was seen of one kind at one site or pair of sites, with the case of the lowest work-item.

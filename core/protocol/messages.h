@@ -107,8 +107,10 @@ struct Execute {
     QList<Transfer> uploads;
     /// A place in Job::allSteps().
     std::optional<qint64> step;
-    /// Of the repeats around it.
+    /// Of the repeats around it, and the values that `let` steps have named.
     Variables counters;
+    /// The engine has tested the step's `when`.
+    bool isDue = false;
     /// A piece of a launch, along its last dimension; all of it where `count` is 0.
     qint64 first = 0;
     qint64 count = 0;
@@ -170,6 +172,14 @@ struct Done {
     double items = 0;
     QList<Span> spans;
     bool deviceClock = true;
+    /// Their seconds are only those of the launches that have no span of their own. A piece is no launch.
+    QList<KernelTime> kernels;
+    /// What `let` steps have named.
+    Variables values;
+    /// Since the last Advanced.
+    Records recorded;
+    /// The repeats that had their most rounds before `until` held.
+    QList<qint64> ranOut;
 };
 
 struct Watched {
@@ -187,6 +197,7 @@ struct Failed {
 
 struct Advanced {
     double fraction = 0;
+    Records recorded;
 };
 
 struct Previewed {};

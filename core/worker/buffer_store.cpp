@@ -26,27 +26,22 @@ protocol::Prepared BufferStore::prepare(const QList<BufferPlan>& plans, bool kee
     return prepared;
 }
 
-void BufferStore::initialise(Entry& entry, const BufferPlan& plan, CommandLog& log, Staging& staging) const {
-    constexpr qint64 largestKept = 256 << 20;
-    if (std::exchange(entry.fingerprint, std::nullopt) != plan.fingerprint)
-        entry.contents = plan.loaded;
+void BufferStore::initialise(Entry& entry, const BufferPlan& plan, CommandLog& log, Staging& staging) {
+    entry.fingerprint.reset();
     double queued = os::now();
     std::optional<cl::Event> event;
     if (plan.fill && plan.fill->isUniform())
         event = entry.memory->fill(plan.fill->element());
+    const Array contents = event ? Array() : plan.firstContents(m_fills);
     if (!event) {
-        if (entry.contents.isNull())
-            entry.contents = plan.fill->toArray(plan.shape);
         std::byte* staged = staging.area(plan.bytes());
         if (staged)
-            std::copy_n(entry.contents.data.get(), plan.bytes(), staged);
+            std::copy_n(contents.data.get(), plan.bytes(), staged);
         queued = os::now();
-        event = entry.memory->write(staged ? staged : entry.contents.data.get(), 0, entry.contents.count());
+        event = entry.memory->write(staged ? staged : contents.data.get(), 0, contents.count());
     }
     log.add(Span::Kind::Upload, plan.name, queued, *event);
     log.awaitAllBut(0);
-    if (plan.fill && plan.bytes() > largestKept)
-        entry.contents = {};
     entry.fingerprint = plan.fingerprint;
     entry.changed = false;
 }

@@ -22,22 +22,22 @@ public:
     const DeviceBuffer& use(const QString& name, bool writes);
     void swap(const QString& first, const QString& second);
     void inspectGuards() const;
+    FillCache& fills() { return m_fills; }
 
 private:
     struct Entry {
         std::unique_ptr<DeviceBuffer> memory;
         std::optional<QString> fingerprint;
-        /// The first contents, where working them out again would cost more than keeping them.
-        Array contents;
         bool changed = false;
     };
 
-    void initialise(Entry& entry, const BufferPlan& plan, CommandLog& log, Staging& staging) const;
+    void initialise(Entry& entry, const BufferPlan& plan, CommandLog& log, Staging& staging);
 
     Runtime m_runtime;
     DeviceLimits m_limits;
     quirks::Treatment m_treatment;
     std::map<QString, Entry> m_entries;
+    FillCache m_fills;
 };
 
 } // namespace kernelscope

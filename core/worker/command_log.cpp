@@ -13,6 +13,60 @@ void CommandLog::addUntimedLaunches(const cl::Event& marker) {
     m_commands.push_back({{Span::Kind::Launch, "later launches"}, marker, false});
 }
 
+qsizetype CommandLog::placeOf(const QString& kernel) {
+    for (qsizetype i = 0; i < m_done.kernels.size(); ++i)
+        if (m_done.kernels.at(i).name == kernel)
+            return i;
+    m_done.kernels.append({.name = kernel});
+    m_untimed.emplace_back();
+    return m_untimed.size() - 1;
+}
+
+void CommandLog::countLaunch(const QString& kernel, qint64 launches) {
+    const qsizetype place = placeOf(kernel);
+    m_done.kernels[place].launches += launches;
+}
+
+cl::Event* CommandLog::countUntimedLaunch(const QString& kernel) {
+    // A prime, so that the sample does not keep meeting the same round of an inner repeat.
+    constexpr qint64 interval = 61;
+    // More than are ever queued at once, so that taking the older ones waits for nothing.
+    constexpr std::size_t samplesHeld = 64;
+    const qsizetype place = placeOf(kernel);
+    Untimed& untimed = m_untimed[place];
+    if (untimed.launches++ % interval != 0)
+        return nullptr;
+    takeSamples(untimed, samplesHeld);
+    return &untimed.events.emplace_back();
+}
+
+void CommandLog::takeSamples(Untimed& untimed, std::size_t left) {
+    for (; untimed.events.size() > left; untimed.events.pop_front()) {
+        waitFor(untimed.events.front());
+        const Profile times = profile(untimed.events.front());
+        untimed.sampledSeconds += std::chrono::duration<double>(times.ended - times.started).count();
+        ++untimed.sampled;
+    }
+}
+
+void CommandLog::estimateUntimed() {
+    qint64 all = 0;
+    for (const Untimed& untimed : std::as_const(m_untimed))
+        all += untimed.launches;
+    for (qsizetype i = 0; i < m_untimed.size(); ++i) {
+        Untimed untimed = std::exchange(m_untimed[i], {});
+        if (untimed.launches == 0)
+            continue;
+        takeSamples(untimed, 0);
+        // Without the device's clock, all launches count as equally long.
+        const Span& together = m_done.spans.last();
+        const double each = m_done.deviceClock ? untimed.sampledSeconds / double(untimed.sampled)
+                                               : (together.end - together.start) / double(all);
+        KernelTime& kernel = m_done.kernels[i];
+        kernel = {kernel.name, kernel.launches + untimed.launches, each * double(untimed.launches), true};
+    }
+}
+
 Span CommandLog::spanOf(const Command& command, double now) {
     const Profile times = profile(command.event);
     const auto since = [&](std::chrono::nanoseconds time) {
@@ -53,6 +107,7 @@ void CommandLog::awaitAllBut(std::size_t left) {
 
 protocol::Done CommandLog::finish() {
     awaitAllBut(0);
+    estimateUntimed();
     return m_done;
 }
 

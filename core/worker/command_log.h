@@ -14,7 +14,15 @@ public:
     void add(Span::Kind kind, const QString& name, double queued, const cl::Event& event);
     /// Launches that have no events of their own, up to `marker`. All such make one span, on the wall clock.
     void addUntimedLaunches(const cl::Event& marker);
+    /// Counts a launch that has its span. A piece of one counts as 0 `launches`.
+    void countLaunch(const QString& kernel, qint64 launches);
+    /// Counts a launch that has no span. Gives the event to time it with, if it is one of the sample, or
+    /// null.
+    cl::Event* countUntimedLaunch(const QString& kernel);
     void addItems(double items) { m_done.items += items; }
+
+    /// What finish() will give, for the parts that are no commands.
+    protocol::Done& done() { return m_done; }
 
     /// Waits until at most `left` commands are unfinished.
     void awaitAllBut(std::size_t left);
@@ -28,10 +36,24 @@ private:
         bool timed = true;
     };
 
+    /// The launches of one kernel that have no spans.
+    struct Untimed {
+        qint64 launches = 0;
+        qint64 sampled = 0;
+        double sampledSeconds = 0;
+        /// The latest of the sample, until its time has been taken.
+        std::deque<cl::Event> events;
+    };
+
     Span spanOf(const Command& command, double now);
+    qsizetype placeOf(const QString& kernel);
+    static void takeSamples(Untimed& untimed, std::size_t left);
+    void estimateUntimed();
 
     std::deque<Command> m_commands;
     protocol::Done m_done;
+    /// One for each of m_done.kernels.
+    QList<Untimed> m_untimed;
 };
 
 } // namespace kernelscope

@@ -139,6 +139,27 @@ cl::Event DeviceBuffer::read(const Runtime& through, std::byte* host, qint64 fir
                : m_whole->on(through).enqueueRead(bytes, m_frontPattern.size() + first * m_type.bytes, after);
 }
 
+cl::Event DeviceBuffer::copyTo(const DeviceBuffer& target, const Runtime& through) const {
+    cl::Event event;
+    if (m_image) {
+        const Region all = regionOf(0, elementCount(m_shape));
+        through.queue().enqueueCopyImage(cl::Image2D(handle()(), true), cl::Image2D(target.handle()(), true),
+                                         {0, 0, 0}, {0, 0, 0}, {all.width, all.height, all.depth}, nullptr,
+                                         &event);
+    } else {
+        through.queue().enqueueCopyBuffer(m_whole->handle(), target.m_whole->handle(), m_frontPattern.size(),
+                                          target.m_frontPattern.size(), bytes(), nullptr, &event);
+    }
+    return event;
+}
+
+std::pair<Array, cl::Event> DeviceBuffer::readPart(qint64 first, qint64 count) const {
+    const Array part = Array::zeros(m_type, {count});
+    const std::span bytes(part.data.get(), part.bytes());
+    return {part, m_image ? m_image->enqueueRead(bytes)
+                          : m_whole->enqueueRead(bytes, m_frontPattern.size() + first * m_type.bytes)};
+}
+
 void DeviceBuffer::inspectGuards(const QString& name) const {
     if (m_tailPattern.empty())
         return;

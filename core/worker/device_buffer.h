@@ -13,8 +13,10 @@ public:
     DeviceBuffer(const Runtime& runtime, const BufferPlan& plan, const DeviceLimits& limits,
                  quirks::Treatment treatment);
 
+    bool isImage() const { return m_image.has_value(); }
     qint64 bytes() const { return elementCount(m_shape) * m_type.bytes; }
     qint64 elementBytes() const { return m_type.bytes; }
+    const Shape& shape() const { return m_shape; }
     /// Whether this memory can serve `plan` too.
     bool suits(const BufferPlan& plan) const;
     /// What kernels get.
@@ -27,6 +29,11 @@ public:
     /// On the queue of `through`, where this is no image.
     cl::Event read(const Runtime& through, std::byte* host, qint64 first, qint64 count,
                    const WaitList& after) const;
+
+    /// `target` has the same size and type.
+    cl::Event copyTo(const DeviceBuffer& target, const Runtime& through) const;
+    /// Queues the read of some elements, or for an image all of them, into a new array.
+    std::pair<Array, cl::Event> readPart(qint64 first, qint64 count) const;
 
     /// Throws where a guard band has changed.
     void inspectGuards(const QString& name) const;

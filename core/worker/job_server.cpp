@@ -126,8 +126,9 @@ protocol::Prepared JobServer::prepare(const protocol::Prepare& request) {
     Scope scope(job, request.variables);
     CompiledProgram& program = m_programs.current();
     program.signatures = request.kernels;
-    const QList<BufferPlan> plans = planBuffers(job, program.signatures, files, scope, m_limits);
     m_buffers = request.coarse ? &m_coarseBuffers : &m_fullBuffers;
+    const QList<BufferPlan> plans =
+        planBuffers(job, program.signatures, files, scope, m_limits, m_buffers->fills());
     m_steps.emplace(std::move(job), std::move(scope), m_limits, program, *m_buffers);
     if (const std::shared_ptr<LaunchWatcher> watcher = m_watcher) {
         const qint64 bytes = std::transform_reduce(plans.begin(), plans.end(), qint64(0), std::plus(),
@@ -193,7 +194,7 @@ PendingReply JobServer::execute(const protocol::Execute& request, qint64 number,
     };
     const StepObserver observer{
         .cancelled = [&] { return number <= m_cancelledUpTo; },
-        .advanced = [&](double fraction) { task.send(ready(protocol::Advanced{fraction})); },
+        .advanced = [&](const protocol::Advanced& advanced) { task.send(ready(advanced)); },
         .roundEnded = sendPreview};
     const Runtime& through = request.count > 0 ? m_pieceQueues[number % m_pieceQueues.size()] : m_runtime;
     const WaitList launched =

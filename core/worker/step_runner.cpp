@@ -1,12 +1,15 @@
 #include "core/worker/step_runner.h"
 
 #include "core/platform/clock.h"
+#include "core/worker/buffer_steps.h"
+
+#include <QScopeGuard>
 
 namespace kernelscope {
 namespace {
 
-/// On a GPU an event costs more than a small launch, so only this many of a step get one.
-constexpr qint64 timedLaunches = 2000;
+/// On a GPU an event costs more than a small launch, so only this many commands of a step get one.
+constexpr qint64 timedCommands = 2000;
 
 cl::NDRange rangeOf(const Shape& shape) {
     switch (shape.size()) {
@@ -24,7 +27,24 @@ class StepRunner::Execution : public StepVisitor {
 public:
     Execution(StepRunner& runner, const protocol::Execute& request, const Runtime& through, CommandLog& log,
               const StepObserver& observer)
-        : m_runner(runner), m_request(request), m_through(through), m_log(log), m_observer(observer) {}
+        : m_runner(runner),
+          m_request(request),
+          m_through(through),
+          m_log(log),
+          m_observer(observer),
+          m_bufferSteps(runner.m_buffers, through,
+                        [this](Span::Kind kind, const QString& name, double queued, const cl::Event& event) {
+                            if (++m_commands <= timedCommands)
+                                m_log.add(kind, name, queued, event);
+                        }) {}
+
+    bool isStopped() const override {
+        return m_observer.cancelled() || (m_runner.m_watcher && m_runner.m_watcher->isStopped());
+    }
+
+    Array read(const QString& buffer, qint64 first, qint64 count) {
+        return m_bufferSteps.read(buffer, first, count);
+    }
 
     void launch(const Step& step) override {
         keepPace();
@@ -34,10 +54,10 @@ public:
         const CurrentLaunch& launch = m_runner.m_walk.plan(step);
         Kernel& kernel = m_runner.bind(step, launch);
         Shape global = launch.plan.global;
-        Shape offset;
+        Shape offset = launch.plan.offset;
         if (m_request.count > 0) {
             offset.resize(global.size());
-            offset.last() = m_request.first;
+            offset.last() += m_request.first;
             global.last() = m_request.count;
         }
         const Grid grid{
@@ -45,41 +65,75 @@ public:
             rangeOf(watcher ? watcher->bind(launch, m_rounds, m_runner.m_buffers) : launch.plan.local),
             rangeOf(offset)};
         m_log.addItems(double(elementCount(global)));
-        if (++m_launches > timedLaunches)
-            return kernel.enqueue(m_through.queue(), grid, {}, nullptr);
+        m_bufferSteps.forgetReads();
+        if (++m_commands > timedCommands)
+            return kernel.enqueue(m_through.queue(), grid, {}, m_log.countUntimedLaunch(step.kernel));
+        m_log.countLaunch(step.kernel, m_request.count > 0 ? 0 : 1);
         const double queued = os::now();
         m_last = {cl::Event()};
         kernel.enqueue(m_through.queue(), grid, {}, m_last.data());
         m_log.add(Span::Kind::Launch, step.kernel, queued, m_last[0]);
     }
 
-    void swap(const Step& step) override { m_runner.m_buffers.swap(step.swap[0], step.swap[1]); }
+    void swap(const Step& step) override { m_bufferSteps.swap(step.buffers[0], step.buffers[1]); }
+
+    void copy(const Step& step) override {
+        keepPace();
+        m_bufferSteps.copy(step.buffers[0], step.buffers[1]);
+    }
+
+    void fill(const Step& step) override {
+        keepPace();
+        m_bufferSteps.fill(step.buffers[0], m_runner.m_walk.fillOf(step), m_runner.m_walk.numberOf(step));
+    }
+
+    void record(const QString& series, double value) override {
+        m_log.done().recorded[series] << value;
+        reportIfDue(os::now());
+    }
+
+    void ranOut(const Step& repeat) override {
+        if (const qint64 number = m_runner.m_walk.numberOf(repeat); !m_log.done().ranOut.contains(number))
+            m_log.done().ranOut << number;
+    }
 
     void beginRound(const Step& /*repeat*/, qint64 round) override { m_rounds << round; }
 
     bool endRound(const Step& /*repeat*/, const Round& /*round*/) override {
         m_rounds.removeLast();
         m_observer.roundEnded();
-        return !m_observer.cancelled() && !(m_runner.m_watcher && m_runner.m_watcher->isStopped());
+        return !isStopped();
     }
 
     WaitList finish() {
-        if (m_launches > timedLaunches) {
+        if (m_commands > timedCommands) {
             m_last = {m_through.marker()};
             m_log.addUntimedLaunches(m_last[0]);
         }
         return m_last;
     }
 
+    void report() {
+        m_observer.advanced({m_runner.m_walk.progress().from, std::exchange(m_log.done().recorded, {})});
+    }
+
 private:
+    static constexpr double batchSeconds = 0.004;
+
+    void reportIfDue(double now) {
+        if (now > m_lastReport + 2 * batchSeconds) {
+            m_lastReport = now;
+            report();
+        }
+    }
+
     /// Lets the queue run ahead by a batch or two of a few milliseconds: enough to keep the device busy, and
     /// little enough that memory stays flat and Stop is prompt.
     void keepPace() {
-        constexpr double batchSeconds = 0.004;
         constexpr std::size_t largestBatch = 1024;
         if (m_inBatch++ < m_batchSize)
             return;
-        const bool timed = m_launches <= timedLaunches;
+        const bool timed = m_commands <= timedCommands;
         if (!timed)
             m_log.addUntimedLaunches(m_through.marker());
         m_through.queue().flush();
@@ -88,10 +142,7 @@ private:
         const bool quick = now - std::exchange(m_batchStart, now) < batchSeconds;
         m_batchSize = std::clamp<std::size_t>(quick ? m_batchSize * 2 : m_batchSize * 3 / 4, 1, largestBatch);
         m_inBatch = 1;
-        if (now > m_lastReport + 2 * batchSeconds) {
-            m_lastReport = now;
-            m_observer.advanced(m_runner.m_walk.progress().from);
-        }
+        reportIfDue(now);
     }
 
     StepRunner& m_runner;
@@ -99,9 +150,10 @@ private:
     const Runtime& m_through;
     CommandLog& m_log;
     const StepObserver& m_observer;
+    BufferSteps m_bufferSteps;
     WaitList m_last;
     QList<qint64> m_rounds;
-    qint64 m_launches = 0;
+    qint64 m_commands = 0;
     std::size_t m_batchSize = 1;
     std::size_t m_inBatch = 0;
     double m_batchStart = os::now();
@@ -120,7 +172,19 @@ WaitList StepRunner::run(const protocol::Execute& request, const Runtime& throug
                          const StepObserver& observer) {
     m_walk.setCounters(request.counters);
     Execution execution(*this, request, through, log, observer);
-    m_walk.run(m_walk.stepAt(*request.step), execution);
+    m_walk.scope().setReader(std::bind_front(&Execution::read, &execution));
+    const auto unset = qScopeGuard([this] { m_walk.scope().setReader({}); });
+    try {
+        m_walk.run(m_walk.stepAt(*request.step), request.isDue, execution);
+    } catch (const Error& error) {
+        // The series shows what led to the mistake.
+        if (!log.done().recorded.isEmpty())
+            execution.report();
+        // A watched kernel that was cut short leaves any values.
+        if (error.kind() != Error::Kind::Input || !execution.isStopped())
+            throw;
+    }
+    log.done().values = m_walk.values();
     return execution.finish();
 }
 
@@ -136,6 +200,8 @@ Kernel& StepRunner::bind(const Step& step, const CurrentLaunch& launch) {
             kernel.setMemory(i, m_buffers.use(argument.buffer, argument.writes).handle());
         } else if (valuesAreSet) {
             continue;
+        } else if (argument.kind == ArgumentKind::Global || argument.kind == ArgumentKind::Constant) {
+            kernel.setMemory(i, cl::Buffer());
         } else if (argument.kind == ArgumentKind::Local) {
             kernel.set(i, Local<std::byte>{std::size_t(argument.localBytes)});
         } else if (argument.kind == ArgumentKind::Sampler) {

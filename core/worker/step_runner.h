@@ -10,7 +10,7 @@ namespace kernelscope {
 /// How a long step stays in touch.
 struct StepObserver {
     std::function<bool()> cancelled;
-    std::function<void(double fraction)> advanced;
+    std::function<void(const protocol::Advanced&)> advanced;
     /// The buffers are in a state worth showing.
     std::function<void()> roundEnded;
 };

@@ -14,6 +14,7 @@
 #include "ui/panes/problems/problems_pane.h"
 #include "ui/panes/results/result_pane.h"
 #include "ui/panes/run/run_controls.h"
+#include "ui/panes/series/series_tab.h"
 #include "ui/panes/timeline/timeline_tab.h"
 #include "ui/panes/tune/tune_tab.h"
 #include "ui/panes/work_items/work_items_page.h"
@@ -91,6 +92,7 @@ void MainWindow::addPanes() {
     auto* editor = new EditorPane(m_bench, m_host);
     new ProblemsPane(m_bench, m_host);
     new OutputPane(m_bench, m_host);
+    addSeriesTab(m_bench, m_host);
 
     QDockWidget* devices = addDock(Dock::Devices, new DevicesPane(m_bench, m_host));
     devices->installEventFilter(this);

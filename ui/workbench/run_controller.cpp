@@ -217,6 +217,7 @@ void RunController::submit(RunRequest request, Stage stage) {
                               [this](const Progress& event) { emit progressed(event); },
                               [this](const Printed& event) { emit printed(event); },
                               [this](const Note& event) { emit noted(event); },
+                              [this](const Recorded& event) { emit recorded(event); },
                               [this](const Outcome& event) { onOutcome(event); }};
     m_events.connect(
         this, [handlers](const RunEvent& event) { std::visit(handlers, event); },

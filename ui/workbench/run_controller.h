@@ -58,6 +58,7 @@ signals:
     void pieceArrived(const kernelscope::Piece& piece);
     void progressed(const kernelscope::Progress& progress);
     void printed(const kernelscope::Printed& printed);
+    void recorded(const kernelscope::Recorded& recorded);
     void noted(const kernelscope::Note& note);
     /// Not emitted for a run that a newer one replaced. `launched` is false if the job was only built.
     void ended(const kernelscope::Outcome& outcome, bool launched);

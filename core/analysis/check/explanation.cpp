@@ -110,7 +110,7 @@ private:
         Shape id = coordinatesOf(m_launch.local, (item & ~watching::aCopy) % elementCount(m_launch.local));
         const Shape group = groupId(item);
         for (qsizetype i = 0; i < id.size(); ++i)
-            id[i] += group[i] * m_launch.local[i];
+            id[i] += group[i] * m_launch.local[i] + m_launch.offset.value(i);
         return id;
     }
 

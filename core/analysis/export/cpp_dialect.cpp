@@ -11,8 +11,10 @@ constexpr const char* cppProgram = R"cpp(// Build and run: cmake -B build && cma
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <iostream>
@@ -102,6 +104,56 @@ void load(std::vector<T>& data, const std::string& bytes) {
 
 )";
 
+constexpr const char* cppNumbers = R"(/// A number of a buffer of T, as the job's expressions see it.
+template <class T>
+double number(T value) {
+    if (std::is_integral_v<T> && std::fabs(double(value)) >= 0x1p53)
+        throw std::runtime_error("A buffer holds an integer that is too large for a double.");
+    return double(value);
+}
+
+template <class T>
+void add_numbers(std::vector<double>& numbers, const T& value) {
+    if constexpr (std::is_arithmetic_v<T>)
+        numbers.push_back(number(value));
+    else
+        for (const auto& part : value)
+            add_numbers(numbers, part);
+}
+
+template <class T>
+std::vector<double> numbers_of(const std::vector<T>& data) {
+    std::vector<double> numbers;
+    add_numbers(numbers, data);
+    return numbers;
+}
+
+template <class T>
+double sum_of(const std::vector<T>& data) {
+    long double sum = 0;
+    for (const double value : numbers_of(data))
+        sum += value;
+    return double(sum);
+}
+
+template <class T>
+double min_of(const std::vector<T>& data) {
+    double least = INFINITY;
+    for (const double value : numbers_of(data))
+        least = value < least || std::isnan(value) ? value : least;
+    return least;
+}
+
+template <class T>
+double max_of(const std::vector<T>& data) {
+    double most = -INFINITY;
+    for (const double value : numbers_of(data))
+        most = value > most || std::isnan(value) ? value : most;
+    return most;
+}
+
+)";
+
 constexpr const char* cppReserved = "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
                                     "char class compl concept const consteval "
                                     "constexpr constinit const_cast continue decltype default delete do "
@@ -151,6 +203,15 @@ const Dialect& cppDialect() {
             {"long param", "const auto $1 = $2;"},
             {"index", "const long $1 = $2;"},
             {"assign", "$1 = $2;"},
+            {"variable", "double $1 = 0;"},
+            {"record", R"(std::printf("%s %.17g\n", $1, double($2));)"},
+            // a condition
+            {"if", "if ($1) {"},
+            {"until", "if ($1)\n    break;"},
+            // array, index
+            {"element", "$1.at($2)"},
+            {"spread", "std::fill($1.begin() + 1, $1.end(), $1[0]);"},
+            {"number helpers", cppNumbers},
             // a number
             {"whole", "long($1)"},
             {"text", "std::to_string($1)"},
@@ -171,6 +232,11 @@ const Dialect& cppDialect() {
             {"image", "cl::Image$4D $1(context, CL_MEM_COPY_HOST_PTR, cl::ImageFormat(CL_$5, CL_$6),\n    "
                       "$3, $7$2.data());"},
             {"pitch", "0, "},
+            // name, the array or target, region, the buffer's own array
+            {"write buffer", "queue.enqueueWriteBuffer($1, CL_TRUE, 0, bytes_of($2), $2.data());"},
+            {"write image", "queue.enqueueWriteImage($1, CL_TRUE, {0, 0, 0}, {$3}, 0, 0, $2.data());"},
+            {"copy buffer", "queue.enqueueCopyBuffer($1, $2, 0, 0, bytes_of($4));"},
+            {"copy image", "queue.enqueueCopyImage($1, $2, {0, 0, 0}, {0, 0, 0}, {$3});"},
             {"read buffer", "queue.enqueueReadBuffer($1, CL_TRUE, 0, bytes_of($2), $2.data());"},
             {"read image", "queue.enqueueReadImage($1, CL_TRUE, {0, 0, 0}, {$3}, 0, 0, $2.data());"},
             {"extent", "size_t($1)"},
@@ -179,11 +245,14 @@ const Dialect& cppDialect() {
             {"kernel", "cl::Kernel $1 = find_kernel(program, $2);"},
             // kernel, index, value, comment
             {"argument", "$1.setArg($2, $3);$4"},
+            {"null", "cl::Buffer()"},
             {"local", "cl::Local($1)"},
             // name, normalised, addressing, filter
             {"sampler", "const cl::Sampler $1(context, $2, CL_ADDRESS_$3, CL_FILTER_$4);"},
-            // kernel, global, local
-            {"launch", "queue.enqueueNDRangeKernel($1, cl::NullRange, $2, $3);"},
+            // kernel, global, local, offset
+            {"launch", "queue.enqueueNDRangeKernel($1, $4, $2, $3);"},
+            {"offset", "$1"},
+            {"no offset", "cl::NullRange"},
             {"range", "cl::NDRange($1)"},
             {"range of one", "cl::NDRange($1)"},
             {"no range", "cl::NullRange"},

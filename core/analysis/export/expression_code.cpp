@@ -11,11 +11,11 @@ using Host = HostExpression;
 
 class Translator {
 public:
-    Translator(const Dialect& dialect, const std::function<Host(const QString&)>& meaningOfName)
-        : m_dialect(dialect), m_meaningOfName(meaningOfName) {}
+    Translator(const Formula& formula, const Dialect& dialect, const HostMeanings& meanings)
+        : m_formula(formula), m_dialect(dialect), m_meanings(meanings) {}
 
-    std::optional<Host> all(const ExpressionNode& root) {
-        Host result = code(root);
+    std::optional<Host> all() {
+        Host result = code(m_formula.root());
         result.varies = m_varies;
         return m_failed ? std::nullopt : std::optional(result);
     }
@@ -29,10 +29,21 @@ private:
         switch (node.kind) {
         case Kind::Literal: return hostNumber(node.value, m_dialect);
         case Kind::Name: {
-            const Host meaning = m_meaningOfName(node.word);
+            const Host meaning = m_meanings.name(node.word);
             m_varies = m_varies || meaning.varies;
             return meaning;
         }
+        case Kind::Element:
+            m_varies = true;
+            return m_meanings.element(m_formula.elements()[node.name], wholeCode(parts[0]));
+        case Kind::ShiftLeft:
+        case Kind::ShiftRight:
+        case Kind::BitAnd:
+        case Kind::BitOr:
+        case Kind::BitXor:
+            return {'(' + wholeCode(parts[0]) + ' ' + (node.kind == Kind::BitXor ? "^" : node.word) + ' ' +
+                        wholeCode(parts[1]) + ')',
+                    Host::Atom, true};
         case Kind::Negate: return {'-' + parts[0].atLeast(Host::Atom), Host::Sign, parts[0].isInteger};
         case Kind::Not: return {parts[0].atLeast(Host::Sum) + " == 0", Host::Comparison, true};
         case Kind::Choice:
@@ -51,6 +62,8 @@ private:
                                                                  : Host::Product;
         return combine(parts[0], node.word, parts[1], level);
     }
+
+    QString wholeCode(const Host& number) const { return expand(m_dialect.phrases["whole"], {number.text}); }
 
     Host combine(Host left, const QString& word, Host right, Host::Binding level) const {
         // Python's `and` gives an operand, not 0 or 1.
@@ -74,6 +87,8 @@ private:
             QString("floor ceil round sqrt pow hypot exp log log2 log10 sin cos tan "
                     "asin acos atan atan2 sinh cosh tanh asinh acosh atanh fmod")
                 .split(' ');
+        if (name == "ln")
+            return call("log", arguments);
         if (name == "min" || name == "max") {
             if (arguments.size() == 1)
                 return arguments[0];
@@ -93,8 +108,9 @@ private:
         return {expand(m_dialect.words["call"], {name, texts.join(", ")})};
     }
 
+    const Formula& m_formula;
     const Dialect& m_dialect;
-    const std::function<Host(const QString&)>& m_meaningOfName;
+    const HostMeanings& m_meanings;
     bool m_varies = false;
     mutable bool m_failed = false;
 };
@@ -115,9 +131,9 @@ HostExpression hostNumber(Number value, const Dialect& dialect) {
             Host::Atom, true};
 }
 
-std::optional<HostExpression> translate(const Expression& text, const Dialect& dialect,
-                                        const std::function<HostExpression(const QString&)>& meaningOfName) {
-    return Translator(dialect, meaningOfName).all(Formula(text, "The export").root());
+std::optional<HostExpression> translate(const Formula& formula, const Dialect& dialect,
+                                        const HostMeanings& meanings) {
+    return Translator(formula, dialect, meanings).all();
 }
 
 } // namespace kernelscope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/analysis/export/dialect.h"
-#include "core/model/job.h"
-#include "core/model/type.h"
+#include "core/model/formula.h"
 
 #include <functional>
 
@@ -26,9 +25,16 @@ struct HostExpression {
 
 HostExpression hostNumber(Number value, const Dialect& dialect);
 
+/// What the names and buffers of an expression stand for in the program.
+struct HostMeanings {
+    std::function<HostExpression(const QString& name)> name;
+    /// `index` is an integer.
+    std::function<HostExpression(const ElementUse& use, const QString& index)> element;
+};
+
 /// A valid expression of a job, with the same value in `dialect`. None where it uses a function that has no
 /// counterpart, such as random().
-std::optional<HostExpression> translate(const Expression& text, const Dialect& dialect,
-                                        const std::function<HostExpression(const QString&)>& meaningOfName);
+std::optional<HostExpression> translate(const Formula& formula, const Dialect& dialect,
+                                        const HostMeanings& meanings);
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #include "core/analysis/export/host_names.h"
 
+#include "core/model/job_names.h"
 #include "core/model/wording.h"
 
 #include <QRegularExpression>
@@ -11,9 +12,9 @@ namespace kernelscope {
 
 HostNames::HostNames(PlannedJob& planned, const Dialect& dialect) : m_planned(planned), m_dialect(dialect) {
     for (const QString& name :
-         dialect.reserved +
-             QString("device context queue program options choose_device find_kernel load save round_up")
-                 .split(' '))
+         dialect.reserved + QString("device context queue program options choose_device find_kernel load "
+                                    "save round_up number numbers_of add_numbers sum_of min_of max_of")
+                                .split(' '))
         m_taken << name;
 }
 
@@ -79,18 +80,42 @@ QString HostNames::accessor(const Type& type, qint64 offset) const {
     return {};
 }
 
+Formula HostNames::formulaOf(const Expression& text) const {
+    QStringList buffers = m_planned.scope.bufferNames();
+    buffers.removeIf([this](const QString& name) { return loopNames.contains(name); });
+    return {text, "The export", buffers};
+}
+
 std::optional<HostExpression> HostNames::translated(const Expression& text) {
+    const Formula formula = formulaOf(text);
+    const HostMeanings meanings{std::bind_front(&HostNames::meaningOf, this),
+                                std::bind_front(&HostNames::elementOf, this)};
     const auto result =
-        m_planned.scope.wasPortable(text)
-            ? translate(text, m_dialect, [this](const QString& name) { return meaningOf(name); })
-            : std::nullopt;
-    if (!result)
-        for (const QString& name : QStringList(Formula(text, {}).names()))
-            if (meaningOf(name).varies)
-                refuse(QString("'%1' cannot be exported: it changes as the job runs, and uses a function "
-                               "or a number that only Kernelscope has.")
-                           .arg(text));
+        m_planned.scope.wasPortable(text) ? translate(formula, m_dialect, meanings) : std::nullopt;
+    const auto varies = [this](const QString& name) { return meaningOf(name).varies; };
+    if (!result && (!formula.elements().isEmpty() || std::ranges::any_of(formula.names(), varies)))
+        refuse(QString("'%1' cannot be exported: it changes as the job runs, and uses a function "
+                       "or a number that only Kernelscope has.")
+                   .arg(text));
     return result;
+}
+
+HostExpression HostNames::elementOf(const ElementUse& use, const QString& index) const {
+    const Leaf leaf = m_planned.scope.leafOf(use, "The export");
+    if (leaf.scalar == Scalar::Half)
+        refuse(QString("An expression that reads '%1' cannot be exported: neither language has a half.")
+                   .arg(use.buffer));
+    const QString element = expand(m_dialect.phrases["element"], {arrays[use.buffer], index});
+    return {"number(" + element + accessor(m_planned.buffer(use.buffer).type, leaf.offset) + ')',
+            HostExpression::Atom, false, true};
+}
+
+HostExpression HostNames::figureOf(const BufferFigure& figure) const {
+    const Type& type = m_planned.buffer(figure.buffer).type;
+    const QString& op = jobNames::reduce[int(figure.op)];
+    if (type.kind != Type::Kind::Numeric || type.count == 3 || type.scalar == Scalar::Half)
+        refuse(QString("%1(%2) cannot be exported for a buffer of %3.").arg(op, figure.buffer, type.name));
+    return {op + "_of(" + arrays[figure.buffer] + ')', HostExpression::Atom, false, true};
 }
 
 HostExpression HostNames::whole(const Expression& text, Number now, bool once) {
@@ -110,6 +135,8 @@ HostExpression HostNames::meaningOf(const QString& name) {
         const HostExpression meaning = m_params.contains(name) ? m_params[name] : declared(*param);
         return meaning.varies ? meaning : *m_params.insert(name, meaning);
     }
+    if (const std::optional<BufferFigure> figure = figureNamed(name))
+        return figureOf(*figure);
     if (name == "pi")
         return {m_dialect.words["pi"]};
     if (const std::optional<HostExpression> size = sizeNamed(name))
@@ -129,9 +156,10 @@ HostExpression HostNames::declared(const Param& param) {
     // A parameter sees counters, but not the indices of a fill.
     QScopedValueRollback outside(loopNames);
     loopNames.removeIf([](const auto& entry) { return !entry.value().varies; });
+    m_planned.scope.takeDependencies();
     const Number now = m_planned.scope.evaluate(param.name, "The export");
     const Expression text = expressionOf(param.value);
-    const bool fromDevice = text.contains("device.") && !text.contains("frame") && !text.contains("time");
+    const bool fromDevice = text.contains("device.") && m_planned.scope.takeDependencies() == 0;
     const HostExpression value =
         (fromDevice ? std::nullopt : translated(text)).value_or(hostNumber(now, m_dialect));
     if (value.varies)

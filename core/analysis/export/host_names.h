@@ -26,14 +26,20 @@ public:
     /// be translated, or if `once` is set and `text` would vary.
     HostExpression whole(const Expression& text, Number now, bool once = false);
 
-    /// The counters and indices that are in scope, by the job's names for them.
+    Formula formulaOf(const Expression& text) const;
+
+    /// The counters, indices and values of `let` that are in scope, by the job's names for them.
     QMap<QString, HostExpression> loopNames;
+    /// For each buffer, the array on the host that expressions read. It must have been read back first.
+    QMap<QString, QString> arrays;
 
     const QStringList& paramLines() const { return m_paramLines; }
     const QString& structs() const { return m_structs; }
 
 private:
     HostExpression meaningOf(const QString& name);
+    HostExpression elementOf(const ElementUse& use, const QString& index) const;
+    HostExpression figureOf(const BufferFigure& figure) const;
     HostExpression declared(const Param& param);
     std::optional<HostExpression> sizeNamed(const QString& name);
     QString fieldName(const QString& name) const;

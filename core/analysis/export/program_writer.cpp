@@ -1,8 +1,10 @@
 #include "core/analysis/export/program_writer.h"
 
 #include "core/model/defines.h"
+#include "core/model/plan/buffer_reads.h"
+#include "core/model/wording.h"
 
-#include <QScopedValueRollback>
+#include <cmath>
 
 namespace kernelscope {
 
@@ -20,19 +22,21 @@ ExportedFiles ProgramWriter::write(const ProgramText& source) {
     for (const PlannedLaunch& launch : std::as_const(m_planned.launches))
         if (const QString& name = launch.kernel.name; !m_kernels.contains(name))
             say("kernel", {m_kernels[name] = m_names.fresh(name + "_kernel"), stringLiteral(name)});
+    declareValues();
     if (m_job.animation) {
         const Expression frames = m_job.animation->frames.isEmpty() ? "1" : m_job.animation->frames;
-        beginLoop(frame, m_names.whole(frames, m_planned.frames, true).text);
+        beginBlock("loop", {frame, m_names.whole(frames, m_planned.frames, true).text});
     }
     m_walk.outline(*this);
     if (m_job.animation)
-        endLoop();
+        endBlock();
     writeResults();
 
     const QString params =
         m_names.paramLines().isEmpty() ? QString() : "    " + m_names.paramLines().join("\n    ") + "\n\n";
     const QString helpers = m_names.structs() +
                             ((params + m_body).contains("round_up(") ? m_dialect.roundUpHelper : QString()) +
+                            (m_readsBuffers ? m_dialect.phrases["number helpers"] : QString()) +
                             (m_files.isEmpty() ? QString() : m_dialect.phrases["load helper"]);
     for (const auto& [name, text] : m_dialect.files)
         m_files[name] =
@@ -50,18 +54,18 @@ QString ProgramWriter::phrase(const QString& key, const QStringList& parts) cons
 
 void ProgramWriter::say(const QString& key, const QStringList& parts) {
     for (const QString& line : phrase(key, parts).split('\n', Qt::SkipEmptyParts))
-        m_body += QString(4 * (m_loopStarts.size() + 1), ' ') + line + '\n';
+        m_body += QString(4 * (m_blockStarts.size() + 1), ' ') + line + '\n';
 }
 
-void ProgramWriter::beginLoop(const QString& counter, const QString& count) {
-    say("loop", {counter, count});
-    m_loopStarts << m_body.size();
+void ProgramWriter::beginBlock(const QString& key, const QStringList& parts) {
+    say(key, parts);
+    m_blockStarts << m_body.size();
 }
 
-void ProgramWriter::endLoop() {
-    if (m_body.size() == m_loopStarts.last())
+void ProgramWriter::endBlock() {
+    if (m_body.size() == m_blockStarts.last())
         say("nothing");
-    m_loopStarts.removeLast();
+    m_blockStarts.removeLast();
     say("end");
 }
 
@@ -107,22 +111,70 @@ bool ProgramWriter::takeOver(const Step& step) {
     return true;
 }
 
+QString ProgramWriter::numberCode(const Expression& text, const QString& place) {
+    const std::optional<HostExpression> code = m_names.translated(text);
+    if (code && code->varies)
+        return code->text;
+    const Number value = m_planned.scope.evaluate(text, place);
+    if (std::isfinite(value) && double(value) != value)
+        refuse(QString("'%1' cannot be exported: a value that is named in a step has to fit a double.")
+                   .arg(text));
+    return m_planned.scope.wasPortable(text) && code ? code->text : hostNumber(value, m_dialect).text;
+}
+
+void ProgramWriter::declareValues() {
+    for (const QString& name : m_job.namesSetBy(Step::Kind::Let)) {
+        m_planned.scope.setUnknown(m_planned.scope.unknown() | m_planned.scope.setVarying(name, 1));
+        m_names.loopNames[name] = {m_names.fresh(name), HostExpression::Atom, false, true};
+        say("variable", {m_names.loopNames[name].text});
+    }
+}
+
+void ProgramWriter::enter(const Step& step) {
+    if (!step.when.isEmpty()) {
+        readBack(buffersReadBy(step.when, m_job));
+        beginBlock("if", {numberCode(step.when, "A step's 'when'")});
+    }
+    readBack(buffersReadToStart(step, m_job));
+    for (const auto& [name, text] : step.values) {
+        const QString value = numberCode(text, "The value of '" + name + '\'');
+        if (step.kind == Step::Kind::Let)
+            say("assign", {m_names.loopNames[name].text, value});
+        else
+            say("record", {stringLiteral(name), value});
+    }
+}
+
+void ProgramWriter::leave(const Step& step) {
+    if (!step.when.isEmpty())
+        endBlock();
+}
+
 void ProgramWriter::swap(const Step& step) {
-    say("swap", {m_memories[step.swap[0]].device, m_memories[step.swap[1]].device});
+    say("swap", {m_memories[step.buffers[0]].device, m_memories[step.buffers[1]].device});
 }
 
 void ProgramWriter::beginRound(const Step& repeat, qint64 /*round*/) {
-    const QString count = m_names.whole(repeat.repeat, valueOf(repeat.repeat)).atLeast(HostExpression::Sum);
+    const HostExpression rounds =
+        m_names.whole(repeat.repeat, m_planned.scope.evaluate(repeat.repeat, "A repeat's count"));
+    // The steps inside may change what the count was computed from.
+    const QString count = rounds.varies ? m_names.fresh("rounds") : rounds.atLeast(HostExpression::Sum);
+    if (rounds.varies)
+        say("index", {count, rounds.text});
     const QString counter = m_names.fresh(repeat.counter.isEmpty() ? "round" : repeat.counter);
     if (!repeat.counter.isEmpty())
         m_planned.scope.setVarying(repeat.counter, 0);
     m_outerNames << m_names.loopNames;
     m_names.loopNames[repeat.counter] = {counter, HostExpression::Atom, true, true};
-    beginLoop(counter, count);
+    beginBlock("loop", {counter, count});
 }
 
-bool ProgramWriter::endRound(const Step& /*repeat*/, const Round& /*round*/) {
-    endLoop();
+bool ProgramWriter::endRound(const Step& repeat, const Round& /*round*/) {
+    if (!repeat.until.isEmpty()) {
+        readBack(buffersReadBy(repeat.until, m_job));
+        say("until", {numberCode(repeat.until, "A repeat's 'until'")});
+    }
+    endBlock();
     m_names.loopNames = m_outerNames.takeLast();
     return true;
 }
@@ -130,10 +182,19 @@ bool ProgramWriter::endRound(const Step& /*repeat*/, const Round& /*round*/) {
 void ProgramWriter::launch(const Step& step) {
     const PlannedLaunch& launch = *plannedLaunch(step);
     const QString kernel = m_kernels[step.kernel];
+    // OpenCL refuses a global size of 0, which a job skips.
+    QStringList mayBeZero;
+    for (qsizetype axis = 0; axis < step.global.size(); ++axis)
+        if (const HostExpression size = m_names.whole(step.global[axis], launch.plan.global[axis]);
+            size.varies)
+            mayBeZero << size.atLeast(HostExpression::Sum) + " != 0";
+    if (!mayBeZero.isEmpty())
+        beginBlock("if", {mayBeZero.join(' ' + m_dialect.words.value("&&", "&&") + ' ')});
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
         const ArgumentInfo& argument = launch.kernel.arguments[i];
-        const QString value = argumentCode(argument, launch, launch.plan.arguments[i],
-                                           step.args.value(argument.name, argument.name));
+        const Value given = step.args.value(argument.name);
+        const QString value =
+            argumentCode(argument, launch, launch.plan.arguments[i], given.isNull() ? argument.name : given);
         const bool speaksForItself = value == argument.name || value.endsWith('(' + argument.name + ')');
         say("argument", {kernel, QString::number(i), value,
                          speaksForItself ? QString() : "  " + expand(m_dialect.comment, {argument.name})});
@@ -144,13 +205,17 @@ void ProgramWriter::launch(const Step& step) {
                                         : "range",
                       {wholeSizes(sizes, now, false).join(", ")});
     };
-    say("launch", {kernel, range(step.global, launch.plan.global), range(step.local, launch.plan.local)});
+    say("launch", {kernel, range(step.global, launch.plan.global), range(step.local, launch.plan.local),
+                   step.offset.isEmpty() ? phrase("no offset")
+                                         : phrase("offset", {range(step.offset, launch.plan.offset)})});
+    if (!mayBeZero.isEmpty())
+        endBlock();
 }
 
 QString ProgramWriter::argumentCode(const ArgumentInfo& argument, const PlannedLaunch& launch,
                                     const BoundArgument& bound, const Value& value) {
     if (argument.takesBuffer())
-        return m_memories[bound.buffer].device;
+        return bound.buffer.isEmpty() ? phrase("null") : m_memories[bound.buffer].device;
     if (argument.kind == ArgumentKind::Sampler) {
         const QString name = m_names.fresh(argument.name);
         say("sampler", {name, QString::number(int(bound.sampler.normalised)),
@@ -173,9 +238,13 @@ QString ProgramWriter::argumentCode(const ArgumentInfo& argument, const PlannedL
         const Number now =
             loadScalar(half ? Scalar::UShort : part.leaf.scalar,
                        reinterpret_cast<const std::byte*>(bound.bytes.constData()) + part.leaf.offset);
-        return (half ? std::nullopt : m_names.translated(part.text))
-            .value_or(hostNumber(now, m_dialect))
-            .text;
+        const std::optional<HostExpression> code = m_names.translated(part.text);
+        if (half && code && code->varies)
+            refuse(
+                QString(
+                    "'%1' cannot be exported: it changes as the job runs, and neither language has a half.")
+                    .arg(part.text));
+        return code && !half ? code->text : hostNumber(now, m_dialect).text;
     };
     const QList<LeafValue> parts = leafValues(type, value, m_planned.scope, {});
     if (type.kind == Type::Kind::Numeric && type.count == 1 && parts.size() == 1)

@@ -31,16 +31,29 @@ private:
     Number valueOf(const Expression& text) { return m_planned.scope.evaluate(text, "The export"); }
     QString phrase(const QString& key, const QStringList& parts = {}) const;
     void say(const QString& key, const QStringList& parts = {});
-    void beginLoop(const QString& counter, const QString& count);
-    void endLoop();
+    /// Opens a loop or an `if`.
+    void beginBlock(const QString& key, const QStringList& parts);
+    void endBlock();
+    /// `place` is the one that a run gives, since it seeds random().
+    QString numberCode(const Expression& text, const QString& place);
+    void declareValues();
     QString buildOptionsCode(const QString& options);
     QStringList wholeSizes(const QList<Expression>& sizes, const Shape& now, bool once);
     void writeBuffer(const BufferPlan& buffer);
-    /// Writes code that fills the buffer. Returns false and writes nothing if a data file serves better.
-    bool writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory);
+    void writeDataFile(const Array& contents, const QString& stem, const QString& array);
+    /// Writes code that fills `memory.host`. Returns false and writes nothing if a data file serves better.
+    bool writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory, bool mayVary);
+    /// Says "read", "write" or "copy", of a buffer or an image. `other` is the array or the target.
+    void transfer(const QString& verb, const QString& buffer, const QString& other);
+    /// Brings the buffers that the next statement reads to the host.
+    void readBack(QStringList buffers);
     bool takeOver(const Step& step) override;
     void launch(const Step& step) override;
     void swap(const Step& step) override;
+    void copy(const Step& step) override;
+    void fill(const Step& step) override;
+    void enter(const Step& step) override;
+    void leave(const Step& step) override;
     void beginRound(const Step& repeat, qint64 /*round*/) override;
     bool endRound(const Step& repeat, const Round& round) override;
     const PlannedLaunch* plannedLaunch(const Step& step) const;
@@ -57,8 +70,9 @@ private:
     QMap<QString, QString> m_kernels, m_indices;
     ExportedFiles m_files;
     QString m_body;
-    /// For each open loop, the length of the body at its start.
-    QList<qsizetype> m_loopStarts;
+    /// For each open block, the length of the body at its start.
+    QList<qsizetype> m_blockStarts;
+    bool m_readsBuffers = false;
     /// For each open repeat, the names that were in scope outside it.
     QList<QMap<QString, HostExpression>> m_outerNames;
 };

@@ -1,6 +1,9 @@
 // The members of ProgramWriter that make, fill and save buffers.
 #include "core/analysis/export/program_writer.h"
 
+#include "core/model/plan/buffer_reads.h"
+#include "core/model/wording.h"
+
 #include <QScopedValueRollback>
 
 namespace kernelscope {
@@ -24,15 +27,15 @@ void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
     const Memory memory{m_names.fresh(buffer.name), m_names.fresh(buffer.name + "_data"),
                         wholeSizes(spec.size, buffer.shape, true)};
     m_memories[buffer.name] = memory;
+    m_names.arrays[buffer.name] = memory.host;
     m_body += '\n';
     say("array", {memory.host, m_names.typeOf(buffer.type), memory.sizes.join(" * ")});
     if (!buffer.fill || !spec.fill.isNull()) {
-        if (!buffer.fill || !buffer.fill->isPortable(buffer.shape) || !writeFill(buffer, spec.fill, memory)) {
-            const Array contents = buffer.fill ? buffer.fill->toArray(buffer.shape) : buffer.loaded;
-            const QString file = buffer.name + ".input.bin";
-            m_files[file] = QByteArray(reinterpret_cast<const char*>(contents.data.get()), contents.bytes());
-            say("load", {memory.host, stringLiteral(file)});
-        }
+        // Computing it also refuses a value that does not fit, as a run does.
+        const Array contents = buffer.fill ? buffer.fill->toArray(buffer.shape) : buffer.loaded;
+        if (!buffer.fill || !buffersReadBy(spec.fill, m_job).isEmpty() ||
+            !buffer.fill->isPortable(buffer.shape) || !writeFill(buffer, spec.fill, memory, false))
+            writeDataFile(contents, buffer.name, memory.host);
     }
     if (buffer.image == ImageKind::None)
         return say("buffer", {memory.device, memory.host});
@@ -43,15 +46,60 @@ void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
             << phrase("pitch").repeated(dimensions - 1));
 }
 
-bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory) {
+void ProgramWriter::writeDataFile(const Array& contents, const QString& stem, const QString& array) {
+    const QString file = stem + ".input.bin";
+    m_files[file] = QByteArray(reinterpret_cast<const char*>(contents.data.get()), contents.bytes());
+    say("load", {array, stringLiteral(file)});
+}
+
+void ProgramWriter::fill(const Step& step) {
+    const BufferPlan& buffer = m_planned.buffer(step.buffers[0]);
+    // An array of its own, since the fill may read the buffer's.
+    Memory memory = m_memories[buffer.name];
+    memory.host = m_names.fresh(buffer.name + "_fill");
+    say("array", {memory.host, m_names.typeOf(buffer.type), memory.sizes.join(" * ")});
+    m_planned.scope.takeDependencies();
+    const QString place = QString("The step that fills '%1'").arg(buffer.name);
+    const Fill contents(buffer.name, buffer.type, step.value, m_planned.scope, place);
+    if (m_planned.scope.takeDependencies() != 0) {
+        if (!writeFill(buffer, step.value, memory, true))
+            refuse(place + " cannot be exported: it changes as the job runs, and uses a function or a type "
+                           "that only Kernelscope has.");
+    } else if (const Array array = contents.toArray(buffer.shape);
+               !contents.isPortable(buffer.shape) || !writeFill(buffer, step.value, memory, false)) {
+        writeDataFile(array, buffer.name + '.' + QString::number(m_walk.numberOf(step)), memory.host);
+    }
+    transfer("write", buffer.name, memory.host);
+}
+
+void ProgramWriter::copy(const Step& step) {
+    transfer("copy", step.buffers[0], m_memories[step.buffers[1]].device);
+}
+
+void ProgramWriter::transfer(const QString& verb, const QString& buffer, const QString& other) {
+    const Memory& memory = m_memories[buffer];
+    QStringList region;
+    for (int axis = 0; axis < 3; ++axis)
+        region << phrase("extent", {memory.sizes.value(axis, "1")});
+    say(verb + (m_planned.buffer(buffer).image == ImageKind::None ? " buffer" : " image"),
+        {memory.device, other, region.join(", "), memory.host});
+}
+
+void ProgramWriter::readBack(QStringList buffers) {
+    buffers.removeDuplicates();
+    m_readsBuffers = m_readsBuffers || !buffers.isEmpty();
+    for (const QString& buffer : std::as_const(buffers))
+        transfer("read", buffer, m_memories[buffer].host);
+}
+
+bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const Memory& memory,
+                              bool mayVary) {
     constexpr int mostLines = 32;
-    // Refuses a value that does not fit, as a run does.
-    buffer.fill->toArray(buffer.shape);
     const QList<LeafValue> leaves = leafValues(buffer.type, fill, m_planned.scope, {});
     QStringList used;
     for (const auto& [leaf, text] : leaves) {
         const Formula formula(text, {});
-        if (formula.isRandom() || leaf.scalar == Scalar::Half || leaves.size() > mostLines)
+        if (formula.isRandom() || leaf.scalar == Scalar::Half || (leaves.size() > mostLines && !mayVary))
             return false;
         used += formula.names();
     }
@@ -61,16 +109,26 @@ bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const
             m_indices[index] = m_names.fresh(index);
         m_names.loopNames[index] = {m_indices[index], HostExpression::Atom, true};
     }
-    const QString i = m_indices["i"];
+    // Python's loops are slow, so a value that is the same everywhere is computed once.
+    const bool isUniform =
+        std::ranges::none_of(m_indices.keys(), [&](const QString& index) { return used.contains(index); });
+    const QString i = isUniform ? "0" : m_indices["i"];
     QList<QStringList> assignments;
     for (const auto& [leaf, text] : leaves) {
         const std::optional<HostExpression> value = m_names.translated(text);
-        if (!value || value->varies)
+        if (!value || (value->varies && !mayVary))
             return false;
         assignments.append(
             {memory.host + '[' + i + ']' + m_names.accessor(buffer.type, leaf.offset), value->text});
     }
-    beginLoop(i, memory.sizes.join(" * "));
+    if (isUniform) {
+        for (const QStringList& assignment : std::as_const(assignments))
+            say("assign", assignment);
+        if (memory.sizes != QStringList{"1"})
+            say("spread", {memory.host});
+        return true;
+    }
+    beginBlock("loop", {i, memory.sizes.join(" * ")});
     QString rest = i;
     for (int axis = 0; axis < 3; ++axis) {
         const QString size = memory.sizes.value(axis, "1");
@@ -80,7 +138,7 @@ bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const
     }
     for (const QStringList& assignment : std::as_const(assignments))
         say("assign", assignment);
-    endLoop();
+    endBlock();
     return true;
 }
 
@@ -93,13 +151,8 @@ void ProgramWriter::writeResults() {
     names.removeDuplicates();
     m_body += '\n';
     for (const QString& name : std::as_const(names)) {
-        const Memory& memory = m_memories[name];
-        QStringList region;
-        for (int axis = 0; axis < 3; ++axis)
-            region << phrase("extent", {memory.sizes.value(axis, "1")});
-        say(m_planned.buffer(name).image == ImageKind::None ? "read buffer" : "read image",
-            {memory.device, memory.host, region.join(", ")});
-        say("save", {memory.host, stringLiteral(name + ".bin")});
+        transfer("read", name, m_memories[name].host);
+        say("save", {m_memories[name].host, stringLiteral(name + ".bin")});
     }
 }
 

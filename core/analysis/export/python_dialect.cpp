@@ -50,11 +50,34 @@ constexpr const char* pythonLoader = R"(def load(data: np.ndarray, name: str) ->
 
 )";
 
-constexpr const char* pythonReserved = "False None True and as assert async await break class continue def "
-                                       "del elif else except finally for from global if "
-                                       "import in is lambda nonlocal not or pass raise return try while with "
-                                       "yield abs bool int max min print range str math np cl Path main "
-                                       "SOURCE_FOLDER";
+constexpr const char* pythonNumbers = R"py(def number(value: np.generic) -> float:
+    """A number of a buffer, as the job's expressions see it."""
+    if isinstance(value, np.integer) and abs(int(value)) >= 2**53:
+        raise OverflowError("A buffer holds an integer that is too large for a double.")
+    return float(value)
+
+
+def sum_of(data: np.ndarray) -> float:
+    """Added in order and with extra digits, which decides how the sum is rounded."""
+    return float(np.cumsum(data, dtype=np.longdouble)[-1])
+
+
+def min_of(data: np.ndarray) -> float:
+    return number(data.min())
+
+
+def max_of(data: np.ndarray) -> float:
+    return number(data.max())
+
+
+)py";
+
+constexpr const char* pythonReserved =
+    "False None True and as assert async await break class continue def "
+    "del elif else except finally for from global if "
+    "import in is lambda nonlocal not or pass raise return try while with "
+    "yield abs bool float int max min print range str math np cl Path main "
+    "SOURCE_FOLDER";
 
 } // namespace
 
@@ -91,6 +114,13 @@ const Dialect& pythonDialect() {
             {"long param", "$1 = $2"},
             {"index", "$1 = $2"},
             {"assign", "$1 = $2"},
+            {"variable", "$1 = 0"},
+            {"record", "print($1, float($2))"},
+            {"if", "if $1:"},
+            {"until", "if $1:\n    break"},
+            {"element", "$1[$2]"},
+            {"spread", "$1[1:] = $1[0]"},
+            {"number helpers", pythonNumbers},
             {"whole", "int($1)"},
             {"text", "str($1)"},
             {"quotient", "$1 // $2"},
@@ -105,15 +135,22 @@ const Dialect& pythonDialect() {
             {"buffer", "$1 = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=$2)"},
             {"image", "$1 = cl.Image(context, cl.mem_flags.COPY_HOST_PTR,\n    "
                       "cl.ImageFormat(cl.channel_order.$5, cl.channel_type.$6), ($3), hostbuf=$2)"},
+            {"write buffer", "cl.enqueue_copy(queue, $1, $2)"},
+            {"write image", "cl.enqueue_copy(queue, $1, $2, origin=(0, 0, 0), region=($3))"},
+            {"copy buffer", "cl.enqueue_copy(queue, $2, $1)"},
+            {"copy image",
+             "cl.enqueue_copy(queue, $2, $1, src_origin=(0, 0, 0), dest_origin=(0, 0, 0), region=($3))"},
             {"read buffer", "cl.enqueue_copy(queue, $2, $1)"},
             {"read image", "cl.enqueue_copy(queue, $2, $1, origin=(0, 0, 0), region=($3))"},
             {"extent", "$1"},
             {"swap", "$1, $2 = $2, $1"},
             {"kernel", "$1 = find_kernel(program, $2)"},
             {"argument", "$1.set_arg($2, $3)$4"},
+            {"null", "None"},
             {"local", "cl.LocalMemory($1)"},
             {"sampler", "$1 = cl.Sampler(context, bool($2), cl.addressing_mode.$3, cl.filter_mode.$4)"},
-            {"launch", "cl.enqueue_nd_range_kernel(queue, $1, $2, $3)"},
+            {"launch", "cl.enqueue_nd_range_kernel(queue, $1, $2, $3$4)"},
+            {"offset", ", global_work_offset=$1"},
             {"range", "($1)"},
             {"range of one", "($1,)"},
             {"no range", "None"},

@@ -36,6 +36,7 @@ RunRequest prepareOnly(RunRequest request) {
     job.steps = {Step{.kind = Step::Kind::Repeat, .repeat = "0", .steps = job.steps}};
     if (job.animation)
         job.animation->frames.clear();
+    job.work.reset();
     request.read.clear();
     return withoutChecks(request);
 }

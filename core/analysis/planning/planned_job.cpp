@@ -64,13 +64,15 @@ PlannedJob::PlannedJob(Job planned, QList<KernelSignature> signatures, DeviceLim
     const Variables firstFrame = animationVariables(job, {});
     for (const auto [name, value] : firstFrame.asKeyValueRange())
         scope.setVarying(name, value);
-    buffers = planBuffers(job, kernels, files.load(job, kernels), scope, limits);
+    FillCache fills;
+    buffers = planBuffers(job, kernels, files.load(job, kernels), scope, limits, fills);
     requireConstraints(job, scope);
     if (job.animation && !job.animation->frames.isEmpty())
         frames = scope.whole(job.animation->frames, "The animation's frames");
 
     const qint64 rate = job.animation ? framesPerSecond(*job.animation, scope) : 1;
 
+    scope.setUnknown(onBuffers);
     StepWalk walk(job, kernels, scope, limits);
     LaunchCounter counter(walk);
     for (qint64 frame = 0; frame < frames; ++frame) {

@@ -11,7 +11,7 @@ struct PlannedLaunch {
     qsizetype step = 0;
     KernelSignature kernel;
     LaunchPlan plan;
-    /// How often one run of all frames launches it.
+    /// How often one run of all frames launches it. This and `allItems` are stand-ins where results decide.
     double times = 0;
     /// The work-items of all those launches.
     double allItems = 0;
@@ -35,6 +35,7 @@ struct PlannedJob {
     QList<KernelSignature> kernels;
     DeviceLimits limits;
     /// With the first frame's inputs, and every counter at 0. It has seen the expressions of all rounds.
+    /// What buffers hold is unknown to it.
     Scope scope;
     QList<BufferPlan> buffers;
     QList<PlannedLaunch> launches;

@@ -16,13 +16,16 @@ Shape groupsOf(const LaunchPlan& launch, Shape ids) {
 } // namespace
 
 QString workItemText(const LaunchPlan& launch, const Shape& item) {
+    Shape global = item;
+    for (qsizetype axis = 0; axis < launch.offset.size(); ++axis)
+        global[axis] += launch.offset[axis];
     if (launch.local.isEmpty())
-        return "global id " + idsText(item);
+        return "global id " + idsText(global);
     Shape local = item;
     for (qsizetype axis = 0; axis < item.size(); ++axis)
         local[axis] %= launch.local[axis];
     return QString("global %1   local %2   group %3")
-        .arg(idsText(item), idsText(local), idsText(groupsOf(launch, item)));
+        .arg(idsText(global), idsText(local), idsText(groupsOf(launch, item)));
 }
 
 QString elementOwnerText(const QList<PlannedLaunch>& launches, const QString& buffer, const Shape& shape,
@@ -31,6 +34,8 @@ QString elementOwnerText(const QList<PlannedLaunch>& launches, const QString& bu
         const LaunchPlan& plan = launch.plan;
         if (std::ranges::count(plan.arguments, buffer, &BoundArgument::buffer) == 0)
             continue;
+        if (plan.hasUnknownSizes || plan.offset.count(0) < plan.offset.size())
+            return {};
         const Shape sizes = plan.global.size() == 1 ? Shape{elementCount(shape)} : shape;
         bool covers = sizes.size() == plan.global.size();
         for (qsizetype axis = 0; covers && axis < sizes.size(); ++axis)

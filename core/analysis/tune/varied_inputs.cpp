@@ -20,11 +20,14 @@ VariedInputs withVariedInputs(const RunRequest& request, const Built& built) {
     QStringList unvaried;
     int varied = 0;
     for (const Step* step : request.job.allSteps()) {
+        // What a step has filled or copied into is no input.
+        if (step->kind == Step::Kind::Fill || step->kind == Step::Kind::Copy)
+            used << step->buffers.last();
         if (step->kind != Step::Kind::Launch)
             continue;
         for (const ArgumentInfo& argument : kernelOf(*step, built.kernels).arguments) {
-            if (argument.takesBuffer()) {
-                BufferSpec& buffer = *job.buffer(bufferFor(argument, *step, request.job).name);
+            if (const BufferSpec* passed = bufferFor(argument, *step, request.job)) {
+                BufferSpec& buffer = *job.buffer(passed->name);
                 if (!used.contains(buffer.name) && buffer.fill.isNull() && buffer.file.isEmpty() &&
                     argument.use == ArgumentUse::Reads)
                     buffer.fill = variedFill(argument, buffer);

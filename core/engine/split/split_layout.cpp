@@ -18,6 +18,16 @@ qint64 strideOf(const Shape& buffer, const Shape& global, qint64 unit) {
     return padding > 0 && padding < std::max({unit, qint64(8), extent / 8}) ? count / buffer.last() : 0;
 }
 
+qint64 strideWithOffset(const Shape& buffer, const LaunchPlan& plan, qint64 unit) {
+    Shape reach = plan.global;
+    for (qsizetype axis = 0; axis < plan.offset.size(); ++axis)
+        reach[axis] += plan.offset[axis];
+    // A launch over the inside of a buffer leaves a margin at both ends.
+    if (reach != plan.global && buffer.size() == reach.size() && buffer.last() >= reach.last())
+        return elementCount(buffer) / buffer.last();
+    return strideOf(buffer, reach, unit);
+}
+
 /// Why the kernel may compute something else in a piece than in the whole launch; empty if it cannot.
 QString whyPiecesDiffer(const KernelFacts& facts, qsizetype splitDimension, bool localIsGiven) {
     if (!facts.whyUnread.isEmpty())
@@ -44,10 +54,15 @@ std::optional<SplitLayout> SplitLayout::of(const QList<LaunchPlan>& plans, const
     for (const KernelFacts& each : facts)
         if (whyNot = whyPiecesDiffer(each, lead.global.size() - 1, localIsGiven); !whyNot.isEmpty())
             return std::nullopt;
-    SplitLayout layout{.extent = lead.global.last()};
+    SplitLayout layout{.extent = lead.global.last(),
+                       .offset = lead.offset.isEmpty() ? 0 : lead.offset.last()};
     for (const LaunchPlan& plan : plans) {
         if (plan.global.last() != layout.extent) {
             whyNot = "the last dimension of its global size differs between the devices";
+            return std::nullopt;
+        }
+        if (plan.isEmpty() || plan.offset != lead.offset) {
+            whyNot = "its offset or its global size differs between the devices";
             return std::nullopt;
         }
         layout.unit = std::lcm(layout.unit, plan.local.isEmpty() ? 1 : plan.local.last());
@@ -58,7 +73,7 @@ std::optional<SplitLayout> SplitLayout::of(const QList<LaunchPlan>& plans, const
             continue;
         const Shape shape = buffers[argument.buffer].shape;
         const qint64 stride = argument.kind == ArgumentKind::Global || shape.size() == lead.global.size()
-                                  ? strideOf(shape, lead.global, layout.unit)
+                                  ? strideWithOffset(shape, lead, layout.unit)
                                   : 0;
         if (stride == 0) {
             whyNot =
@@ -85,8 +100,9 @@ Lease SplitLayout::indices(Lease lease) const {
 
 Lease SplitLayout::elements(const QString& buffer, Lease indices) const {
     const auto [stride, count] = written[buffer];
-    const qint64 first = std::min(indices.first * stride, count);
-    return {first, std::min(indices.count * stride, count - first)};
+    const qint64 end = indices.first + indices.count;
+    const qint64 first = indices.first == 0 ? 0 : std::min((offset + indices.first) * stride, count);
+    return {first, (end == extent ? count : std::min((offset + end) * stride, count)) - first};
 }
 
 } // namespace kernelscope

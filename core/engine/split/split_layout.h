@@ -18,7 +18,8 @@ struct SplitLayout {
     qint64 units() const { return (extent + unit - 1) / unit; }
     /// From units to indices of the last dimension.
     Lease indices(Lease lease) const;
-    /// From those to elements of a written buffer; may be none, in the padding.
+    /// From those to elements of a written buffer; may be none, in the padding. The first and last
+    /// piece also get the margins that an offset leaves.
     Lease elements(const QString& buffer, Lease indices) const;
 
     struct Slicing {
@@ -27,6 +28,8 @@ struct SplitLayout {
     };
 
     qint64 extent = 0;
+    /// The global offset in that dimension.
+    qint64 offset = 0;
     /// Every device's local size divides it.
     qint64 unit = 1;
     /// Of the largest written buffer, or else work-items, for one index.

@@ -4,7 +4,8 @@
 #include "core/model/plan/launch_plan.h"
 #include "core/model/wording.h"
 
-#include <QDateTime>
+#include <QCryptographicHash>
+#include <QScopeGuard>
 
 namespace kernelscope {
 namespace {
@@ -23,16 +24,15 @@ BufferUses bufferUses(const Job& job, const QList<KernelSignature>& kernels) {
         if (step->kind == Step::Kind::Launch) {
             const KernelSignature& kernel = kernelOf(*step, kernels);
             for (const ArgumentInfo& argument : kernel.arguments)
-                if (argument.takesBuffer())
-                    uses[bufferFor(argument, *step, job).name].append(
-                        {kernel.name, argument, kernel.facts.whyUnread});
+                if (const BufferSpec* buffer = bufferFor(argument, *step, job))
+                    uses[buffer->name].append({kernel.name, argument, kernel.facts.whyUnread});
         }
-    // Swapped buffers stand in for each other.
+    // Buffers that are swapped or copied stand in for each other.
     for (const Step* step : job.allSteps()) {
-        if (step->kind == Step::Kind::Swap) {
-            const QList<BufferUse> first = uses.value(step->swap[0]).mid(0, 64);
-            uses[step->swap[0]] += uses.value(step->swap[1]).mid(0, 64);
-            uses[step->swap[1]] += first;
+        if (step->kind == Step::Kind::Swap || step->kind == Step::Kind::Copy) {
+            const QList<BufferUse> first = uses.value(step->buffers[0]).mid(0, 64);
+            uses[step->buffers[0]] += uses.value(step->buffers[1]).mid(0, 64);
+            uses[step->buffers[1]] += first;
         }
     }
     return uses;
@@ -121,15 +121,34 @@ void checkTogether(const Job& job, const QList<BufferPlan>& buffers, const Devic
         requireHostMemory("Holding the buffers and reading them back", 2 * total);
 
     for (const Step* step : job.allSteps()) {
-        if (step->kind != Step::Kind::Swap)
+        if (step->kind != Step::Kind::Swap && step->kind != Step::Kind::Copy)
             continue;
-        const BufferPlan& a = *std::ranges::find(buffers, step->swap[0], &BufferPlan::name);
-        const BufferPlan& b = *std::ranges::find(buffers, step->swap[1], &BufferPlan::name);
+        const BufferPlan& a = *std::ranges::find(buffers, step->buffers[0], &BufferPlan::name);
+        const BufferPlan& b = *std::ranges::find(buffers, step->buffers[1], &BufferPlan::name);
         if (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image)
-            refuse(
-                QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be swapped: they must be of one size and type.")
-                    .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name));
+            refuse(QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be %7: they must be of one size and type.")
+                       .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name,
+                            step->kind == Step::Kind::Swap ? "swapped" : "copied"));
     }
+}
+
+/// Works out the fill of the buffer that follows those `above`.
+void planFill(BufferPlan& buffer, const Value& fill, std::span<const BufferPlan> above, Scope& scope,
+              FillCache& fills) {
+    const QString place = QString("The fill of '%1'").arg(buffer.name);
+    QString sources;
+    scope.setReader([&](const QString& name, qint64 first, qint64 count) {
+        const auto source = std::ranges::find(above, name, &BufferPlan::name);
+        if (source == above.end())
+            refuse(QString("%1 can read only the buffers above it, and '%2' is not one of them.")
+                       .arg(place, name));
+        sources += shapeText(source->shape) + source->type.name + source->fingerprint;
+        return source->firstContents(fills).part(first, count);
+    });
+    const auto unset = qScopeGuard([&] { scope.setReader({}); });
+    buffer.fingerprint = buffer.fill.emplace(buffer.name, buffer.type, fill, scope, place).fingerprint();
+    if (buffer.fill->readsElements())
+        buffer.fingerprint += QCryptographicHash::hash(sources.toUtf8(), QCryptographicHash::Sha256).toHex();
 }
 
 } // namespace
@@ -148,7 +167,8 @@ QMap<QString, Type> typesOfFileBuffers(const Job& job, const QList<KernelSignatu
 }
 
 QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kernels, const BufferFiles& files,
-                              Scope& scope, const DeviceLimits& limits) {
+                              Scope& scope, const DeviceLimits& limits, FillCache& fills) {
+    fills.keepOnly(job);
     const BufferUses uses = bufferUses(job, kernels);
     QList<BufferPlan> buffers;
     // Files come first, since parameters and other sizes may refer to their shapes.
@@ -167,7 +187,7 @@ QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kern
                                "cannot share it.")
                            .arg(spec.name, limits.name));
             buffer.shape = buffer.loaded.shape;
-            scope.setShape(spec.name, buffer.shape);
+            scope.setLayout(spec.name, buffer.type, buffer.shape);
         }
         buffers << buffer;
     }
@@ -179,14 +199,11 @@ QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kern
             buffer.shape = scope.shape(spec.size, QString("The size of '%1'").arg(spec.name));
         if (buffer.shape.isEmpty() || buffer.shape.size() > 3)
             refuse(QString("The size of '%1' needs one, two or three numbers.").arg(spec.name));
-        scope.setShape(spec.name, buffer.shape);
-        if (spec.file.isEmpty()) {
-            buffer.fill.emplace(spec.name, buffer.type, spec.fill, scope,
-                                QString("The fill of '%1'").arg(spec.name));
-            buffer.fingerprint = buffer.fill->fingerprint();
-        } else {
+        scope.setLayout(spec.name, buffer.type, buffer.shape);
+        if (spec.file.isEmpty())
+            planFill(buffer, spec.fill, {buffers.constData(), std::size_t(i)}, scope, fills);
+        else
             requireSameSize(buffer.loaded.shape, buffer.shape, spec.file, spec.name);
-        }
         checkFits(buffer, limits);
         for (const BufferUse& use : uses[spec.name]) {
             checkUse(spec, buffer, use, limits);

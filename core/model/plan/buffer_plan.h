@@ -24,6 +24,9 @@ struct BufferPlan {
     QString fingerprint;
 
     qint64 bytes() const { return elementCount({elementCount(shape), type.bytes}); }
+    Array firstContents(FillCache& fills) const {
+        return fill ? fills.contents(name, fingerprint, *fill, shape) : loaded;
+    }
 };
 
 /// What a buffer's file holds.
@@ -42,8 +45,8 @@ using BufferFiles = QMap<QString, FileContents>;
 QMap<QString, Type> typesOfFileBuffers(const Job& job, const QList<KernelSignature>& kernels);
 
 /// Works out a job's buffers, in its order, and refuses what does not suit the kernels or fit the device.
-/// Also gives `scope` each buffer's shape.
+/// Also gives `scope` each buffer's layout. A fill that another reads is computed through `fills`.
 QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kernels, const BufferFiles& files,
-                              Scope& scope, const DeviceLimits& limits);
+                              Scope& scope, const DeviceLimits& limits, FillCache& fills);
 
 } // namespace kernelscope

@@ -14,9 +14,13 @@ QString argumentPlace(const ArgumentInfo& argument, const Step& step) {
 }
 
 Value valueFor(const ArgumentInfo& argument, const Step& step, const Job& job) {
-    if (const auto given = step.args.constFind(argument.name); given != step.args.cend())
+    // For anything but a pointer, null is the same as leaving the argument out.
+    if (const auto given = step.args.constFind(argument.name);
+        given != step.args.cend() && (!given->isNull() || argument.takesBuffer()))
         return *given;
-    if (!job.param(argument.name) && !job.buffer(argument.name))
+    if (!job.param(argument.name) && !job.buffer(argument.name) &&
+        !job.countersAround(step).contains(argument.name) &&
+        !job.namesSetBy(Step::Kind::Let).contains(argument.name))
         refuse(argumentPlace(argument, step) +
                " has no value. Add it to the step's 'args', or give the job a " +
                (argument.takesBuffer() ? "buffer" : "parameter") + " of that name.");
@@ -66,8 +70,10 @@ BoundArgument bindArgument(const Job& job, const Step& step, const KernelSignatu
                            const ArgumentInfo& argument, Scope& scope) {
     BoundArgument bound{.kind = argument.kind};
     if (argument.takesBuffer()) {
-        bound.buffer = bufferFor(argument, step, job).name;
-        bound.writes = !argument.readOnly;
+        if (const BufferSpec* buffer = bufferFor(argument, step, job)) {
+            bound.buffer = buffer->name;
+            bound.writes = !argument.readOnly;
+        }
         return bound;
     }
     const QString place = argumentPlace(argument, step);
@@ -129,10 +135,17 @@ const KernelSignature& kernelOf(const Step& step, const QList<KernelSignature>& 
     return kernel;
 }
 
-const BufferSpec& bufferFor(const ArgumentInfo& argument, const Step& step, const Job& job) {
-    const QString name = valueText(valueFor(argument, step, job));
+const BufferSpec* bufferFor(const ArgumentInfo& argument, const Step& step, const Job& job) {
+    if (!argument.takesBuffer())
+        return nullptr;
+    const Value value = valueFor(argument, step, job);
+    const QString name = valueText(value);
     if (const BufferSpec* buffer = job.buffer(name))
-        return *buffer;
+        return buffer;
+    if (value.isNull() && argument.isImage())
+        refuse(argumentPlace(argument, step) + " is an image, and only a pointer can be null.");
+    if (value.isNull())
+        return nullptr;
     QStringList names;
     for (const BufferSpec& buffer : job.buffers)
         names << buffer.name;
@@ -142,9 +155,29 @@ const BufferSpec& bufferFor(const ArgumentInfo& argument, const Step& step, cons
 
 LaunchPlan planLaunch(const Job& job, const Step& step, const KernelSignature& kernel, Scope& scope,
                       const DeviceLimits& limits) {
-    LaunchPlan plan{scope.shape(step.global, QString("The global size of '%1'").arg(kernel.name)),
-                    scope.shape(step.local, QString("The local size of '%1'").arg(kernel.name))};
-    plan.local = localSizeFor(kernel, plan.global, plan.local, limits);
+    LaunchPlan plan;
+    const auto numbers = [&](const QList<Expression>& texts, const char* what, qint64 least) {
+        Shape shape;
+        for (const Expression& text : texts) {
+            const QString place = QString("The %1 of '%2'").arg(what, kernel.name);
+            shape << scope.whole(text, place, least);
+            plan.hasUnknownSizes = plan.hasUnknownSizes || scope.isUnknown(text, place);
+        }
+        return shape;
+    };
+    plan.global = numbers(step.global, "global size", 0);
+    if (plan.isEmpty())
+        return plan;
+    plan.local = numbers(step.local, "local size", 1);
+    plan.offset = numbers(step.offset, "offset", 0);
+    if (!plan.offset.isEmpty() && plan.offset.size() != plan.global.size())
+        refuse(QString("'%1': the global size has %2, and the offset has %3.")
+                   .arg(kernel.name, countText(plan.global.size(), "dimension"),
+                        QString::number(plan.offset.size())));
+    if (!plan.hasUnknownSizes)
+        plan.local = localSizeFor(kernel, plan.global, plan.local, limits);
+    else if (plan.local.isEmpty())
+        plan.local = kernel.requiredLocal.mid(0, plan.global.size());
     for (const ArgumentInfo& argument : kernel.arguments)
         plan.arguments << bindArgument(job, step, kernel, argument, scope);
     checkLocalMemory(plan, kernel, limits);

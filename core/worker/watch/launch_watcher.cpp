@@ -90,7 +90,8 @@ void LaunchWatcher::plan(Planned& planned, const CurrentLaunch& launch, BufferSt
                       .global = plan.global,
                       .local = plan.local,
                       .localWasChosen = launch.plan.local.isEmpty() && watched->usesGroups,
-                      .frame = m_frame};
+                      .frame = m_frame,
+                      .offset = plan.offset};
     QList<std::pair<qint64, qint64>> sizes;
     for (const BoundArgument& argument : std::as_const(plan.arguments)) {
         planned.launch.buffers << argument.buffer;

@@ -47,7 +47,7 @@ ShadowLayout::ShadowLayout(const WatchedProgram& program, const WatchedKernel& w
     QStringList written;
     for (qsizetype i = 0; i < plan.arguments.size(); ++i)
         if (kernel.arguments[i].takesBuffer() && kernel.arguments[i].mayWrite && program.settings.memory &&
-            !written.contains(plan.arguments[i].buffer))
+            !plan.arguments[i].buffer.isEmpty() && !written.contains(plan.arguments[i].buffer))
             written << plan.arguments[i].buffer;
     QList<qint64> granules(written.size());
     QList<qint64> mostBytes(written.size());

@@ -1,5 +1,8 @@
+#include "core/model/job_editing.h"
+#include "core/model/wording.h"
 #include "ui/panes/form/form_grid.h"
 #include "ui/panes/form/form_rows.h"
+#include "ui/panes/form/list_buttons.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/text_field.h"
@@ -63,7 +66,34 @@ TextField* typeField(FormGrid& grid, const QString& name) {
     return field;
 }
 
+QList<QWidget*> bufferButtons(FormGrid& grid, const QString& name, bool isPassed) {
+    const Job& shown = grid.document().job();
+    ListEntry entry =
+        entryOf(shown, &Job::buffers, bufferNamesOf(shown).indexOf(name), [name](qsizetype) { return name; });
+    entry.remove = [=](Job& job) {
+        if (isPassed)
+            refuse(QString("'%1' is still passed to a kernel.").arg(name));
+        removeBuffer(job, name);
+    };
+    return listButtons(grid, entry);
+}
+
 } // namespace
+
+void addNewBufferRow(FormGrid& grid) {
+    TextField* field = grid.field(
+        "Add a buffer", [](const Job&) { return QString(); },
+        [](Job& job, const QString& name) {
+            const QList<Expression> size =
+                job.buffers.isEmpty() ? QList<Expression>() : job.buffers.last().size;
+            if (!name.isEmpty())
+                job.buffers.append({.name = name,
+                                    .type = "float",
+                                    .size = size.isEmpty() ? QList<Expression>{"1024"} : size});
+        });
+    field->setPlaceholderText("Type a name to add a buffer");
+    grid.addRow({}, {}, {}, {field});
+}
 
 void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<ArgumentInfo>& argument) {
     const QString name = buffer.name;
@@ -91,12 +121,17 @@ void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<
         size, fillChoice(grid, name, type.kind == Type::Kind::Numeric && !isFloating(type.scalar)), fill};
     QList<int> stretches{1, 0, 1};
     const bool asksType = argument && argument->type.kind == Type::Kind::Unknown;
-    if (asksType) {
+    const bool isOwn = !grid.document().isInferred();
+    const bool hasOwnType = isOwn && (!argument || !buffer.type.isEmpty());
+    if (isOwn)
+        controls += bufferButtons(grid, name, argument.has_value());
+    if (asksType || hasOwnType) {
         controls.prepend(typeField(grid, name));
         stretches.prepend(0);
     }
     const QString detail = buffer.image != ImageKind::None ? "image"
                            : asksType                      ? argument->type.name
+                           : hasOwnType                    ? QString()
                                                            : type.name;
     grid.addRow(name, detail, {}, controls, stretches);
 }

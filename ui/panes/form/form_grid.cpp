@@ -8,9 +8,18 @@
 #include <QGridLayout>
 
 namespace kernelscope {
+namespace {
 
-FormGrid::FormGrid(Document& document, QSet<QString>& unfolded)
-    : m_document(document), m_unfolded(unfolded), m_grid(new QGridLayout), m_errorLabel(plainLabel()) {
+const QString detailsOf = "Details of ";
+
+} // namespace
+
+FormGrid::FormGrid(Document& document, QSet<QString>& unfolded, std::function<void()> rebuild)
+    : m_document(document),
+      m_unfolded(unfolded),
+      m_rebuild(std::move(rebuild)),
+      m_grid(new QGridLayout),
+      m_errorLabel(plainLabel()) {
     m_grid->setContentsMargins(10, 0, 8, 6);
     m_grid->setHorizontalSpacing(10);
     m_grid->setVerticalSpacing(3);
@@ -51,6 +60,27 @@ void FormGrid::addSection(const QString& title) {
     };
 }
 
+bool FormGrid::showsDetails(const QString& item) const {
+    return m_unfolded.contains(detailsOf + item);
+}
+
+void FormGrid::setDetailed(const QString& item) {
+    m_unfolded.removeIf([](const QString& title) { return title.startsWith(detailsOf); });
+    if (!item.isEmpty())
+        m_unfolded.insert(detailsOf + item);
+}
+
+QToolButton* FormGrid::detailsButton(const QString& item) {
+    QToolButton* button = toolButton("more", detailsOf + item, [=, this] {
+        commitTyping(*window());
+        setDetailed(showsDetails(item) ? QString() : item);
+        m_rebuild();
+    });
+    button->setCheckable(true);
+    button->setChecked(showsDetails(item));
+    return button;
+}
+
 void FormGrid::addRow(const QString& label, const QString& detail, const QString& tip,
                       const QList<QWidget*>& controls, const QList<int>& stretches) {
     auto* left = new QWidget;
@@ -86,7 +116,7 @@ TextField* FormGrid::field(const QString& name, const Read& read, const Write& w
 QComboBox* FormGrid::choice(const QString& name, const QStringList& items, const Read& read,
                             const Write& write) {
     QComboBox* box = comboBox(name, items);
-    onRefresh([=](const Job& job) { box->setCurrentText(read(job)); });
+    onRefresh([=](const Job& job) { box->setCurrentIndex(box->findText(read(job))); });
     connect(box, &QComboBox::textActivated, this,
             [=, this](const QString& text) { edit(box, [&](Job& job) { write(job, text); }); });
     return box;

@@ -9,6 +9,7 @@
 class QComboBox;
 class QGridLayout;
 class QLabel;
+class QToolButton;
 
 namespace kernelscope {
 
@@ -22,12 +23,18 @@ public:
     using Write = std::function<void(Job&, const QString&)>;
 
     /// `unfolded` holds the titles of the open sections, and outlives the grid.
-    FormGrid(Document& document, QSet<QString>& unfolded);
+    /// `rebuild` replaces the grid with a new one.
+    FormGrid(Document& document, QSet<QString>& unfolded, std::function<void()> rebuild);
 
     Document& document() { return m_document; }
 
     /// The rows added after this fold away under `title`.
     void addSection(const QString& title);
+    /// Whether the further rows of `item`, such as "step 2", are wanted.
+    bool showsDetails(const QString& item) const;
+    /// From the next rebuilding on, `item` alone shows its details. None does where it is empty.
+    void setDetailed(const QString& item);
+    QToolButton* detailsButton(const QString& item);
     /// The controls share the width in proportion to `stretches`.
     void addRow(const QString& label, const QString& detail, const QString& tip,
                 const QList<QWidget*>& controls, const QList<int>& stretches = {});
@@ -46,6 +53,7 @@ public:
 private:
     Document& m_document;
     QSet<QString>& m_unfolded;
+    std::function<void()> m_rebuild;
     QGridLayout* m_grid;
     QLabel* m_errorLabel;
     int m_rows = 0;

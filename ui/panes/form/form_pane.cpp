@@ -44,18 +44,31 @@ void addAssumptionsRow(FormGrid& grid) {
 
 QStringList outlineOf(const Document& document) {
     const Job& job = document.job();
-    QStringList outline{document.path(), QString::number(job.steps.size()), QString::number(hasSizeRow(job))};
-    for (const KernelSignature& kernel : document.kernels())
+    QStringList outline{document.path(), QString::number(document.isInferred()),
+                        QString::number(job.steps.size()), QString::number(hasSizeRow(job))};
+    for (const KernelSignature& kernel : document.kernels()) {
         outline << kernel.name;
+        for (const ArgumentInfo& argument : document.isInferred() ? QList<ArgumentInfo>() : kernel.arguments)
+            outline << argument.name << QString::number(int(argument.kind));
+    }
+    for (const Step* step : job.allSteps())
+        outline << step->kernel << step->note
+                << QString("%1 %2 %3")
+                       .arg(int(step->kind))
+                       .arg(step->steps.size())
+                       .arg(int(step->when.isEmpty()));
+    for (const Check& check : job.checks)
+        outline << check.note << QString::number(int(check.reduce));
     for (const Param& p : job.params) {
         outline << p.name << p.type << p.description;
         for (const double setting : {p.min.value_or(qQNaN()), p.max.value_or(qQNaN()),
                                      p.step.value_or(qQNaN()), double(p.logarithmic), double(p.advanced)})
             outline << QString::number(setting);
     }
+    const auto arguments = argumentsByName(document);
     for (const BufferSpec& buffer : job.buffers)
-        outline << buffer.name << buffer.type;
-    for (const auto& argument : argumentsByName(document)) {
+        outline << buffer.name << buffer.type << QString::number(int(arguments.contains(buffer.name)));
+    for (const auto& argument : arguments) {
         outline << argument->name << QString::number(int(argument->kind)) << argument->type.name;
         for (const Leaf& leaf :
              argument->kind == ArgumentKind::Value ? argument->type.leaves() : QList<Leaf>())
@@ -96,7 +109,10 @@ void FormPane::rebuild() {
     // One of its controls may be what led here.
     if (QWidget* old = takeWidget())
         old->deleteLater();
-    m_grid = new FormGrid(m_bench.document(), m_unfolded);
+    m_grid = new FormGrid(m_bench.document(), m_unfolded, [this] {
+        rebuild();
+        followJob();
+    });
     fill(*m_grid);
     setWidget(m_grid);
     verticalScrollBar()->setValue(scrolled);
@@ -117,7 +133,7 @@ void FormPane::fill(FormGrid& grid) {
                 addParamRows(grid, param, arguments.value(param.name));
         }
     };
-    if (job.steps.isEmpty()) {
+    if (job.steps.isEmpty() && document.isInferred()) {
         grid.addRow("kernel", {}, {}, {mutedLabel("Its arguments appear here once it builds.")});
     } else if (document.isInferred()) {
         addKernelRow(grid, labelledButton(m_host.action(ActionId::SaveAsJob)));
@@ -127,10 +143,19 @@ void FormPane::fill(FormGrid& grid) {
     addParams(false);
     if (!job.steps.isEmpty() && document.isInferred())
         addAssumptionsRow(grid);
-    if (!job.buffers.isEmpty())
+    if (!job.buffers.isEmpty() || !document.isInferred())
         grid.addSection("Buffers");
     for (const BufferSpec& buffer : job.buffers)
         addBufferRow(grid, buffer, arguments.value(buffer.name));
+    if (!document.isInferred()) {
+        addNewBufferRow(grid);
+        grid.addSection("Steps");
+        addStepRows(grid);
+    }
+    if (!document.isInferred() && !job.buffers.isEmpty()) {
+        grid.addSection("Checks");
+        addCheckRows(grid);
+    }
     grid.addSection("Advanced");
     addParams(true);
     TextField* options = grid.field(

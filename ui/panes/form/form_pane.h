@@ -9,7 +9,7 @@ class FormGrid;
 class PaneHost;
 class Workbench;
 
-/// The job's launch, parameters, buffers and build options as controls. UI thread.
+/// The job's parameters, buffers, steps, checks and build options as controls. UI thread.
 class FormPane : public QScrollArea {
 public:
     FormPane(Workbench& bench, PaneHost& host);

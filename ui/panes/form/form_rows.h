@@ -10,6 +10,11 @@ class FormGrid;
 
 void addParamRows(FormGrid& grid, const Param& param, const std::optional<ArgumentInfo>& argument);
 void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<ArgumentInfo>& argument);
+/// The row that adds a buffer.
+void addNewBufferRow(FormGrid& grid);
+/// A row for each step or check, and one that adds another.
+void addStepRows(FormGrid& grid);
+void addCheckRows(FormGrid& grid);
 /// The row in which the user chooses a bare source's kernel.
 void addKernelRow(FormGrid& grid, QWidget* saveButton);
 /// Whether the job is one launch whose global size is in parameters. That is true of a bare source, and of a

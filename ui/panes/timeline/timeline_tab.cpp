@@ -1,13 +1,17 @@
 #include "ui/panes/timeline/timeline_tab.h"
 
 #include "core/analysis/report/chrome_trace.h"
+#include "core/analysis/report/kernel_table.h"
 #include "ui/panes/pane_host.h"
 #include "ui/panes/timeline/timeline_view.h"
+#include "ui/widgets/charts/figure_table.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/fading.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/tab_stack.h"
 #include "ui/workbench/workbench.h"
+
+#include <QHeaderView>
 
 namespace kernelscope {
 
@@ -24,22 +28,32 @@ void addTimelineTab(Workbench& bench, PaneHost& host) {
     hint->setProperty("muted", true);
     hint->setContentsMargins(4, 0, 0, 0);
     auto* tab = new QWidget;
-    column({view,
+    auto* kernels = new FigureTable("Kernels");
+    column({view, kernels,
             footerOf({hint,
                       toolButton("zoom-in", "Zoom to what follows the build", [view] { view->fit(false); }),
                       toolButton("home", "Show the whole run (Home)", [view] { view->fit(true); }),
                       toolButton(save)})},
            tab);
+    kernels->hide();
     tab->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     tab->setFocusProxy(view);
     host.resultTabs().add(tab, "Timeline");
 
-    const auto present = [&bench, view, save](const Outcome& outcome) {
+    const auto present = [&bench, view, kernels, save](const Outcome& outcome) {
+        constexpr int mostRowsShown = 5;
+        kernels->present(kernelTable(outcome.kernels));
+        kernels->setFixedHeight(kernels->horizontalHeader()->sizeHint().height() + 2 * kernels->frameWidth() +
+                                std::min<int>(mostRowsShown, outcome.kernels.size()) *
+                                    kernels->verticalHeader()->defaultSectionSize());
+        kernels->setVisible(!outcome.kernels.isEmpty());
         view->present(outcome, bench.runs().deviceColours());
         save->setEnabled(!outcome.timeline.isEmpty());
     };
-    QObject::connect(&bench.staleness(), &StalenessTracker::changed, view,
-                     [view](bool stale) { setFaded(view, stale); });
+    QObject::connect(&bench.staleness(), &StalenessTracker::changed, view, [view, kernels](bool stale) {
+        setFaded(view, stale);
+        setFaded(kernels, stale);
+    });
     QObject::connect(&bench.document(), &Document::opened, view, [present] { present({}); });
     QObject::connect(&bench.runs(), &RunController::ended, view, [present](const Outcome& outcome) {
         if (!outcome.timeline.isEmpty())

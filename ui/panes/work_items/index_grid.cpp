@@ -24,7 +24,8 @@ IndexGrid::IndexGrid() {
 }
 
 void IndexGrid::setLaunch(const LaunchPlan& launch) {
-    if (launch.global == m_launch.global && launch.local == m_launch.local)
+    if (launch.global == m_launch.global && launch.local == m_launch.local &&
+        launch.offset == m_launch.offset)
         return;
     m_launch = launch;
     m_column = m_row = -1;
@@ -98,7 +99,7 @@ QString IndexGrid::labelOf(const Shape& item) const {
     QStringList ids;
     for (qsizetype axis = 0; axis < item.size() && (m_labels == Labels::Global || !m_launch.local.isEmpty());
          ++axis)
-        ids << QString::number(m_labels == Labels::Global  ? item[axis]
+        ids << QString::number(m_labels == Labels::Global  ? item[axis] + m_launch.offset.value(axis)
                                : m_labels == Labels::Group ? group[axis]
                                                            : item[axis] % m_launch.local[axis]);
     return ids.join(',');

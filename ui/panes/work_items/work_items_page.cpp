@@ -13,6 +13,8 @@ namespace {
 
 QString launchSummary(const PlannedLaunch& launch) {
     const LaunchPlan& plan = launch.plan;
+    if (plan.hasUnknownSizes)
+        return "Its sizes depend on what the steps before it compute.";
     const QString items = plan.global.size() == 1 ? countText(launch.items(), "work-item")
                                                   : shapeText(plan.global) + " work-items";
     if (plan.local.isEmpty())
@@ -75,11 +77,11 @@ private:
     void present() {
         const PlannedLaunch launch = chosen();
         const bool any = !launch.plan.global.isEmpty();
-        m_grid->setLaunch(launch.plan);
+        m_grid->setLaunch(launch.plan.hasUnknownSizes ? LaunchPlan() : launch.plan);
         m_labels->setEnabled(!launch.plan.local.isEmpty());
         m_grid->setLabels(m_labels->isEnabled() ? IndexGrid::Labels(m_labels->currentIndex())
                                                 : IndexGrid::Labels::Global);
-        m_ids->setText(any ? "Point at a work-item. The wheel zooms." : "");
+        m_ids->setText(any && !launch.plan.hasUnknownSizes ? "Point at a work-item. The wheel zooms." : "");
         m_summary->setText(any ? launchSummary(launch) : m_planner.obstacle());
     }
 

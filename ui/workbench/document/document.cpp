@@ -129,7 +129,7 @@ void Document::editJob(const QString& description, const std::function<void(Job&
         return;
     }
     const QByteArray json = jobText(job);
-    if (!job.steps.isEmpty())
+    if (m_jobFile || !job.steps.isEmpty())
         parseJob(json, path());
     QString text = m_jobFile ? QString::fromUtf8(json) : QString();
     if (m_jobFile && m_jobFile->usesCrLf())

@@ -1,0 +1,27 @@
+#include "core/engine/recorder.h"
+
+#include "core/model/input_limits.h"
+#include "core/model/wording.h"
+
+namespace kernelscope {
+
+void Recorder::add(const Records& points) {
+    Recorded event;
+    for (const auto [name, values] : points.asKeyValueRange()) {
+        if (values.isEmpty())
+            continue;
+        QList<double>& series = m_records[name];
+        const QList<double> kept = values.mid(0, limits::recordedPoints - series.size());
+        series += kept;
+        if (!kept.isEmpty())
+            event.points.insert(name, kept);
+        if (kept.size() < values.size() && !std::exchange(m_hasDropped, true))
+            m_events.send(Note{QString("The series '%1' keeps only its first %2. Give its step a 'when', "
+                                       "such as \"round % 10 == 0\".")
+                                   .arg(name, countText(limits::recordedPoints, "point"))});
+    }
+    if (!event.points.isEmpty())
+        m_events.send(std::move(event));
+}
+
+} // namespace kernelscope
