@@ -1,9 +1,9 @@
 #include "core/engine/run.h"
 
-#include "core/engine/built_program.h"
 #include "core/engine/checks.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/run_scope.h"
+#include "core/engine/watched_run.h"
 #include "core/model/defines.h"
 #include "core/model/job_file.h"
 #include "core/model/wording.h"
@@ -21,6 +21,7 @@ constexpr double coarsePassSeconds = 0.01;
 
 RunRequest withUsedDevices(RunRequest request) {
     request.buildOnly = request.buildOnly || request.job.steps.isEmpty();
+    request.whole = request.whole || request.watch;
     if (!request.buildOnly && (request.whole || !request.job.isSplit()))
         request.devices = request.devices.mid(0, 1);
     return request;
@@ -42,7 +43,8 @@ Outcome Run::execute() {
     try {
         build();
         if (!m_request.buildOnly) {
-            m_workers->startRunning(m_request.timeoutSeconds);
+            m_workers->startRunning(m_watched ? watchedTimeout(m_request.timeoutSeconds)
+                                              : m_request.timeoutSeconds);
             runFrames();
             judge();
         }
@@ -55,6 +57,8 @@ Outcome Run::execute() {
                      .error =
                          Error(Error::Kind::Input, "The machine ran out of memory. Choose smaller sizes.")};
     }
+    if (std::optional<WatchLog> log = m_watched ? endWatching(*m_watched, *m_workers) : std::nullopt)
+        m_outcome.watched = {*m_watched, std::move(*log)};
     if (m_workers)
         m_workers->settle(m_outcome.status == Status::Finished);
     m_outcome.devices = m_usage.shares();
@@ -73,13 +77,17 @@ void Run::build() {
                       m_request.devices, m_interruption, m_events);
     if (fresh)
         m_state.buffers.locations.clear();
-    m_kernels = buildProgram(m_request, program, m_limits, *m_workers, m_usage, m_events);
+    m_programs = buildProgram(m_request, program, m_limits, *m_workers, m_state.reader, m_state.descriptions,
+                              m_usage, m_events);
     if (m_request.buildOnly)
         return;
     startHistory(program.text());
     Scope scope = firstScope(animationVariables(m_request.job, m_request.inputs.value_or(AnimationInputs())));
     for (const QString& text : integerDefineNotes(m_request.job, scope))
         m_events.send(Note{text});
+    if (m_request.watch)
+        m_watched = startWatching(m_request, program, m_programs[m_workers->first()].source, m_state.reader,
+                                  *m_workers);
 }
 
 void Run::startHistory(const QString& source) {
@@ -92,9 +100,6 @@ void Run::startHistory(const QString& source) {
     history.steps = job.steps;
     history.buffers = job.buffers;
     history.keptToSlicesAmong = 0;
-    for (const Step* step : job.allSteps())
-        if (step->split && !history.rangeQueries.contains(step->kernel))
-            history.rangeQueries[step->kernel] = rangeQueriesOf(source, step->kernel, m_kernels.first());
 }
 
 Scope Run::firstScope(const Variables& inputs) const {
@@ -133,9 +138,7 @@ PassSetup Run::setupFor(QStringList read) const {
     return {.read = std::move(read),
             .whole = m_request.whole,
             .live = m_request.live,
-            .resting = m_state.history.resting.among(m_request.devices),
-            .rangeQueries = m_state.history.rangeQueries,
-            .prints = m_request.job.isSplit() && m_state.history.source.contains("printf")};
+            .resting = m_state.history.resting.among(m_request.devices)};
 }
 
 void Run::runCoarsePass() {
@@ -171,7 +174,7 @@ void Run::runCoarsePass() {
 
 BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, bool coarse) {
     const QStringList notes =
-        m_state.inputs.load(job, m_kernels[m_workers->first()], [this] { m_workers->checkpoint(); });
+        m_state.inputs.load(job, m_programs[m_workers->first()].kernels, [this] { m_workers->checkpoint(); });
     for (const QString& note : keep || coarse ? QStringList() : notes)
         m_events.send(Note{note});
     const QByteArray text = jobText(job);
@@ -180,8 +183,9 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
     for (const int device : m_workers->active()) {
         const Variables variables = variablesFor(m_limits[device], inputs);
         m_workers->send(device, protocol::Prepare{text, m_state.inputs.sendTo(device, *m_workers), variables,
-                                                  keeps(device), coarse, m_request.transfers});
-        m_walks.try_emplace(device, job, m_kernels[device], Scope(job, variables), m_limits[device]);
+                                                  keeps(device), coarse, m_request.transfers,
+                                                  m_programs[device].kernels});
+        m_walks.try_emplace(device, job, m_programs[device].kernels, Scope(job, variables), m_limits[device]);
     }
     BufferLayouts layouts;
     for (const WorkerGroup::Answer& answer : m_workers->awaitAll()) {
@@ -219,7 +223,7 @@ bool Run::trustsSlices() const {
 }
 
 void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) {
-    m_workers->readmit(m_kernels.keys());
+    m_workers->readmit(m_programs.keys());
     const bool trusted = trustsSlices();
     for (BufferSpec& buffer : job.buffers)
         buffer.overwritten = buffer.overwritten && trusted;

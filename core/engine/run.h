@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/engine/built_program.h"
 #include "core/engine/input_buffers.h"
 #include "core/engine/links/worker_pool.h"
 #include "core/engine/pass.h"
 #include "core/engine/run_request.h"
 #include "core/engine/split/resting_devices.h"
+#include "core/language/source_reader.h"
 
 namespace kernelscope {
 
@@ -13,7 +15,6 @@ struct ProgramHistory {
     QString source;
     QList<Step> steps;
     QList<BufferSpec> buffers;
-    QMap<QString, QList<RangeQuery>> rangeQueries;
     /// How long the last full pass took, or would have; 0 where unknown.
     double passSeconds = 0;
     /// See Pass::keptToSlicesAmong().
@@ -26,6 +27,8 @@ struct EngineState {
     BufferState buffers;
     InputBuffers inputs;
     WorkerPool workers;
+    SourceReader reader;
+    DescriptionCache descriptions;
     /// The devices that saw the last pass to its end.
     QList<int> lastDevices;
     ProgramHistory history;
@@ -60,8 +63,9 @@ private:
     std::optional<WorkerGroup> m_workers;
     QList<DeviceLimits> m_limits;
     /// Of the devices that have built the program.
-    QMap<int, QList<KernelSignature>> m_kernels;
+    QMap<int, BuiltProgram> m_programs;
     DeviceWalks m_walks;
+    std::optional<WatchedProgram> m_watched;
     Outcome m_outcome;
 };
 

@@ -1,5 +1,6 @@
 #include "core/protocol/messages.h"
 
+#include "core/protocol/reader_messages.h"
 #include "core/protocol/wire.h"
 
 namespace kernelscope::protocol {
@@ -15,11 +16,16 @@ namespace kernelscope::protocol {
         wire.upTo(value, last);                                                                              \
     }
 
+KERNELSCOPE_ENUM(AddressSpace::Generic)
 KERNELSCOPE_ENUM(ArgumentKind::Unsupported)
+KERNELSCOPE_ENUM(ArgumentUse::Reads)
 KERNELSCOPE_ENUM(DeviceKind::Simulator)
 KERNELSCOPE_ENUM(Error::Kind::Device)
+KERNELSCOPE_ENUM(ReportKind::TooMany)
 KERNELSCOPE_ENUM(Scalar::Double)
 KERNELSCOPE_ENUM(Severity::Error)
+KERNELSCOPE_ENUM(Site::Kind::Division)
+KERNELSCOPE_ENUM(Site::Use::Stored)
 KERNELSCOPE_ENUM(Span::Kind::Read)
 KERNELSCOPE_ENUM(Transfers::Pinned)
 KERNELSCOPE_ENUM(Type::Kind::Unknown)
@@ -47,22 +53,49 @@ static void members(Wire& wire, DeviceAddress& address) {
 }
 
 KERNELSCOPE_STRUCT(Field, name, offset, type)
-KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly)
+KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel)
+KERNELSCOPE_STRUCT(RangeQuery, function, dimension, ofLaunch, ofGroups)
+KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread)
 KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
-                   groupPrivateLimit, allowsPartialGroups, partialGroupsOption)
+                   groupPrivateLimit, allowsPartialGroups, partialGroupsOption, facts)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
-KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats)
+KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats,
+                   defaultLanguageVersion)
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
                    image2D, image3D)
 
+KERNELSCOPE_STRUCT(WatchSettings, control, memory, cost)
+KERNELSCOPE_STRUCT(Site, kind, line, column, name, use, partner, otherPartner, isInLoop, fencesLocal,
+                   fencesGlobal)
+KERNELSCOPE_STRUCT(MemoryObject, name, space, elementBytes, lengths, argument)
+KERNELSCOPE_STRUCT(WatchedKernel, name, granuleShifts, localGranules, needsLocalScratch, usesGroups,
+                   fencesGlobal)
+KERNELSCOPE_STRUCT(Unwatched, kernel, line, what)
+KERNELSCOPE_STRUCT(WatchedProgram, settings, text, options, kernels, sites, objects, unwatched)
+KERNELSCOPE_STRUCT(WatchedLaunch, number, kernel, global, local, localWasChosen, rounds, frame, buffers)
+KERNELSCOPE_STRUCT(WatchReport, kind, site, otherSite, count, launch, item, otherItem, object, first, second,
+                   lastBarrier, unfencedBarrier)
+KERNELSCOPE_STRUCT(WatchLog, reports, counts, items, passes, shadowBytes, cutShort, gaps)
+KERNELSCOPE_STRUCT(WatchRequest, settings, pass, ignoredReader)
+KERNELSCOPE_STRUCT(Watch, program, request, seconds)
+KERNELSCOPE_STRUCT(Watched, log)
+
+KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
+KERNELSCOPE_STRUCT(ExternalCall, line, isBuiltIn)
+KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread)
+KERNELSCOPE_STRUCT(Describe, source)
+KERNELSCOPE_STRUCT(ClangLocation, path, version)
+KERNELSCOPE_STRUCT(Instrument, source, kernels, settings)
+KERNELSCOPE_STRUCT(Unreadable, message, line)
+
 KERNELSCOPE_STRUCT(Open, driver, environment, device, limits)
-KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary)
+KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary, macros)
 KERNELSCOPE_STRUCT(InputData, layout, block)
-KERNELSCOPE_STRUCT(Prepare, job, inputs, variables, keep, coarse, transfers)
+KERNELSCOPE_STRUCT(Prepare, job, inputs, variables, keep, coarse, transfers, kernels)
 KERNELSCOPE_STRUCT(Attach, block, bytes, shared)
 KERNELSCOPE_STRUCT(BlockData, block, offset, bytes)
 KERNELSCOPE_STRUCT(Detach, block)
@@ -72,7 +105,7 @@ KERNELSCOPE_STRUCT(Preview, reads)
 KERNELSCOPE_STRUCT(Ping, sent)
 
 KERNELSCOPE_STRUCT(Listed, platforms, loadingFault)
-KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary)
+KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary, macros)
 KERNELSCOPE_STRUCT(Prepared, buffers, spans)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock)
 KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)
@@ -106,11 +139,11 @@ Message fromWire(const QByteArray& bytes) {
 
 bool getsReply(const Request& request) {
     const auto* open = std::get_if<Open>(&request);
-    return open ? !open->device : isOneOf<Compile, Prepare, Execute, Verify>(request);
+    return open ? !open->device : isOneOf<Compile, Watch, Prepare, Execute, Verify, EndWatch>(request);
 }
 
 bool endsRequest(const Reply& reply) {
-    return isOneOf<Listed, Compiled, Prepared, Done, Failed>(reply);
+    return isOneOf<Listed, Watched, Compiled, Prepared, Done, Failed>(reply);
 }
 
 QByteArray encode(const Request& request) {
@@ -119,6 +152,22 @@ QByteArray encode(const Request& request) {
 
 QByteArray encode(const Reply& reply) {
     return toWire(reply);
+}
+
+QByteArray encode(const ReaderRequest& request) {
+    return toWire(request);
+}
+
+QByteArray encode(const ReaderReply& reply) {
+    return toWire(reply);
+}
+
+ReaderRequest decodeReaderRequest(const QByteArray& bytes) {
+    return fromWire<ReaderRequest>(bytes);
+}
+
+ReaderReply decodeReaderReply(const QByteArray& bytes) {
+    return fromWire<ReaderReply>(bytes);
 }
 
 Request decodeRequest(const QByteArray& bytes) {

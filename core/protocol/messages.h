@@ -28,7 +28,20 @@ struct Compile {
     /// How many different kernels will be launched.
     qint64 launched = 0;
     bool wantsBinary = false;
+    /// Names that the compiler may define by itself.
+    QStringList macros;
 };
+
+/// Follows a Compile: until the next one, launches use this rewritten program instead. Answer: Compiled.
+struct Watch {
+    WatchedProgram program;
+    WatchRequest request;
+    /// After this long, the kernels are told to stop. 0 for never.
+    double seconds = 0;
+};
+
+/// Answer: Watched, also after a Cancel.
+struct EndWatch {};
 
 struct BufferLayout {
     QString name;
@@ -54,6 +67,8 @@ struct Prepare {
     /// Uses a second set of buffers, so that the two passes do not reallocate each other's.
     bool coarse = false;
     Transfers transfers = Transfers::AsNeeded;
+    /// Those of Compiled, with what their source adds.
+    QList<KernelSignature> kernels;
 };
 
 /// Immediate: announces a block.
@@ -123,8 +138,8 @@ struct Ping {
     double sent = 0;
 };
 
-using Request =
-    std::variant<Open, Compile, Prepare, Attach, Detach, BlockData, Execute, Verify, Preview, Cancel, Ping>;
+using Request = std::variant<Open, Compile, Prepare, Attach, Detach, BlockData, Execute, Verify, Preview,
+                             Cancel, Ping, Watch, EndWatch>;
 
 /// Whether the worker ends `request` with a reply in its turn.
 bool getsReply(const Request& request);
@@ -138,9 +153,12 @@ struct Listed {
 /// In all replies, spans are on the worker's os::now().
 struct Compiled {
     QList<Diagnostic> diagnostics;
+    /// As far as the driver tells. An argument that it is silent about is Unsupported, with no type name.
     QList<KernelSignature> kernels;
     QList<Span> spans;
     QByteArray binary;
+    /// Those that were asked for and are defined, with their values.
+    QMap<QString, QString> macros;
 };
 
 struct Prepared {
@@ -152,6 +170,10 @@ struct Done {
     double items = 0;
     QList<Span> spans;
     bool deviceClock = true;
+};
+
+struct Watched {
+    WatchLog log;
 };
 
 struct Failed {
@@ -182,7 +204,7 @@ struct PrintedLines {
 };
 
 using Reply = std::variant<Listed, Compiled, Prepared, Done, Failed, Advanced, Previewed, BlockData, Pong,
-                           PrintedLines>;
+                           PrintedLines, Watched>;
 
 /// Whether `reply` is the one that ends a request.
 bool endsRequest(const Reply& reply);

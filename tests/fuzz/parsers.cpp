@@ -1,16 +1,15 @@
 #include "tests/fuzz/parsers.h"
 
-#include "core/analysis/check/simulator_log.h"
 #include "core/analysis/code/listing.h"
-#include "core/analysis/cost/instruction_counts.h"
 #include "core/analysis/report/html_report.h"
 #include "core/analysis/report/results_file.h"
 #include "core/compute/build_log.h"
+#include "core/language/device_macros.h"
+#include "core/language/words.h"
 #include "core/model/files/csv.h"
 #include "core/model/files/npy.h"
 #include "core/model/job_file.h"
-#include "core/model/source/declarations.h"
-#include "core/model/source/tokens.h"
+#include "core/model/source/program_text.h"
 #include "core/model/whole_file.h"
 #include "core/protocol/messages.h"
 
@@ -76,12 +75,6 @@ void buildLog(const QByteArray& bytes) {
         promise(diagnostic.line >= 0 && diagnostic.column >= 0, "A place is not negative.");
 }
 
-void oclgrind(const QByteArray& bytes) {
-    for (const SimulatorMessage& message : parseSimulatorLog(QString::fromUtf8(bytes)).messages)
-        promise(!message.accesses.isEmpty(), "A message has an access.");
-    parseInstructionCounts(QString::fromUtf8(bytes));
-}
-
 void compiledCode(const QByteArray& bytes) {
     const QString text = QString::fromUtf8(bytes);
     for (const ListingLine& line : listingOfIr(text) + listingOfAssembly(text))
@@ -91,8 +84,10 @@ void compiledCode(const QByteArray& bytes) {
 void source(const QByteArray& bytes) {
     const QString text = decodeText(bytes);
     promise(withoutComments(text).size() == text.size(), "Columns stay where they are.");
-    Declarations(text).outlineOf("Body");
-    functionBody(tokensOf(text), "k");
+    for (const Directive& directive : directivesOf(text))
+        promise(directive.line > 0 && directive.column > 0, "A directive has a place.");
+    for (const QString& name : macrosToProbe({text}))
+        promise(wordsOf(name) == QStringList(name), "Only single words reach the driver's probe.");
 }
 
 void message(const QByteArray& bytes) {
@@ -110,16 +105,10 @@ void results(const QByteArray& bytes) {
 } // namespace
 
 const QMap<QString, Parser>& parsers() {
-    static const QMap<QString, Parser> all{{"job", job},
-                                           {"expression", expression},
-                                           {"npy", npy},
-                                           {"csv", csv},
-                                           {"build-log", buildLog},
-                                           {"oclgrind", oclgrind},
-                                           {"compiled-code", compiledCode},
-                                           {"source", source},
-                                           {"message", message},
-                                           {"results", results}};
+    static const QMap<QString, Parser> all{
+        {"job", job},       {"expression", expression}, {"npy", npy},
+        {"csv", csv},       {"build-log", buildLog},    {"compiled-code", compiledCode},
+        {"source", source}, {"message", message},       {"results", results}};
     return all;
 }
 

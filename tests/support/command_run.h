@@ -24,7 +24,8 @@ struct CommandRun {
 
 /// Runs the real program in `scratch`, with no display. `line` is split as a shell would split it.
 inline CommandRun runProgram(const Scratch& scratch, const QString& line,
-                             const QMap<QString, QString>& variables = {}) {
+                             const QMap<QString, QString>& variables = {},
+                             const QString& program = programPath()) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         environment.remove(name);
@@ -33,7 +34,7 @@ inline CommandRun runProgram(const Scratch& scratch, const QString& line,
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(scratch.folder());
-    process.start(programPath(), QProcess::splitCommand(line));
+    process.start(program, QProcess::splitCommand(line));
     process.waitForFinished(-1);
     const QByteArray out = process.readAllStandardOutput();
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, QString::fromUtf8(out),
@@ -46,11 +47,11 @@ inline QByteArray procFile(const QString& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-/// The living processes whose environment has `mark`, as NAME=VALUE, or else the children of this one.
-inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
+/// The processes of `program` whose environment has `mark`, as NAME=VALUE, or else the children of this one.
+inline QList<qint64> livingProcesses(const QByteArray& program, const QByteArray& mark = {}) {
     QList<qint64> found;
     for (const QString& id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-        if (!procFile("/proc/" + id + "/cmdline").contains("kernelscope-worker"))
+        if (!procFile("/proc/" + id + "/cmdline").contains(program))
             continue;
         const QByteArray parent = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
         if (mark.isEmpty() ? procFile("/proc/" + id + "/status").contains(parent)
@@ -58,6 +59,10 @@ inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
             found << id.toLongLong();
     }
     return found;
+}
+
+inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
+    return livingProcesses("kernelscope-worker", mark);
 }
 
 } // namespace kernelscope::test

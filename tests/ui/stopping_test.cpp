@@ -1,5 +1,3 @@
-#include "core/analysis/code/clang.h"
-#include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 
 #include <QtWidgets>
@@ -70,7 +68,6 @@ private slots:
     }
 
     void checkKeepsItsFindings() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(
             lab.write("k.cl", "kernel void k(global volatile int *out) { out[5000] = 1; for (;;) out[0]; }"));
@@ -85,7 +82,6 @@ private slots:
     }
 
     void cost() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "endless.cl"));
         window.settle();
@@ -127,8 +123,6 @@ private slots:
     }
 
     void codeKeepsTheEarlierListing() {
-        if (clangPath().isEmpty())
-            QSKIP("clang is not installed.");
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "ones.cl"));
         window.settle();
@@ -181,7 +175,6 @@ private slots:
     }
 
     void closingATabEndsItsTask() {
-        SKIP_WITHOUT_OCLGRIND();
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "endless.cl"));
         window.settle();
