@@ -6,7 +6,7 @@ packages_where_offered=(oclgrind qt6-svg-plugins)
 program_packages=(
     g++ cmake ninja-build ccache
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev libqcustomplot-dev
-    libcli11-dev opencl-clhpp-headers ocl-icd-opencl-dev
+    libcli11-dev libzip-dev opencl-clhpp-headers ocl-icd-opencl-dev
     libclang-19-dev clang-19 pocl-opencl-icd fonts-dejavu-core
     "${packages_where_offered[@]}"
 )

@@ -17,6 +17,7 @@ struct Options {
     int subdevices = 1;
     QStringList set, size, load, save, type;
     QString kernel, global, local;
+    bool guess = false;
     QString buildOptions;
     double timeout = 0;
     bool cost = false;

@@ -48,9 +48,10 @@ public:
         onSources();
         list("--size", "NAME=N[,N[,N]]", m_options.size, "The elements in a buffer or local argument");
         list("--load", "NAME=FILE", m_options.load,
-             "Fill a buffer from .npy, .csv, .bin, .png, .bmp or .jpg");
+             "Fill a buffer from .npy, .npz, .bin, a picture or a table of text");
         list("--type", "NAME=TYPE", m_options.type,
              "The type of a buffer or argument that has none of its own");
+        flag("--guess", m_options.guess, "Work out sizes, values and inputs from the source of a .cl file");
         text("--kernel", "NAME", m_options.kernel, "Which kernel of a .cl file");
         text("--global", "N[,N[,N]]", m_options.global, "The global size, for a .cl file");
         return text("--local", "N[,N[,N]]", m_options.local, "The local size, for a .cl file");

@@ -48,8 +48,9 @@ cl::Event enqueue(const Runtime& runtime, const WaitList& after, Command command
 
 Image::Image(const Runtime& runtime, const ImageOptions& options) : m_runtime(runtime), m_options(options) {
     const bool hasDepth = options.type == ImageType::Image3D || options.type == ImageType::Image2DArray;
+    const bool isLine = options.type == ImageType::Image1D || options.type == ImageType::Image1DBuffer;
     if (options.width == 0 || options.height == 0 || options.depth == 0 || (!hasDepth && options.depth > 1) ||
-        (options.type == ImageType::Image1D && options.height > 1))
+        (isLine && options.height > 1))
         detail::refuse(QString("An image of this type cannot be %1 x %2 x %3.")
                            .arg(options.width)
                            .arg(options.height)
@@ -69,11 +70,17 @@ Image::Image(const Runtime& runtime, const ImageOptions& options) : m_runtime(ru
     description.image_width = options.width;
     if (options.type == ImageType::Image1DArray)
         description.image_array_size = options.height;
-    else if (options.type != ImageType::Image1D)
+    else if (!isLine)
         description.image_height = options.height;
     if (hasDepth)
         (options.type == ImageType::Image3D ? description.image_depth : description.image_array_size) =
             options.depth;
+    if (options.type == ImageType::Image1DBuffer) {
+        // Only an image that exists can tell the size of its pixels.
+        const std::size_t bytes = Image(runtime, {ImageType::Image1D, 1, 1, 1, options.format, options.access}).pixelSize();
+        detail::guarded([&] { m_pixels = cl::Buffer(runtime.context(), CL_MEM_READ_WRITE, bytes * options.width); });
+        description.buffer = m_pixels();
+    }
     cl_int status = CL_SUCCESS;
     m_image = cl::Image2D(clCreateImage(runtime.context()(), cl_mem_flags(options.access), &options.format,
                                         &description, nullptr, &status));

@@ -6,6 +6,7 @@ namespace kernelscope {
 
 enum class ImageType {
     Image1D = CL_MEM_OBJECT_IMAGE1D,
+    Image1DBuffer = CL_MEM_OBJECT_IMAGE1D_BUFFER, ///< It gets a buffer of its own.
     Image1DArray = CL_MEM_OBJECT_IMAGE1D_ARRAY,
     Image2D = CL_MEM_OBJECT_IMAGE2D,
     Image2DArray = CL_MEM_OBJECT_IMAGE2D_ARRAY,
@@ -84,6 +85,7 @@ private:
 
     Runtime m_runtime;
     ImageOptions m_options;
+    cl::Buffer m_pixels; ///< Of an Image1DBuffer.
     cl::Image2D m_image; ///< Holds any kind of image, since cl::Image cannot be a member.
     std::size_t m_pixelSize = 0;
 };

@@ -72,6 +72,7 @@ QString withAccess(Access access, const QString& thing) {
 QString imageTypeName(ImageType type) {
     switch (type) {
     case ImageType::Image1D: return "image1d_t";
+    case ImageType::Image1DBuffer: return "image1d_buffer_t";
     case ImageType::Image1DArray: return "image1d_array_t";
     case ImageType::Image2DArray: return "image2d_array_t";
     case ImageType::Image3D: return "image3d_t";

@@ -71,7 +71,7 @@ CheckResult runCheck(const Job& job, const Check& check, const Array& actual, Sc
         for (const LeafValue& given : leafValues(actual.type, check.equals, scope, place))
             leaves << given.leaf;
     } else {
-        const LoadedArray loaded = loadArray(job.path(check.file), actual.type);
+        const LoadedArray loaded = loadArray(job.path(check.file), actual.type, {}, check.buffer);
         result.reference = loaded.array;
         result.note = loaded.note;
         requireSameSize(result.reference.shape, actual.shape, check.file, check.buffer);

@@ -20,7 +20,7 @@ int dimensionsUsed(const KernelSignature& kernel) {
     int dimensions = kernel.facts.dimensions;
     for (const ArgumentInfo& argument : kernel.arguments)
         if (argument.isImage() && dimensions == 0)
-            dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
+            dimensions = imageDimensions(argument.kind);
     for (int i = 0; i < kernel.requiredLocal.size(); ++i)
         if (kernel.requiredLocal[i] > 1)
             dimensions = std::max(dimensions, i + 1);
@@ -40,7 +40,7 @@ BufferSpec inferredBuffer(const ArgumentInfo& argument, const BufferSpec* previo
     if (argument.isImage()) {
         buffer.type = Type::numeric(argument.pixel, 4).name;
         buffer.image = buffer.type == "float4" ? ImageKind::Normalised : ImageKind::Integer;
-        const int dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
+        const int dimensions = imageDimensions(argument.kind);
         buffer.size = (global + QList<Expression>{"16", "16"}).first(dimensions);
     }
     if (inputs == Inputs::Samples && argument.use == ArgumentUse::Reads)

@@ -148,6 +148,9 @@ struct Work {
 struct Job {
     /// Where relative paths start. Not stored in the file.
     QString folder;
+    /// For a bare source: the text of each part as it was last guessed, by its Assumption's name. A part that
+    /// differs from it is the user's. Not stored in the file.
+    QMap<QString, QString> guessed;
 
     QString title;
     QString description;

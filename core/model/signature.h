@@ -2,9 +2,23 @@
 
 #include "core/model/type.h"
 
+#include <QStringList>
+
 namespace kernelscope {
 
-enum class ArgumentKind { Value, Global, Constant, Local, Image2D, Image3D, Sampler, Unsupported };
+enum class ArgumentKind { Value, Global, Constant, Local, Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image3D, Sampler, Unsupported };
+
+/// The kind of an image type such as "image2d_t". Unsupported for any other name.
+ArgumentKind imageKindNamed(const QString& typeName);
+/// How many sizes an image of this kind has. The layers of an array are its last.
+int imageDimensions(ArgumentKind kind);
+
+/// Expressions that the source suggests for one part of a launch, and the reason. Besides a job's names they
+/// may use {local_x} and {groups_x}, and the same for y and z. Empty where the source suggests nothing.
+struct Guess {
+    QStringList expressions;
+    QString why;
+};
 
 /// What a kernel does with the contents of a buffer.
 enum class ArgumentUse {
@@ -26,9 +40,13 @@ struct ArgumentInfo {
     ArgumentUse use = ArgumentUse::Reads;
     /// Of an image: the components that the kernel reads or writes, which are Float, Int or UInt.
     Scalar pixel = Scalar::Float;
+    /// For a number or a buffer's fill, and for the elements behind a pointer.
+    Guess value, size;
+    /// Some index has no bound in the source, so `size` may be too small.
+    bool sizeIsOpen = false;
 
     bool isPointer() const { return kind >= ArgumentKind::Global && kind <= ArgumentKind::Local; }
-    bool isImage() const { return kind == ArgumentKind::Image2D || kind == ArgumentKind::Image3D; }
+    bool isImage() const { return kind >= ArgumentKind::Image1D && kind <= ArgumentKind::Image3D; }
     bool takesBuffer() const { return isImage() || (isPointer() && kind != ArgumentKind::Local); }
 };
 
@@ -55,6 +73,10 @@ struct KernelFacts {
     QList<RangeQuery> rangeQueries;
     /// A sentence, where some of the code could not be read. The kernel may then do more than is known.
     QString whyUnread;
+    /// Sizes that suit it, as plain numbers.
+    Guess global, local;
+    /// Its code depends on exactly that local size.
+    bool needsLocal = false;
 };
 
 struct KernelSignature {

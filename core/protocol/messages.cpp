@@ -53,9 +53,10 @@ static void members(Wire& wire, DeviceAddress& address) {
 }
 
 KERNELSCOPE_STRUCT(Field, name, offset, type)
-KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel)
+KERNELSCOPE_STRUCT(Guess, expressions, why)
+KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel, value, size, sizeIsOpen)
 KERNELSCOPE_STRUCT(RangeQuery, function, dimension, ofLaunch, ofGroups)
-KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread)
+KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread, global, local, needsLocal)
 KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
                    groupPrivateLimit, allowsPartialGroups, partialGroupsOption, facts)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
@@ -66,7 +67,7 @@ KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, 
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
-                   image2D, image3D)
+                   image2D, image3D, imageLayers, imageBufferPixels)
 
 KERNELSCOPE_STRUCT(WatchSettings, control, memory, cost)
 KERNELSCOPE_STRUCT(Site, kind, line, column, name, use, partner, otherPartner, isInLoop, fencesLocal,

@@ -54,10 +54,21 @@ cl::ImageFormat formatOf(const BufferPlan& plan) {
             scaled ? normalised.at(scalar) : plain.at(scalar)};
 }
 
+ImageType imageTypeFor(ArgumentKind kind) {
+    switch (kind) {
+    case ArgumentKind::Image1D: return ImageType::Image1D;
+    case ArgumentKind::Image1DBuffer: return ImageType::Image1DBuffer;
+    case ArgumentKind::Image1DArray: return ImageType::Image1DArray;
+    case ArgumentKind::Image2DArray: return ImageType::Image2DArray;
+    case ArgumentKind::Image3D: return ImageType::Image3D;
+    default: return ImageType::Image2D;
+    }
+}
+
 Image makeImage(const Runtime& runtime, const BufferPlan& plan, const DeviceLimits& limits) {
-    const ImageOptions options{.type = plan.shape.size() == 3 ? ImageType::Image3D : ImageType::Image2D,
+    const ImageOptions options{.type = imageTypeFor(plan.imageType),
                                .width = std::size_t(plan.shape[0]),
-                               .height = std::size_t(plan.shape[1]),
+                               .height = std::size_t(plan.shape.value(1, 1)),
                                .depth = std::size_t(plan.shape.value(2, 1)),
                                .format = formatOf(plan)};
     if (std::ranges::none_of(
@@ -79,6 +90,7 @@ DeviceBuffer::DeviceBuffer(const Runtime& runtime, const BufferPlan& plan, const
     : m_type(plan.type),
       m_shape(plan.shape),
       m_imageKind(plan.image),
+      m_imageType(plan.imageType),
       m_guarded(wantsGuards(plan)),
       m_simulated(treatment.simulated) {
     if (plan.image != ImageKind::None) {
@@ -98,11 +110,13 @@ DeviceBuffer::DeviceBuffer(const Runtime& runtime, const BufferPlan& plan, const
 }
 
 bool DeviceBuffer::suits(const BufferPlan& plan) const {
-    return plan.shape == m_shape && plan.type.sameLayout(m_type) && plan.image == m_imageKind &&
+    return plan.shape == m_shape && plan.type.sameLayout(m_type) && plan.image == m_imageKind && plan.imageType == m_imageType &&
            wantsGuards(plan) == m_guarded;
 }
 
 Region DeviceBuffer::regionOf(qint64 first, qint64 count) const {
+    if (m_shape.size() == 1)
+        return {.x = std::size_t(first), .width = std::size_t(count)};
     const auto width = std::size_t(m_shape[0]);
     const auto height = std::size_t(m_shape[1]);
     if (m_shape.size() == 2)

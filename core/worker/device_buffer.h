@@ -37,6 +37,7 @@ private:
     Type m_type;
     Shape m_shape;
     ImageKind m_imageKind;
+    ArgumentKind m_imageType;
     bool m_guarded;
     bool m_simulated;
     std::optional<Image> m_image;

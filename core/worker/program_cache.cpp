@@ -21,9 +21,7 @@ ArgumentKind kindOf(const KernelArgument& argument) {
     case Kind::Unknown: return ArgumentKind::Unsupported;
     case Kind::Image: break;
     }
-    return argument.typeName == "image2d_t"   ? ArgumentKind::Image2D
-           : argument.typeName == "image3d_t" ? ArgumentKind::Image3D
-                                              : ArgumentKind::Unsupported;
+    return imageKindNamed(argument.typeName);
 }
 
 KernelSignature signatureOf(const Kernel& kernel, const cl::Device& device) {

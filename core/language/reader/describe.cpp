@@ -1,5 +1,6 @@
 #include "core/language/reader/describe.h"
 
+#include "core/language/guessing/guess_launch.h"
 #include "core/language/reader/argument_accesses.h"
 #include "core/language/reader/type_layout.h"
 
@@ -17,10 +18,7 @@ ArgumentKind kindOf(const CType& type) {
         return type.element->space == AddressSpace::Local      ? ArgumentKind::Local
                : type.element->space == AddressSpace::Constant ? ArgumentKind::Constant
                                                                : ArgumentKind::Global;
-    case CType::Kind::Image:
-        return type.count == 2   ? ArgumentKind::Image2D
-               : type.count == 3 ? ArgumentKind::Image3D
-                                 : ArgumentKind::Unsupported;
+    case CType::Kind::Image: return imageKindNamed(type.imageName);
     case CType::Kind::Sampler: return ArgumentKind::Sampler;
     case CType::Kind::Other: return ArgumentKind::Unsupported;
     default: return ArgumentKind::Value;
@@ -143,6 +141,8 @@ KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel) {
     }
     QHash<const Node*, qint64> known;
     signature.privateBytes = privateBytes(kernel, known);
+    if (signature.facts.whyUnread.isEmpty())
+        guessLaunch(kernel, signature);
     return signature;
 }
 

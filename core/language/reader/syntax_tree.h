@@ -39,6 +39,8 @@ struct CType {
     QList<Member> members;
     bool isUnion = false;
     bool isBool = false;
+    /// Of an Image: its type without qualifiers, such as "image2d_t".
+    QString imageName;
 
     bool isNumeric() const { return kind == Kind::Scalar || kind == Kind::Vector; }
     /// Of a Pointer or an Array: where its elements are.

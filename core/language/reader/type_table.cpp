@@ -106,6 +106,7 @@ void TypeTable::describe(CType& type, CXType canonical) {
     } else if (canonical.kind >= CXType_OCLImage1dRO && canonical.kind <= CXType_OCLImage3dRW) {
         const QString name = takeString(clang_getTypeSpelling(canonical));
         type.kind = Kind::Image;
+        type.imageName = name.section(' ', -1);
         type.isConst = canonical.kind <= CXType_OCLImage3dRO;
         type.count = name.contains("image2d_t") ? 2 : name.contains("image3d_t") ? 3 : 0;
     } else if (canonical.kind == CXType_OCLSampler) {

@@ -3,6 +3,10 @@ add_library(kernelscope_files STATIC)
 kernelscope_sources(kernelscope_files . PRECOMPILE <QtCore>)
 target_link_libraries(kernelscope_files PUBLIC kernelscope_model Qt6::Gui)
 
+# Debian's CMake package for libzip fails to load unless its command-line tools are installed too.
+find_library(LIBZIP_LIBRARY zip REQUIRED)
+target_link_libraries(kernelscope_files PRIVATE ${LIBZIP_LIBRARY})
+
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
 qt_add_resources(kernelscope_files kernels PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${bundled})
 

@@ -2,6 +2,7 @@
 
 #include "core/model/files/csv.h"
 #include "core/model/files/npy.h"
+#include "core/model/files/npz.h"
 #include "core/model/files/picture.h"
 #include "core/model/input_limits.h"
 #include "core/model/whole_file.h"
@@ -45,24 +46,37 @@ Array readRaw(const QByteArray& bytes, const Type& given) {
     return array;
 }
 
+bool isBinarySuffix(const QString& suffix) {
+    return QStringList{"npy", "bin", "png", "bmp", "jpg", "jpeg"}.contains(suffix);
+}
+
+void requireText(QIODevice& file) {
+    const QByteArray start = file.peek(4096);
+    if (start.contains('\0') && !start.startsWith("\xff\xfe") && !start.startsWith("\xfe\xff"))
+        refuse("It is not text, so its name must end in .npy, .npz, .png, .bmp or .jpg, or in .bin for raw bytes.");
+}
+
 } // namespace
 
 void requireArraySuffix(const QString& path) {
-    if (!QStringList{"npy", "csv", "bin", "png", "bmp", "jpg", "jpeg"}.contains(suffixOf(path)))
+    if (const QString suffix = suffixOf(path); suffix != "csv" && !isBinarySuffix(suffix))
         refuse(QString("%1: the name must end in .npy, .csv, .bin, .png, .bmp or .jpg.").arg(path));
 }
 
-LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint) {
-    requireArraySuffix(path);
-    const QString suffix = suffixOf(path);
-    const bool isCsv = suffix == "csv";
+LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint, const QString& buffer) {
+    const DataPath source(path);
+    const QString suffix = suffixOf(source.file);
+    const bool isCsv = suffix != "npz" && !isBinarySuffix(suffix);
     // The file and the array made from it are in memory together.
     if (!isCsv)
-        requireHostMemory(path, 2 * double(QFileInfo(path).size()));
-    StoppableFile file(path, checkpoint);
+        requireHostMemory(path, 2 * double(QFileInfo(source.file).size()));
+    StoppableFile file(source.file, checkpoint);
     openForReading(file, isCsv ? limits::csvBytes : std::numeric_limits<qint64>::max());
     try {
+        if (isCsv && suffix != "csv")
+            requireText(file);
         LoadedArray loaded = isCsv             ? readCsv(file, type)
+                             : suffix == "npz" ? readNpy(unpackNpz(source, buffer, checkpoint), type)
                              : suffix == "npy" ? readNpy(file.read(file.size()), type)
                              : suffix == "bin" ? LoadedArray{readRaw(file.read(file.size()), type)}
                                                : readPicture(file.read(file.size()), type);

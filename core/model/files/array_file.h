@@ -5,8 +5,9 @@
 
 namespace kernelscope {
 
-/// Reads .npy, .csv, .bin or a picture as elements of `type`. With a type of kind Unknown, the file's own.
-LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint = {});
+/// Reads .npy, .npz, .bin, a picture or a table of text as elements of `type`. With a type of kind Unknown, the
+/// file's own. The name of the `buffer` chooses among the arrays of a .npz: see unpackNpz().
+LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint = {}, const QString& buffer = {});
 
 /// Writes atomically, in the format that the suffix names.
 void saveArray(const QString& path, const Array& array);

@@ -1,6 +1,7 @@
 #include "core/model/files/data_files.h"
 
 #include "core/model/files/array_file.h"
+#include "core/model/files/npz.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -12,19 +13,20 @@ const BufferFiles& DataFiles::load(const Job& job, const QList<KernelSignature>&
     const QMap<QString, Type> types = typesOfFileBuffers(job, kernels);
     m_files.removeIf([&](const auto& file) { return !types.contains(file.key()); });
     for (const auto [buffer, type] : types.asKeyValueRange()) {
-        const QFileInfo file(job.path(job.buffer(buffer)->file));
+        const QString path = job.path(job.buffer(buffer)->file);
+        const QFileInfo file(DataPath(path).file);
         const bool typed = type.kind != Type::Kind::Unknown;
         const QString fingerprint = QString("%1 %2 %3 %4")
                                         .arg(file.lastModified().toMSecsSinceEpoch())
                                         .arg(file.size())
                                         .arg(typed)
-                                        .arg(file.filePath());
+                                        .arg(path);
         FileContents& known = m_files[buffer];
         if (known.fingerprint == fingerprint && (!typed || known.array.type.sameLayout(type)))
             continue;
         // First, so that old and new are never in memory together.
         known = {};
-        const LoadedArray loaded = loadArray(file.filePath(), type, checkpoint);
+        const LoadedArray loaded = loadArray(path, type, checkpoint, buffer);
         known = {loaded.array, fingerprint, loaded.note};
     }
     return m_files;

@@ -76,11 +76,16 @@ void checkUse(const BufferSpec& spec, const BufferPlan& buffer, const BufferUse&
     const bool standsIn = !spec.type.isEmpty() && argument.type.kind == Type::Kind::Struct &&
                           buffer.type.bytes == argument.type.bytes;
     if (argument.isImage()) {
-        const int dimensions = argument.kind == ArgumentKind::Image3D ? 3 : 2;
+        const int dimensions = imageDimensions(argument.kind);
         if (buffer.image == ImageKind::None)
             reject("an image", R"(is not: add "image": "normalised" or "integer")");
         if (buffer.shape.size() != dimensions)
-            reject(QString("a %1D image").arg(dimensions), "has the size " + shapeText(buffer.shape));
+            reject(argument.kind == ArgumentKind::Image1DArray || argument.kind == ArgumentKind::Image2DArray
+                       ? QString("an array of %1D images, whose layers are its last size").arg(dimensions - 1)
+                       : QString("a %1D image").arg(dimensions),
+                   "has the size " + shapeText(buffer.shape));
+        if (buffer.imageType != argument.kind)
+            reject("an " + argument.type.name, "is also passed as another type of image");
     } else if (buffer.image != ImageKind::None) {
         reject("a pointer", "is an image");
     } else if (!standsIn && !readsAs(buffer.type, argument.type)) {
@@ -94,6 +99,24 @@ void checkUse(const BufferSpec& spec, const BufferPlan& buffer, const BufferUse&
     }
 }
 
+ArgumentKind imageTypeOf(const Shape& shape, const QList<BufferUse>& uses) {
+    for (const BufferUse& use : uses)
+        if (use.argument.isImage() && imageDimensions(use.argument.kind) == shape.size())
+            return use.argument.kind;
+    return std::array{ArgumentKind::Image1D, ArgumentKind::Image2D, ArgumentKind::Image3D}.at(shape.size() - 1);
+}
+
+Shape largestImage(ArgumentKind type, const DeviceLimits& limits) {
+    switch (type) {
+    case ArgumentKind::Image1D: return limits.image2D.mid(0, 1);
+    case ArgumentKind::Image1DBuffer: return {limits.imageBufferPixels};
+    case ArgumentKind::Image1DArray: return limits.image2D.mid(0, 1) << limits.imageLayers;
+    case ArgumentKind::Image2DArray: return limits.image2D + Shape{limits.imageLayers};
+    case ArgumentKind::Image3D: return limits.image3D;
+    default: return limits.image2D;
+    }
+}
+
 void checkFits(const BufferPlan& buffer, const DeviceLimits& limits) {
     if (buffer.bytes() > limits.bufferBytes)
         refuse(QString("Buffer '%1' (%2 %3) needs %4, and %5 allows %6 in one buffer: at most %7.")
@@ -104,8 +127,8 @@ void checkFits(const BufferPlan& buffer, const DeviceLimits& limits) {
         return;
     if (!limits.hasImages)
         refuse(QString("Buffer '%1' is an image, and %2 has no images.").arg(buffer.name, limits.name));
-    const Shape& largest = buffer.shape.size() == 3 ? limits.image3D : limits.image2D;
-    if (buffer.shape.size() == 1 || !std::ranges::equal(buffer.shape, largest, std::less_equal()))
+    const Shape largest = largestImage(buffer.imageType, limits);
+    if (!std::ranges::equal(buffer.shape, largest, std::less_equal()))
         refuse(QString("Image '%1' is %2, and %3 allows up to %4.")
                    .arg(buffer.name, shapeText(buffer.shape), limits.name, shapeText(largest)));
 }
@@ -187,6 +210,7 @@ QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kern
         } else {
             requireSameSize(buffer.loaded.shape, buffer.shape, spec.file, spec.name);
         }
+        buffer.imageType = imageTypeOf(buffer.shape, uses[spec.name]);
         checkFits(buffer, limits);
         for (const BufferUse& use : uses[spec.name]) {
             checkUse(spec, buffer, use, limits);

@@ -12,6 +12,8 @@ struct BufferPlan {
     Type type;
     Shape shape;
     ImageKind image = ImageKind::None;
+    /// Of an image: the kind of argument that it is passed to.
+    ArgumentKind imageType = ArgumentKind::Image2D;
     bool overwritten = false;
     /// Some kernel may write it.
     bool writable = false;

@@ -31,6 +31,8 @@ DeviceLimits limitsOf(const DeviceInfo& device) {
         .image2D = {number("IMAGE2D_MAX_WIDTH", unknown), number("IMAGE2D_MAX_HEIGHT", unknown)},
         .image3D = {number("IMAGE3D_MAX_WIDTH", unknown), number("IMAGE3D_MAX_HEIGHT", unknown),
                     number("IMAGE3D_MAX_DEPTH", unknown)},
+        .imageLayers = number("IMAGE_MAX_ARRAY_SIZE", unknown),
+        .imageBufferPixels = number("IMAGE_MAX_BUFFER_SIZE", unknown),
     };
 }
 

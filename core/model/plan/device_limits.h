@@ -23,6 +23,8 @@ struct DeviceLimits {
     qint64 globalBytes = 0;
     Shape image2D;
     Shape image3D;
+    qint64 imageLayers = 0;
+    qint64 imageBufferPixels = 0;
 };
 
 DeviceLimits limitsOf(const DeviceInfo& device);

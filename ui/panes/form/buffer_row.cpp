@@ -43,7 +43,7 @@ QComboBox* fillChoice(FormGrid& grid, const QString& name, bool integers) {
         const QString path = fills.contains(kind)
                                  ? QString()
                                  : askOpenPath(grid.window(), "Fill " + name,
-                                               {"Data (*.npy *.csv *.bin *.png *.bmp *.jpg *.jpeg)"});
+                                               {"Data (*.npy *.npz *.csv *.tsv *.txt *.dat *.bin *.png *.bmp *.jpg *.jpeg)", "All files (*)"});
         grid.edit(box, [&](Job& job) {
             if (!path.isEmpty())
                 setFile(job, name, path);

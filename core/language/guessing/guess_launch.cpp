@@ -1,0 +1,32 @@
+#include "core/language/guessing/guess_launch.h"
+
+#include "core/language/guessing/guesses.h"
+#include "core/model/inference.h"
+
+namespace kernelscope {
+
+guessing::Polynomial guessing::itemsOf(const Observations& seen, const KernelSignature& kernel) {
+    if (kernel.facts.dimensions == 0 && !seen.idsUsed.contains(Symbol::Kind::GlobalId))
+        return defaultGlobalSize(1);
+    Polynomial items = 1;
+    for (int dimension = 0; dimension < dimensionsUsed(kernel); ++dimension)
+        items = items * seen.symbols.ofLaunch(Symbol::Kind::GlobalSize, dimension);
+    return items;
+}
+
+void guessLaunch(const Node& kernel, KernelSignature& signature) {
+    using Kind = guessing::Symbol::Kind;
+    guessing::Observations seen = guessing::observe(kernel);
+    const int dimensions = dimensionsUsed(signature);
+    for (int dimension = 0; dimension < dimensions; ++dimension) {
+        seen.symbols[seen.symbols.numberOf(Kind::GlobalSize, dimension)].value = defaultGlobalSize(dimensions);
+        seen.symbols[seen.symbols.numberOf(Kind::LocalSize, dimension)].value = smallLocalSize(dimensions);
+    }
+    seen.symbols.setDimensions(dimensions);
+    guessFills(seen, signature);
+    guessNumbers(seen, signature);
+    guessRange(seen, signature);
+    guessSizes(seen, signature);
+}
+
+} // namespace kernelscope

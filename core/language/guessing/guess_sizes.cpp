@@ -1,0 +1,124 @@
+#include "core/language/guessing/guesses.h"
+#include "core/model/inference.h"
+
+#include <cmath>
+
+namespace kernelscope::guessing {
+namespace {
+
+/// Sizes the memory behind one argument.
+class SizeGuesser {
+public:
+    SizeGuesser(Observations& seen, const KernelSignature& kernel, int place)
+        : m_seen(seen), m_symbols(seen.symbols), m_kernel(kernel), m_accesses(seen.accesses) {
+        m_accesses.removeIf([&](const Access& access) { return access.argument != place; });
+    }
+
+    void guess(ArgumentInfo& argument) {
+        const bool isLocal = argument.kind == ArgumentKind::Local;
+        argument.sizeIsOpen = argument.sizeIsOpen || !m_seen.isComplete;
+        QList<std::pair<Polynomial, Polynomial>> countsAndIndices;
+        for (const Access& access : std::as_const(m_accesses)) {
+            const std::optional<Polynomial> highest = m_symbols.maximum(access.index, access.facts);
+            if (!highest)
+                argument.sizeIsOpen = true;
+            else if (const double value = m_symbols.valueOf(*highest); value >= 0 && value < mostElements)
+                countsAndIndices.append({isLocal ? *highest + 1 : withoutSlip(*highest + 1, access), access.index});
+        }
+        if (countsAndIndices.isEmpty())
+            return;
+        // What the other indices need is not known, so it gets at least the usual size.
+        if (argument.sizeIsOpen && !isLocal)
+            countsAndIndices.append({itemsOf(m_seen, m_kernel), 0});
+        std::ranges::stable_sort(countsAndIndices, std::greater(), [this](const auto& each) { return m_symbols.valueOf(each.first); });
+
+        const auto& [largest, index] = countsAndIndices[0];
+        QList<Polynomial> shape = isLocal ? QList{largest} : shapeOf(largest, stridesOf(index));
+        if (shape.size() == 1) {
+            Polynomial count = roundedUp(largest);
+            for (const auto& [other, itsIndex] : std::as_const(countsAndIndices))
+                if (!other.isConstant() && m_symbols.textOf(count).size() < 40 && !Symbols::covers(count, roundedUp(other)) && isSeparate(count, other))
+                    count = m_symbols.function(Symbol::Kind::Greatest, count, roundedUp(other));
+            shape = isLocal ? QList{count} : asLaunch(count);
+        }
+        for (const Polynomial& size : std::as_const(shape))
+            argument.size.expressions << m_symbols.textOf(size);
+        argument.size.why = "the kernel's indices reach " + argument.size.expressions.join(" × ");
+    }
+
+private:
+    /// Whether the user can change one of them and leave the other.
+    bool isSeparate(const Polynomial& a, const Polynomial& b) const {
+        return std::ranges::any_of(b.symbols(), [&](int symbol) { return !a.has(symbol) && m_symbols[symbol].kind <= Symbol::Kind::GlobalSize; });
+    }
+
+    /// A write just past a whole size, as out[id + 1], is more often a slip than a plan, and a larger buffer
+    /// would hide it. A scan, which also writes out[0], means it.
+    Polynomial withoutSlip(const Polynomial& count, const Access& access) const {
+        const Polynomial whole = count - count.constantTerm();
+        const bool writesFirst = std::ranges::any_of(m_accesses, [](const Access& each) { return each.mode == Access::Mode::Write && each.index == 0; });
+        return access.mode == Access::Mode::Write && count.constantTerm() == 1 && whole.asSymbol() && !writesFirst ? whole : count;
+    }
+
+    /// n - 1 becomes n: a kernel that leaves out the edges still expects them.
+    static Polynomial roundedUp(const Polynomial& count) {
+        return count.positiveTerms().terms().size() == 1 ? count.positiveTerms() : count;
+    }
+
+    /// The steps of an index that are no plain numbers, shortest first.
+    QList<Polynomial> stridesOf(const Polynomial& index) const {
+        QList<Polynomial> strides;
+        for (const int symbol : index.symbols())
+            if (const Polynomial step = index.coefficientOf(symbol);
+                m_symbols[symbol].varies() && m_symbols[symbol].kind != Symbol::Kind::GroupId && step.terms().size() == 1 && !step.isConstant() && !m_symbols.varies(step) &&
+                !m_symbols.mentions(step, Symbol::Kind::LocalSize) && m_symbols.valueOf(step) > 1)
+                strides << step;
+        std::ranges::stable_sort(strides, {}, [this](const Polynomial& step) { return m_symbols.valueOf(step); });
+        return strides;
+    }
+
+    /// Whole rows and slices, so that a matrix or a picture is shown as one.
+    QList<Polynomial> shapeOf(Polynomial count, const QList<Polynomial>& strides) const {
+        QList<Polynomial> shape;
+        Polynomial inner = 1;
+        for (const Polynomial& stride : strides) {
+            const auto [length, unshared] = stride.dividedBy(inner);
+            if (shape.size() == 2 || unshared != 0 || length.isConstant())
+                continue;
+            const auto [rows, rest] = count.dividedBy(length);
+            const double further = std::ceil(m_symbols.valueOf(rest) / m_symbols.valueOf(length));
+            if (std::abs(further) > 2 || (rows + qint64(further)).isConstant())
+                break;
+            shape << length;
+            count = rows + qint64(further);
+            inner = stride;
+        }
+        return shape << roundedUp(count);
+    }
+
+    /// With rows of a fixed length, the shape shows only in the launch.
+    QList<Polynomial> asLaunch(const Polynomial& count) const {
+        const Polynomial items = itemsOf(m_seen, m_kernel);
+        if (dimensionsUsed(m_kernel) == 1 || count.isConstant() || m_symbols.mentions(count, Symbol::Kind::Argument) || m_symbols.valueOf(count) != m_symbols.valueOf(items))
+            return {count};
+        QList<Polynomial> shape;
+        for (const int size : items.symbols())
+            shape << Polynomial::term({size});
+        return shape;
+    }
+
+    Observations& m_seen;
+    Symbols& m_symbols;
+    const KernelSignature& m_kernel;
+    QList<Access> m_accesses;
+};
+
+} // namespace
+
+void guessSizes(Observations& seen, KernelSignature& kernel) {
+    for (int place = 0; place < kernel.arguments.size(); ++place)
+        if (kernel.arguments[place].isPointer())
+            SizeGuesser(seen, kernel, place).guess(kernel.arguments[place]);
+}
+
+} // namespace kernelscope::guessing
