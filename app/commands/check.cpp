@@ -1,20 +1,40 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/findings_output.h"
 #include "app/commands/job_choice.h"
-#include "core/analysis/cost/cost.h"
+#include "core/analysis/cost/gpu_picture.h"
 
 namespace kernelscope {
 namespace {
 
-void reportCost(const Cost& cost, Output& output) {
-    QJsonObject object{{"exact", cost.exact}, {"notes", QJsonArray::fromStringList(cost.notes)}};
+void reportCost(Cost cost, const GpuPicture& picture, Output& output) {
+    cost.total.insert(picture.total);
+    cost.notes += picture.notes;
+    QJsonArray lines;
+    for (const LinePicture& line : picture.lines)
+        lines << QJsonObject{{"file", shownPath(line.file)},
+                             {"line", line.line},
+                             {"executed", line.executed},
+                             {"global_sectors", line.globalSectors},
+                             {"ideal_sectors", line.idealSectors},
+                             {"bank_conflicts", line.bankConflicts},
+                             {"lane_use", line.laneUse}};
+    QJsonObject object{{"exact", cost.exact},
+                       {"sampled", !picture.exact},
+                       {"notes", QJsonArray::fromStringList(cost.notes)},
+                       {"lines", lines}};
     QList<QStringList> rows;
-    for (const CostMeasure& measure : costMeasures()) {
+    for (const CostMeasure& measure : costMeasures() + pictureMeasures()) {
+        if (measure.key == pictureMeasures().first().key)
+            rows.append({"By a model of a GPU:"});
         object[measure.key] = cost.total[measure.key];
         rows.append({measure.label, cost.text(measure).rightJustified(16)});
     }
     output.object["cost"] = object;
     output.table(rows);
+    for (const LinePicture& line : picture.lines)
+        if (line.globalSectors > 1.5 * line.idealSectors || line.bankConflicts > 0)
+            output.say(QString("%1:%2: %3")
+                           .arg(shownPath(line.file), QString::number(line.line), line.access->advice()));
     for (const QString& note : cost.notes)
         output.warn("note: " + note);
 }
@@ -47,7 +67,7 @@ int checkCommand(TaskContext& context, const Options& options, Output& output) {
         return FaultFound;
     }
     if (report.cost)
-        reportCost(*report.cost, output);
+        reportCost(*report.cost, pictureOf(context, request, *report.cost), output);
     return Success;
 }
 

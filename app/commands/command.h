@@ -20,6 +20,8 @@ struct Options {
     QString buildOptions;
     double timeout = 0;
     bool cost = false;
+    QString element, item, launch;
+    bool nonFinite = false;
     QString answer, exportKind, exportFolder;
     QStringList sweep, beside;
     QString report, results, csv, trace;
@@ -91,6 +93,7 @@ int listCommand(TaskContext& context, const Options& options, Output& output);
 int buildCommand(TaskContext& context, const Options& options, Output& output);
 int runJobCommand(TaskContext& context, const Options& options, Output& output);
 int checkCommand(TaskContext& context, const Options& options, Output& output);
+int debugCommand(TaskContext& context, const Options& options, Output& output);
 int markCommand(TaskContext& context, const Options& options, Output& output);
 int exportCommand(TaskContext& context, const Options& options, Output& output);
 int compareCommand(TaskContext& context, const Options& options, Output& output);

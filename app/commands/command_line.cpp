@@ -118,6 +118,14 @@ Invocation parseCommandLine(int argc, char** argv) {
         .onDevices()
         .flag("--cost", options.cost, "Also count a clean job's instructions, loads and stores")
         .timed("Run the kernels for at most this long; 30 by default");
+    declare("debug", "Follow one work-item step by step", debugCommand)
+        .onJob()
+        .onDevices()
+        .text("--element", "NAME=I[,J[,K]]", options.element, "The work-item that last wrote this element")
+        .text("--item", "X[,Y[,Z]]", options.item, "The work-item with this global id")
+        .text("--launch", "N", options.launch, "The launch of --item, counted from 0")
+        .flag("--nan", options.nonFinite, "The first statement that makes a NaN or an infinity")
+        .timed("Run the kernels for at most this long each time; 30 by default");
     declare("mark", "Mark a learner's file against a lesson", markCommand)
         .text("LESSON", "", options.job, "A lesson's folder or a bundled name")
         .text("FILE", "", options.answer, "The learner's .cl file")

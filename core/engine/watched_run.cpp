@@ -5,15 +5,27 @@ namespace kernelscope {
 namespace {
 
 /// A kernel on a CPU may have scribbled on its worker.
-bool isSound(const WatchReport& report, const WatchedProgram& program) {
-    const auto isSite = [&](qint64 site) { return site >= 0 && site < program.sites.size(); };
+bool isSound(const WatchedLaunch& launch) {
     const auto isSize = [&](const Shape& shape) {
-        return shape.size() == report.launch.global.size() && !shape.isEmpty() && shape.size() <= 3 &&
+        return shape.size() == launch.global.size() && !shape.isEmpty() && shape.size() <= 3 &&
                std::ranges::min(shape) > 0;
     };
-    return isSite(report.site) && isSite(report.otherSite) && isSite(report.lastBarrier) &&
-           isSite(report.unfencedBarrier) && report.object >= 0 && report.object < program.objects.size() &&
-           isSize(report.launch.global) && isSize(report.launch.local);
+    return isSize(launch.global) && isSize(launch.local);
+}
+
+bool isSound(const WatchLog& log, const WatchedProgram& program) {
+    const auto isSite = [&](qint64 site) { return site >= 0 && site < program.sites.size(); };
+    const auto isObject = [&](qint64 object) { return object >= 0 && object < program.objects.size(); };
+    for (const QByteArray* events : {&log.trace.events, &log.trace.earlier})
+        if (!std::ranges::all_of(eventsIn(*events), [&](const TraceEvent& event) {
+                return isSite(event.site) && isObject(event.object);
+            }))
+            return false;
+    return std::ranges::all_of(log.recorded, [](const WatchedLaunch& launch) { return isSound(launch); }) &&
+           std::ranges::all_of(log.reports, [&](const WatchReport& report) {
+               return isSite(report.site) && isSite(report.otherSite) && isSite(report.lastBarrier) &&
+                      isSite(report.unfencedBarrier) && isObject(report.object) && isSound(report.launch);
+           });
 }
 
 } // namespace
@@ -41,8 +53,7 @@ WatchedProgram startWatching(const RunRequest& request, const ProgramText& text,
 std::optional<WatchLog> endWatching(const WatchedProgram& program, WorkerGroup& workers) {
     const std::optional<protocol::Reply> reply = workers.askAfterEnd(protocol::EndWatch{});
     const auto* watched = reply ? std::get_if<protocol::Watched>(&*reply) : nullptr;
-    if (!watched || !std::ranges::all_of(watched->log.reports,
-                                         [&](const WatchReport& report) { return isSound(report, program); }))
+    if (!watched || !isSound(watched->log, program))
         return std::nullopt;
     return watched->log;
 }

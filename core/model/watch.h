@@ -9,6 +9,14 @@
 // What the rewriter of kernels, the worker that runs them and the analyses have to agree on.
 namespace kernelscope {
 
+/// What a rewritten kernel does for the debugger.
+enum class Tracing {
+    None,
+    Recording, ///< It can record its steps and values, and find who writes an element.
+    NonFinite, ///< It reports a step that makes a NaN or an infinity from better values.
+    Hashes,    ///< It sums up all its values, so that two devices can be compared.
+};
+
 /// What a rewritten kernel watches besides the bounds of its accesses.
 struct WatchSettings {
     /// Divergent barriers, divisions by zero and endless loops, which could crash or hang the device.
@@ -17,6 +25,8 @@ struct WatchSettings {
     bool memory = true;
     /// Counts what is executed.
     bool cost = false;
+    /// Not together with `memory` or `cost`.
+    Tracing tracing = Tracing::None;
 
     bool operator==(const WatchSettings&) const = default;
 };
@@ -25,7 +35,7 @@ enum class AddressSpace { Private, Global, Local, Constant, Generic };
 
 /// A place in the source that a watched kernel can report about.
 struct Site {
-    enum class Kind { Read, Write, Update, Atomic, Barrier, Copy, Condition, Loop, Division };
+    enum class Kind { Read, Write, Update, Atomic, Barrier, Copy, Condition, Loop, Division, Step };
     /// What the value of a read goes to.
     enum class Use { Other, Condition, Index, Stored };
 
@@ -45,6 +55,11 @@ struct Site {
     /// Of a barrier: which memory its flags name, as far as they are constant.
     bool fencesLocal = false;
     bool fencesGlobal = false;
+    /// Of a step: its function, and its place as MemoryObject::scopeBegin counts.
+    QString function;
+    qint64 offset = 0;
+    /// Of a recorded access: what is read or written.
+    Type type;
 };
 
 /// A variable or a kernel's argument that accesses can fall into.
@@ -56,6 +71,17 @@ struct MemoryObject {
     QList<qint64> lengths;
     /// Its place among its kernel's arguments, or -1.
     int argument = -1;
+
+    // For recordings.
+    /// Of one element.
+    Type type;
+    /// Where a variable can be seen, in the preprocessed text.
+    qint64 scopeBegin = 0;
+    qint64 scopeEnd = 0;
+    /// Its value is recorded as the number of an object, above 48 bits of offset.
+    bool isPointer = false;
+    /// Its offsets count 16 bytes for each pixel.
+    bool isImage = false;
 };
 
 /// A kernel that takes further arguments after its own: see core/worker/watch/launch_watcher.cpp.
@@ -71,6 +97,8 @@ struct WatchedKernel {
     bool usesGroups = false;
     /// It has barriers that may order global memory.
     bool fencesGlobal = false;
+    /// Through atomics, what one group does can depend on the others.
+    bool hasGlobalAtomics = false;
 };
 
 /// A construct that the rewritten program executes without watching it.

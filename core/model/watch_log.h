@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/trace.h"
 #include "core/model/watch.h"
 
 #include <array>
@@ -18,10 +19,12 @@ enum class ReportKind {
               ///< read.
     Diverged, ///< How many work-items said yes, and how many there are
     DividedByZero,
-    NotWaited,   ///< An asynchronous copy was still pending at the end.
-    StoppedLoop, ///< How many rounds it had run
-    Unshadowed,  ///< A write went to global memory that has no shadow.
-    TooMany,     ///< More barriers or pending copies than the shadows can tell apart
+    NotWaited,     ///< An asynchronous copy was still pending at the end.
+    StoppedLoop,   ///< How many rounds it had run
+    Unshadowed,    ///< A write went to global memory that has no shadow.
+    TooMany,       ///< More barriers or pending copies than the shadows can tell apart
+    MadeNonFinite, ///< The work-item's step, counted from 1
+    ReadNonFinite, ///< The same, for a read of a buffer
 };
 
 /// One launch of a watched run.
@@ -39,6 +42,15 @@ struct WatchedLaunch {
     qint64 frame = -1;
     /// For each argument, the buffer that it was given, or "".
     QStringList buffers;
+
+    Shape groups() const;
+    /// For the number of a work-item: see WatchReport::item.
+    Shape groupId(qint64 item) const;
+    Shape globalId(qint64 item) const;
+    /// -1 where the launch has no such work-item.
+    qint64 itemAt(const Shape& globalId) const;
+    /// "launch 64 of 'sum', frame 2, round 5"
+    QString text() const;
 };
 
 /// All that was seen of one kind at one site or pair of sites, with the case of the lowest work-item.
@@ -74,11 +86,17 @@ struct WatchLog {
     double items = 0;
     /// How many passes it takes to watch all memory.
     int passes = 1;
+    qint64 launches = 0;
+    /// The most operations of one work-item, where the cost was counted.
+    double longestItem = 0;
     qint64 shadowBytes = 0;
     /// The time ran out, or the run was stopped.
     bool cutShort = false;
     /// Sentences on what could not be watched.
     QStringList gaps;
+    /// Of a traced run, with the launches that were recorded.
+    TraceLog trace;
+    QList<WatchedLaunch> recorded;
 };
 
 /// A watched run's program, without its text, and what it found.
@@ -95,15 +113,19 @@ struct WatchRequest {
     /// The reads of this work-item are not entered in the shadows, so that they hide no other's. See
     /// WatchReport::item.
     qint64 ignoredReader = -1;
+    /// Where the settings have tracing.
+    TraceRequest trace;
 };
 
 /// The numbers that the host shares with the files of core/language/watching/runtime.
 namespace watching {
 
-/// The log, in 32-bit words: three flags, a hash table of four words an entry, and records of twelve.
+/// The log, in 32-bit words: a few numbers, a hash table of four words an entry, and records of twelve.
 constexpr int stopAt = 0;
 constexpr int usedAt = 1;
 constexpr int overflowedAt = 2;
+/// A work-item that does more than 2^32 operations counts in steps of 2^16, in the next word.
+constexpr int longestAt = 3;
 constexpr int entries = 1024;
 constexpr int entriesAt = 32;
 constexpr int records = entries + 8192;

@@ -21,12 +21,14 @@ KERNELSCOPE_ENUM(ArgumentKind::Unsupported)
 KERNELSCOPE_ENUM(ArgumentUse::Reads)
 KERNELSCOPE_ENUM(DeviceKind::Simulator)
 KERNELSCOPE_ENUM(Error::Kind::Device)
-KERNELSCOPE_ENUM(ReportKind::TooMany)
+KERNELSCOPE_ENUM(ReportKind::ReadNonFinite)
 KERNELSCOPE_ENUM(Scalar::Double)
 KERNELSCOPE_ENUM(Severity::Error)
-KERNELSCOPE_ENUM(Site::Kind::Division)
+KERNELSCOPE_ENUM(Site::Kind::Step)
 KERNELSCOPE_ENUM(Site::Use::Stored)
 KERNELSCOPE_ENUM(Span::Kind::Read)
+KERNELSCOPE_ENUM(TraceGoal::HashItems)
+KERNELSCOPE_ENUM(Tracing::Hashes)
 KERNELSCOPE_ENUM(Transfers::Pinned)
 KERNELSCOPE_ENUM(Type::Kind::Unknown)
 KERNELSCOPE_ENUM(Unit::Pixels)
@@ -68,19 +70,25 @@ KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sha
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
                    image2D, image3D)
 
-KERNELSCOPE_STRUCT(WatchSettings, control, memory, cost)
+KERNELSCOPE_STRUCT(WatchSettings, control, memory, cost, tracing)
 KERNELSCOPE_STRUCT(Site, kind, line, column, name, use, partner, otherPartner, isInLoop, fencesLocal,
-                   fencesGlobal)
-KERNELSCOPE_STRUCT(MemoryObject, name, space, elementBytes, lengths, argument)
+                   fencesGlobal, function, offset, type)
+KERNELSCOPE_STRUCT(MemoryObject, name, space, elementBytes, lengths, argument, type, scopeBegin, scopeEnd,
+                   isPointer, isImage)
 KERNELSCOPE_STRUCT(WatchedKernel, name, granuleShifts, localGranules, needsLocalScratch, usesGroups,
-                   fencesGlobal)
+                   fencesGlobal, hasGlobalAtomics)
 KERNELSCOPE_STRUCT(Unwatched, kernel, line, what)
 KERNELSCOPE_STRUCT(WatchedProgram, settings, text, options, kernels, sites, objects, unwatched)
 KERNELSCOPE_STRUCT(WatchedLaunch, number, kernel, global, local, localWasChosen, rounds, frame, buffers)
 KERNELSCOPE_STRUCT(WatchReport, kind, site, otherSite, count, launch, item, otherItem, object, first, second,
                    lastBarrier, unfencedBarrier)
-KERNELSCOPE_STRUCT(WatchLog, reports, counts, items, passes, shadowBytes, cutShort, gaps)
-KERNELSCOPE_STRUCT(WatchRequest, settings, pass, ignoredReader)
+KERNELSCOPE_STRUCT(TraceRequest, goal, launch, id, item, firstStep, firstEpoch, buffer, element, stride,
+                   phase, firstHashed, hashedTogether)
+KERNELSCOPE_STRUCT(TraceLog, events, earlier, item, writerLaunch, writerBuffer, steps, writingStep, isCut,
+                   poolIsFull, hasForgotten, hashes, groups, recordedGroups)
+KERNELSCOPE_STRUCT(WatchLog, reports, counts, items, passes, launches, longestItem, shadowBytes, cutShort,
+                   gaps, trace, recorded)
+KERNELSCOPE_STRUCT(WatchRequest, settings, pass, ignoredReader, trace)
 KERNELSCOPE_STRUCT(Watch, program, request, seconds)
 KERNELSCOPE_STRUCT(Watched, log)
 

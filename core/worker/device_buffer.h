@@ -13,6 +13,7 @@ public:
     DeviceBuffer(const Runtime& runtime, const BufferPlan& plan, const DeviceLimits& limits,
                  quirks::Treatment treatment);
 
+    bool isImage() const { return m_image.has_value(); }
     qint64 bytes() const { return elementCount(m_shape) * m_type.bytes; }
     qint64 elementBytes() const { return m_type.bytes; }
     /// Whether this memory can serve `plan` too.

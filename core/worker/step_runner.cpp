@@ -29,10 +29,14 @@ public:
     void launch(const Step& step) override {
         keepPace();
         LaunchWatcher* watcher = m_runner.m_watcher.get();
-        if (watcher && watcher->isStopped())
-            return;
         const CurrentLaunch& launch = m_runner.m_walk.plan(step);
-        Kernel& kernel = m_runner.bind(step, launch);
+        Shape local = launch.plan.local;
+        Kernel* watched = watcher && !watcher->isOver()
+                              ? watcher->begin(launch, m_rounds, m_runner.m_buffers, local)
+                              : nullptr;
+        if (!watched && watcher && watcher->isOver())
+            return;
+        Kernel& kernel = m_runner.bind(watched ? *watched : m_runner.kernelOf(step), launch);
         Shape global = launch.plan.global;
         Shape offset;
         if (m_request.count > 0) {
@@ -40,10 +44,7 @@ public:
             offset.last() = m_request.first;
             global.last() = m_request.count;
         }
-        const Grid grid{
-            rangeOf(global),
-            rangeOf(watcher ? watcher->bind(launch, m_rounds, m_runner.m_buffers) : launch.plan.local),
-            rangeOf(offset)};
+        const Grid grid{rangeOf(global), rangeOf(local), rangeOf(offset)};
         m_log.addItems(double(elementCount(global)));
         if (++m_launches > timedLaunches)
             return kernel.enqueue(m_through.queue(), grid, {}, nullptr);
@@ -53,14 +54,18 @@ public:
         m_log.add(Span::Kind::Launch, step.kernel, queued, m_last[0]);
     }
 
-    void swap(const Step& step) override { m_runner.m_buffers.swap(step.swap[0], step.swap[1]); }
+    void swap(const Step& step) override {
+        m_runner.m_buffers.swap(step.swap[0], step.swap[1]);
+        if (m_runner.m_watcher)
+            m_runner.m_watcher->noteChange(m_runner.m_buffers);
+    }
 
     void beginRound(const Step& /*repeat*/, qint64 round) override { m_rounds << round; }
 
     bool endRound(const Step& /*repeat*/, const Round& /*round*/) override {
         m_rounds.removeLast();
         m_observer.roundEnded();
-        return !m_observer.cancelled() && !(m_runner.m_watcher && m_runner.m_watcher->isStopped());
+        return !m_observer.cancelled() && !(m_runner.m_watcher && m_runner.m_watcher->isOver());
     }
 
     WaitList finish() {
@@ -124,11 +129,14 @@ WaitList StepRunner::run(const protocol::Execute& request, const Runtime& throug
     return execution.finish();
 }
 
-Kernel& StepRunner::bind(const Step& step, const CurrentLaunch& launch) {
+Kernel& StepRunner::kernelOf(const Step& step) {
     Kernel*& known = m_kernels[&step];
     if (!known)
-        known = m_watcher ? &m_watcher->kernel(step.kernel) : &m_program.kernels.at(step.kernel);
-    Kernel& kernel = *known;
+        known = &m_program.kernels.at(step.kernel);
+    return *known;
+}
+
+Kernel& StepRunner::bind(Kernel& kernel, const CurrentLaunch& launch) {
     const bool valuesAreSet = std::exchange(m_bound[&kernel], launch.serial) == launch.serial;
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
         const BoundArgument& argument = launch.plan.arguments[i];

@@ -32,7 +32,8 @@ public:
 private:
     class Execution;
 
-    Kernel& bind(const Step& step, const CurrentLaunch& launch);
+    Kernel& kernelOf(const Step& step);
+    Kernel& bind(Kernel& kernel, const CurrentLaunch& launch);
 
     StepWalk m_walk;
     CompiledProgram& m_program;

@@ -50,6 +50,8 @@ private slots:
         QTest::newRow("matrix-tiled") << "--set N=100";
         QTest::newRow("pi") << "";
         QTest::newRow("prefix-sum") << "--set N=1025";
+        QTest::newRow("reduction") << "--set METHOD=1";
+        QTest::newRow("transpose") << "--set METHOD=2 --set N=75";
     }
     void jobsPassTheirOwnChecks() {
         QFETCH(QString, settings);

@@ -14,7 +14,7 @@ class QToolBar;
 
 namespace kernelscope {
 
-enum class Menu { File, Edit, Run, View, Help };
+enum class Menu { File, Edit, Run, Debug, View, Help };
 
 /// The actions that are used outside the code that adds them.
 enum class ActionId {
@@ -52,6 +52,9 @@ public:
     QToolBar& toolBar() { return *m_toolBar; }
     /// The tabs in the middle of the window, where the buffers are shown.
     TabStack& resultTabs() { return *m_resultTabs; }
+    /// The tabs below the list of devices, and those along the bottom of the window.
+    TabStack& sideTabs() { return *m_sideTabs; }
+    TabStack& formTabs() { return *m_formTabs; }
     /// The tabs below the editor.
     TabStack& bottomTabs() { return *m_bottomTabs; }
 
@@ -82,6 +85,8 @@ private:
     QToolBar* m_toolBar;
     TabStack* m_resultTabs;
     TabStack* m_bottomTabs;
+    TabStack* m_sideTabs;
+    TabStack* m_formTabs;
     QMap<ActionId, QAction*> m_actions;
 };
 

@@ -3,6 +3,7 @@
 #include "ui/panes/code/code_page.h"
 #include "ui/panes/compare/compare_tab.h"
 #include "ui/panes/cost/cost_page.h"
+#include "ui/panes/debug/debugger_pane.h"
 #include "ui/panes/devices/devices_pane.h"
 #include "ui/panes/editor/editor_pane.h"
 #include "ui/panes/export/export_actions.h"
@@ -99,12 +100,14 @@ void MainWindow::addPanes() {
     splitDockWidget(devices, addGallery(), Qt::Vertical);
     QDockWidget* messages = addDock(Dock::Messages, &m_host.bottomTabs());
     splitDockWidget(code, messages, Qt::Vertical);
-    addDock(Dock::Parameters, new FormPane(m_bench, m_host), Qt::BottomDockWidgetArea);
+    m_host.formTabs().add(new FormPane(m_bench, m_host), "Parameters");
+    addDock(Dock::Parameters, &m_host.formTabs(), Qt::BottomDockWidgetArea)->setTitleBarWidget(m_host.formTabs().header());
     code->setTitleBarWidget(editor->header());
     messages->setTitleBarWidget(m_host.bottomTabs().header());
 
     m_host.menu(Menu::Run).addSeparator();
     addCheckAction(m_bench, m_host);
+    addDebugger(m_bench, m_host);
     addTimelineTab(m_bench, m_host);
     new CompareTab(m_bench, m_host);
     new TuneTab(m_bench, m_host);
@@ -120,7 +123,7 @@ void MainWindow::addPanes() {
 }
 
 QDockWidget* MainWindow::addGallery() {
-    auto* tabs = new TabStack("Gallery and lessons");
+    TabStack* tabs = &m_host.sideTabs();
     auto* lessons = new LessonsPane(m_bench, m_host);
     tabs->add(new GalleryPane(m_bench), "Gallery");
     tabs->add(lessons, "Lessons");

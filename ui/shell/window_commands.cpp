@@ -24,10 +24,11 @@ QString shortcutsPage(PaneHost& host) {
     };
     addRow("Wheel, + and -", "Zoom a picture or plot");
     addRow("Drag, arrow keys", "Pan it. In an animation, drag with the right button.");
+    addRow("Double click", "Show why an element or a pixel has its value");
     addRow("Home", "Show all of it");
     addRow("Tab, Shift+Tab",
            "Go to the next or previous control. In the editor they indent, and F6 leaves it.");
-    for (const Menu menu : {Menu::Run, Menu::File, Menu::Edit, Menu::View, Menu::Help})
+    for (const Menu menu : {Menu::Run, Menu::Debug, Menu::File, Menu::Edit, Menu::View, Menu::Help})
         for (const QAction* action : host.menu(menu).actions())
             if (!action->shortcut().isEmpty())
                 addRow(action->shortcut().toString(QKeySequence::NativeText),

@@ -25,6 +25,12 @@ void ArrayPage::setFrame(const BufferFrame& frame) {
     endResetModel();
 }
 
+void ArrayPage::setMarks(const QList<ElementMark>& marks) {
+    m_marks.clear();
+    for (const ElementMark& mark : marks)
+        m_marks.insert(mark.index, mark);
+}
+
 void ArrayPage::turnPages(int by) {
     const qint64 first = m_firstRow + by * rowsInPage;
     if (by == 0 || first < 0 || first >= totalRows())
@@ -52,6 +58,8 @@ QVariant ArrayPage::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     const qint64 element = elementAt(index);
+    if (const auto mark = m_marks.find(element); role == Qt::BackgroundRole && mark != m_marks.end())
+        return translucent(accessColour(mark->writes), mark->isCurrent ? 0.45 : 0.15);
     if ((role != Qt::DisplayRole && role != Qt::ForegroundRole) || m_frame.arrived.deviceAt(element) < 0)
         return {};
     const Leaf& leaf = m_leaves[index.column() / m_perRow];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/viewers/buffer_frame.h"
+#include "ui/workbench/debug_session.h"
 
 #include <QAbstractTableModel>
 
@@ -13,6 +14,7 @@ public:
     static constexpr qint64 rowsInPage = 100'000;
 
     void setFrame(const BufferFrame& frame);
+    void setMarks(const QList<ElementMark>& marks);
     qint64 totalRows() const { return m_frame.array.count() / m_perRow; }
     qint64 firstRow() const { return m_firstRow; }
     void turnPages(int by);
@@ -31,6 +33,7 @@ public:
 private:
     BufferFrame m_frame;
     QList<Leaf> m_leaves;
+    QHash<qint64, ElementMark> m_marks;
     qint64 m_perRow = 1;
     qint64 m_firstRow = 0;
 };

@@ -1,6 +1,6 @@
 #include "ui/viewers/buffer_frame.h"
 
-#include "core/analysis/planning/coordinates.h"
+#include "core/model/coordinates.h"
 
 #include <QStringList>
 

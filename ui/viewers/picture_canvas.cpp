@@ -47,6 +47,20 @@ void PictureCanvas::setOverlay(bool shown) {
     update();
 }
 
+void PictureCanvas::setMarks(const QList<ElementMark>& marks) {
+    m_marks = marks;
+    update();
+}
+
+qint64 PictureCanvas::elementAt(const QPointF& position) const {
+    if (m_frame.array.isNull())
+        return -1;
+    const QSize grid = gridOf(m_frame.array.shape);
+    const QPointF at = elementsToScreen(m_place, grid).inverted().map(position);
+    const bool inside = at.x() >= 0 && at.y() >= 0 && at.x() < grid.width() && at.y() < grid.height();
+    return inside ? (m_shading.slice * grid.height() + qint64(at.y())) * grid.width() + qint64(at.x()) : -1;
+}
+
 double PictureCanvas::pixelsPerUnit() const {
     const QSizeF grid = gridOf(m_frame.array.shape);
     return (m_fillsWidth ? width() : grid.scaled(size(), Qt::KeepAspectRatio).width()) / m_camera.span;
@@ -110,6 +124,7 @@ void PictureCanvas::paintEvent(QPaintEvent*) {
     for (const Placed& placed : std::as_const(m_layers))
         paintLayer(painter, placed);
     paintValues(painter);
+    paintMarks(painter);
     if (!m_overlay)
         return;
     const Placed& top = std::as_const(m_layers).last();
@@ -157,6 +172,26 @@ void PictureCanvas::paintValues(QPainter& painter) const {
     }
 }
 
+void PictureCanvas::paintMarks(QPainter& painter) const {
+    const QSize grid = gridOf(m_frame.array.shape);
+    const QTransform toScreen = elementsToScreen(m_place, grid);
+    for (const ElementMark& mark : m_frame.coarse ? QList<ElementMark>() : m_marks) {
+        const qint64 row = mark.index / grid.width() - m_shading.slice * grid.height();
+        if (mark.index < 0 || row < 0 || row >= grid.height())
+            continue;
+        // Large enough to be seen, however small an element is.
+        const double side = std::max(toScreen.m11(), mark.isCurrent ? 11.0 : 3.0);
+        QRectF box(0, 0, side, side);
+        box.moveCenter(toScreen.map(QPointF(double(mark.index % grid.width()) + 0.5, double(row) + 0.5)));
+        if (mark.isCurrent) {
+            painter.setPen(QPen(colours().base, 4));
+            painter.drawRect(box);
+        }
+        painter.setPen(QPen(accessColour(mark.writes), mark.isCurrent ? 2 : 1));
+        painter.drawRect(box);
+    }
+}
+
 void PictureCanvas::pan(const QPointF& by) {
     const double scale = pixelsPerUnit();
     setCamera({m_camera.x - by.x() / scale, m_camera.y + by.y() / scale, m_camera.span});
@@ -191,7 +226,7 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (panning)
         pan(event->position() - std::exchange(m_dragFrom, event->position()));
     emit pointerMoved(
-        elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left);
+        elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left, elementAt(event->position()));
 }
 
 void PictureCanvas::mouseReleaseEvent(QMouseEvent* event) {

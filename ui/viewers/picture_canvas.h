@@ -2,6 +2,7 @@
 
 #include "ui/viewers/picture_layer.h"
 #include "ui/widgets/background_task.h"
+#include "ui/workbench/debug_session.h"
 
 #include <QWidget>
 
@@ -32,13 +33,17 @@ public:
     void setOverlay(bool shown);
     /// Leaves the left button to pointerMoved(); the others still pan.
     void setLeftButtonPans(bool pans) { m_leftPans = pans; }
+    /// Outlines the elements that the debugger's work-item has touched.
+    void setMarks(const QList<ElementMark>& marks);
+    /// The element of the latest frame at a point of the widget, or -1.
+    qint64 elementAt(const QPointF& position) const;
 
 signals:
     /// The user has panned or zoomed.
     void cameraMoved();
     void homeRequested();
-    /// `at` is in elements of the latest frame, and may lie outside it.
-    void pointerMoved(const QPointF& at, bool down);
+    /// `at` is in elements of the latest frame, and may lie outside it. `element` is then -1.
+    void pointerMoved(const QPointF& at, bool down, qint64 element);
     void pointerLeft();
     void rangeUsed(double low, double high);
 
@@ -67,6 +72,7 @@ private:
     void addLayer(qint64 number, const Placed& placed, bool final);
     void paintLayer(QPainter& painter, const Placed& placed) const;
     void paintValues(QPainter& painter) const;
+    void paintMarks(QPainter& painter) const;
     void pan(const QPointF& by);
     void zoom(double factor, const QPointF& about);
 
@@ -77,6 +83,7 @@ private:
     /// Two tasks, so that drawing the first pieces of a frame does not cancel drawing the coarse frame before
     /// it.
     BackgroundTask m_fine, m_coarse;
+    QList<ElementMark> m_marks;
     QPointF m_dragFrom;
     bool m_fillsWidth = false;
     bool m_overlay = false;

@@ -95,16 +95,25 @@ void PictureViewer::goHome() {
         m_canvas->setCamera({});
 }
 
-void PictureViewer::onPointer(const QPointF& at, bool down) {
+void PictureViewer::onPointer(const QPointF& at, bool down, qint64 element) {
     const QSize grid = gridOf(m_frame.array.shape);
-    const bool inside = at.x() >= 0 && at.y() >= 0 && at.x() < grid.width() && at.y() < grid.height();
-    if (inside || !down)
-        m_setup.bench.runs().setMouse(
+    if (element >= 0 || !down)
+m_setup.bench.runs().setMouse(
             {std::clamp(at.x(), 0.0, grid.width() - 1.0), std::clamp(at.y(), 0.0, grid.height() - 1.0)},
             down);
-    const qint64 index =
-        inside ? (m_shading.slice * grid.height() + qint64(at.y())) * grid.width() + qint64(at.x()) : -1;
-    m_setup.pointAt(m_frame, index);
+    m_setup.pointAt(m_frame, element);
+}
+
+QWidget* PictureViewer::surface() const {
+    return m_canvas;
+}
+
+qint64 PictureViewer::elementAt(const QPoint& at) const {
+    return m_canvas->elementAt(at);
+}
+
+void PictureViewer::mark(const QList<ElementMark>& marks) {
+    m_canvas->setMarks(marks);
 }
 
 void PictureViewer::shade() {

@@ -16,6 +16,9 @@ public:
 
     void present(const BufferFrame& frame) override;
     QList<QWidget*> tools() override;
+    QWidget* surface() const override;
+    qint64 elementAt(const QPoint& at) const override;
+    void mark(const QList<ElementMark>& marks) override;
 
 private:
     /// The job's navigation. Empty unless the buffer has two dimensions.
@@ -23,7 +26,7 @@ private:
     PlaneView planeViewOf(const QMap<QString, double>& params) const;
     void followDocument();
     void onCameraMoved();
-    void onPointer(const QPointF& at, bool down);
+    void onPointer(const QPointF& at, bool down, qint64 element);
     void goHome();
     void shade();
     QList<QWidget*> heatTools();

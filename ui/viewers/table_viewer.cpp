@@ -31,6 +31,27 @@ void TableViewer::present(const BufferFrame& frame) {
     m_page.setFrame(frame);
 }
 
+QWidget* TableViewer::surface() const {
+    return m_table->viewport();
+}
+
+qint64 TableViewer::elementAt(const QPoint& at) const {
+    const QModelIndex cell = m_table->indexAt(at);
+    return cell.isValid() ? m_page.elementAt(cell) : -1;
+}
+
+qint64 TableViewer::currentElement() const {
+    const QModelIndex cell = m_table->currentIndex();
+    return cell.isValid() ? m_page.elementAt(cell) : -1;
+}
+
+void TableViewer::mark(const QList<ElementMark>& marks) {
+    m_page.setMarks(marks);
+    if (!marks.isEmpty() && marks.last().isCurrent && marks.last().index >= 0 && marks.last().index < elementCount(m_shape))
+        m_table->scrollTo(m_page.reveal(marks.last().index));
+    m_table->viewport()->update();
+}
+
 bool TableViewer::goTo(const QString& text) {
     const QStringList parts = text.split(QRegularExpression("[,; ]+"), Qt::SkipEmptyParts);
     const Shape sizes = parts.size() == 1 ? Shape{elementCount(m_shape)} : m_shape;

@@ -14,6 +14,10 @@ public:
 
     void present(const BufferFrame& frame) override;
     QList<QWidget*> tools() override;
+    QWidget* surface() const override;
+    qint64 elementAt(const QPoint& at) const override;
+    void mark(const QList<ElementMark>& marks) override;
+    qint64 currentElement() const override;
 
 private:
     /// Takes an index, or coordinates. False where the buffer has no such element.

@@ -11,4 +11,8 @@ void ViewerSetup::pointAt(const BufferFrame& frame, qint64 index) const {
         emit bench.elementPointed(view.buffer, frame.array.shape, index, readout);
 }
 
+qint64 Viewer::currentElement() const {
+    return elementAt(surface()->underMouse() ? surface()->mapFromGlobal(QCursor::pos()) : surface()->rect().center());
+}
+
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "core/model/job.h"
 #include "ui/viewers/buffer_frame.h"
+#include "ui/workbench/debug_session.h"
 
 #include <QWidget>
 
@@ -34,6 +35,14 @@ public:
     virtual void present(const BufferFrame& frame) = 0;
     /// Makes the controls for the row below the viewer. The caller owns them. Called once.
     virtual QList<QWidget*> tools() = 0;
+
+    /// The widget that draws the elements.
+    virtual QWidget* surface() const = 0;
+    /// The element at a point of the surface, or -1.
+    virtual qint64 elementAt(const QPoint& at) const = 0;
+    /// The element that a key or a menu entry means: the one under the pointer, or else that in the middle.
+    virtual qint64 currentElement() const;
+    virtual void mark(const QList<ElementMark>& marks) = 0;
 };
 
 } // namespace kernelscope

@@ -23,8 +23,8 @@ TabStack::TabStack(const QString& name)
     connect(m_pages, &QStackedWidget::currentChanged, this, &TabStack::currentChanged);
 }
 
-void TabStack::addCorner(QWidget* widget) {
-    m_header->layout()->addWidget(widget);
+void TabStack::addCorner(QWidget* widget, bool fills) {
+    static_cast<QHBoxLayout*>(m_header->layout())->addWidget(widget, fills ? 100 : 0);
 }
 
 void TabStack::add(QWidget* page, const QString& title, int index) {

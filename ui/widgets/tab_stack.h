@@ -15,8 +15,8 @@ public:
     explicit TabStack(const QString& name);
 
     QWidget* header() const { return m_header; }
-    /// Adds a widget at the right end of the header.
-    void addCorner(QWidget* widget);
+    /// Adds a widget at the right end of the header. With `fills`, it takes the room that the tabs leave.
+    void addCorner(QWidget* widget, bool fills = false);
 
     /// Adds a tab at `index`, or by default at the end.
     void add(QWidget* page, const QString& title, int index = -1);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/analysis/cost/gpu_picture.h"
+#include "ui/workbench/debug_session.h"
 #include "ui/workbench/device_selection.h"
 #include "ui/workbench/document/document.h"
 #include "ui/workbench/message_choice.h"
@@ -20,6 +22,7 @@ public:
     DeviceSelection& devices() { return m_devices; }
     RunController& runs() { return m_runs; }
     TaskRegistry& tasks() { return m_tasks; }
+    DebugSession& debugger() { return m_debugger; }
     const StalenessTracker& staleness() const { return m_staleness; }
 
     /// A request to measure the open job on `devices`. Throws if there is no device or nothing to launch.
@@ -41,7 +44,12 @@ signals:
     void elementPointed(const QString& buffer, const kernelscope::Shape& shape, qint64 index,
                         const QString& readout);
     /// What Check found in the text as it stands. Shown beside the compiler's messages until the next edit.
-    void showFindings(const QList<kernelscope::Diagnostic>& findings);
+    /// A finding offers Why? if one of the questions is at its line.
+    void showFindings(const QList<kernelscope::Diagnostic>& findings, const QList<kernelscope::DebugQuestion>& questions = {});
+    /// Fills the editor's margin. No lines take that margin away.
+    void showGpuPicture(const QList<kernelscope::LinePicture>& lines, bool isStale);
+    /// That margin has been clicked.
+    void gpuLineChosen(const QString& file, int line);
     /// Shows a message about the whole document above the editor. An empty text takes the last message away.
     void showMessage(kernelscope::Severity severity, const QString& text,
                      const QList<kernelscope::MessageChoice>& choices = {});
@@ -58,6 +66,7 @@ private:
     RunController m_runs;
     TaskRegistry m_tasks;
     StalenessTracker m_staleness;
+    DebugSession m_debugger;
 };
 
 } // namespace kernelscope

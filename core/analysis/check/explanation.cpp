@@ -1,7 +1,7 @@
 #include "core/analysis/check/explanation.h"
 
 #include "core/analysis/check/race_advice.h"
-#include "core/analysis/planning/coordinates.h"
+#include "core/model/coordinates.h"
 #include "core/model/wording.h"
 
 #include <QFileInfo>
@@ -21,7 +21,7 @@ public:
           m_launch(report.launch) {
         m_finding = {.at = placeOf(m_site),
                      .count = report.count,
-                     .item = (globalId(report.item) + Shape{0, 0}).first(3),
+                     .item = (m_launch.globalId(report.item) + Shape{0, 0}).first(3),
                      .launch = m_launch};
         m_finding.buffer = report.object > 0 ? nameOf(m_object) : m_site.name;
     }
@@ -71,12 +71,7 @@ public:
 
 private:
     Finding say(const QString& message, const QString& hint) {
-        QStringList when{QString("launch %1 of '%2'").arg(m_launch.number).arg(m_launch.kernel)};
-        if (m_launch.frame >= 0)
-            when << QString("frame %1").arg(m_launch.frame);
-        if (!m_launch.rounds.isEmpty())
-            when << "round " + idsText(m_launch.rounds);
-        m_finding.at.message = QString("%1 In %2.").arg(message, when.join(", "));
+        m_finding.at.message = QString("%1 In %2.").arg(message, m_launch.text());
         m_finding.at.hint = hint;
         return m_finding;
     }
@@ -99,27 +94,12 @@ private:
                (place.file == m_finding.at.file ? QString() : " of " + QFileInfo(place.file).fileName());
     }
 
-    Shape groupId(qint64 item) const {
-        Shape groups;
-        for (qsizetype i = 0; i < m_launch.global.size(); ++i)
-            groups << (m_launch.global[i] + m_launch.local[i] - 1) / m_launch.local[i];
-        return coordinatesOf(groups, (item & ~watching::aCopy) / elementCount(m_launch.local));
-    }
-
-    Shape globalId(qint64 item) const {
-        Shape id = coordinatesOf(m_launch.local, (item & ~watching::aCopy) % elementCount(m_launch.local));
-        const Shape group = groupId(item);
-        for (qsizetype i = 0; i < id.size(); ++i)
-            id[i] += group[i] * m_launch.local[i];
-        return id;
-    }
-
     QString who(qint64 item) const {
         const bool copies =
             (item & watching::aCopy) != 0 || (item == m_report.item && m_site.kind == Site::Kind::Copy &&
                                               m_report.kind != ReportKind::NotWaited);
-        return copies ? "the copy of work-group " + idsText(groupId(item))
-                      : "work-item " + idsText(globalId(item));
+        return copies ? "the copy of work-group " + idsText(m_launch.groupId(item))
+                      : "work-item " + idsText(m_launch.globalId(item));
     }
 
     static QString verb(const Site& site) {
@@ -182,7 +162,7 @@ private:
                            .arg(who(m_report.item), verb(m_site), element()),
                        advice);
         const bool twoLines = other.line != m_site.line;
-        m_finding.otherItem = (globalId(m_report.otherItem) + Shape{0, 0}).first(3);
+        m_finding.otherItem = (m_launch.globalId(m_report.otherItem) + Shape{0, 0}).first(3);
         if (twoLines) {
             m_finding.other = placeOf(other, Severity::Note);
             m_finding.other.message =
@@ -190,13 +170,13 @@ private:
         }
         const bool namesGroup = m_report.kind == ReportKind::Race && m_launch.global != m_launch.local &&
                                 !m_launch.localWasChosen && m_object.space == AddressSpace::Local;
-        return say(QString("Race: %1 %2 %3%4, and %5 %6 it%7, in no fixed order.")
-                           .arg(who(m_report.item), verb(m_site), element(),
-                                twoLines ? " on " + lineOf(m_site) : "", who(m_report.otherItem), verb(other),
-                                twoLines ? " on " + lineOf(other) : "") +
-                       (namesGroup ? QString(" Both are in group %1.").arg(idsText(groupId(m_report.item)))
-                                   : QString()),
-                   advice);
+        return say(
+            QString("Race: %1 %2 %3%4, and %5 %6 it%7, in no fixed order.")
+                    .arg(who(m_report.item), verb(m_site), element(), twoLines ? " on " + lineOf(m_site) : "",
+                         who(m_report.otherItem), verb(other), twoLines ? " on " + lineOf(other) : "") +
+                (namesGroup ? QString(" Both are in group %1.").arg(idsText(m_launch.groupId(m_report.item)))
+                            : QString()),
+            advice);
     }
 
     Finding divergence() {
@@ -204,7 +184,7 @@ private:
         const QString what = barrier.kind == Site::Kind::Copy   ? "copy"
                              : barrier.name.endsWith("barrier") ? "barrier"
                                                                 : barrier.name;
-        const QString group = idsText(groupId(m_report.item));
+        const QString group = idsText(m_launch.groupId(m_report.item));
         m_finding.at = placeOf(barrier);
         m_finding.buffer.clear();
         const QString hint =

@@ -7,7 +7,9 @@ namespace kernelscope {
 WatchedJob watchJob(TaskContext& context, RunRequest request, const WatchRequest& watch) {
     request.watch = watch;
     request.live = false;
-    request.inputs.reset();
+    // Only the debugger looks at a single frame.
+    if (watch.settings.tracing == Tracing::None || watch.trace.goal == TraceGoal::RecordWarps)
+        request.inputs.reset();
     request.job.checks.clear();
     request.job.reductions.clear();
     request.timeoutSeconds = request.timeoutSeconds > 0 ? request.timeoutSeconds : defaultWatchSeconds;

@@ -65,6 +65,11 @@ bool areComparable(const Array& a, const Array& b) {
     return a.shape == b.shape && a.type.sameLayout(b.type);
 }
 
+Number ulpsBetween(Scalar scalar, const std::byte* a, const std::byte* b) {
+    return std::abs(isFloating(scalar) ? rankOf(scalar, a) - rankOf(scalar, b)
+                                       : loadScalar(scalar, a) - loadScalar(scalar, b));
+}
+
 Difference differenceOf(const Array& reference, const Array& other, const Checkpoint& checkpoint,
                         Array* map) {
     Difference result{.comparable = areComparable(reference, other), .elements = reference.count()};
@@ -88,10 +93,8 @@ Difference differenceOf(const Array& reference, const Array& other, const Checkp
                 finite = false;
                 continue;
             }
-            const auto rank = [&](const Array& array) {
-                return rankOf(leaf.scalar, array.element(i) + leaf.offset);
-            };
-            ulp = std::max(ulp, std::abs(isFloating(leaf.scalar) ? rank(reference) - rank(other) : a - b));
+            ulp = std::max(ulp, ulpsBetween(leaf.scalar, reference.element(i) + leaf.offset,
+                                            other.element(i) + leaf.offset));
             result.maxAbs = std::max(result.maxAbs, double(std::min<Number>(std::abs(a - b), DBL_MAX)));
         }
         if (finite && ulp == 0)

@@ -31,6 +31,9 @@ struct Difference {
 Difference differenceOf(const Array& reference, const Array& other, const Checkpoint& checkpoint = {},
                         Array* map = nullptr);
 
+/// How far two values of one scalar are apart, in units in the last place. For integers, that unit is 1.
+Number ulpsBetween(Scalar scalar, const std::byte* a, const std::byte* b);
+
 bool areComparable(const Array& a, const Array& b);
 
 } // namespace kernelscope

@@ -13,8 +13,16 @@ const QList<CostMeasure>& costMeasures() {
         QList<CostMeasure> all;
         for (const QString key : costKeys)
             all.append({key, labels.at(all.size()), key.endsWith("_bytes")});
-        return all;
+        return all << CostMeasure{"longest_item", "Longest work-item"};
     }();
+    return measures;
+}
+
+const QList<CostMeasure>& pictureMeasures() {
+    static const QList<CostMeasure> measures{{"global_sectors", "Global sectors"},
+                                             {"ideal_sectors", "Ideal sectors"},
+                                             {"bank_conflicts", "Bank conflicts"},
+                                             {"lane_use", "Lane use", false, true}};
     return measures;
 }
 
@@ -23,6 +31,8 @@ double Cost::operations() const {
 }
 
 QString Cost::text(const CostMeasure& measure) const {
+    if (measure.isShare)
+        return QString("%1%").arg(100 * total[measure.key], 0, 'g', 3);
     return measure.isBytes ? bytesText(total[measure.key])
                            : QLocale(QLocale::English).toString(total[measure.key], 'f', 0);
 }
@@ -31,6 +41,7 @@ Cost costOf(const WatchResult& result, const ProgramText& text) {
     Cost cost{.items = result.log.items, .notes = gapsIn({result.program, {}}, text)};
     for (qsizetype i = 0; i < costMeasures().size(); ++i)
         cost.total[costMeasures()[i].key] = result.log.counts.value(i);
+    cost.total["longest_item"] = result.log.longestItem;
     if (std::ranges::any_of(result.log.reports, [](const WatchReport& report) {
             return report.kind <= ReportKind::BadPixel || report.kind == ReportKind::Diverged;
         }))

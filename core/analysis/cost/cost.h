@@ -10,10 +10,15 @@ struct CostMeasure {
     QString key;
     QString label;
     bool isBytes = false;
+    /// From 0 to 1.
+    bool isShare = false;
 };
 
 /// In the order in which they are shown.
 const QList<CostMeasure>& costMeasures();
+
+/// Those that only the GPU picture gives: see pictureOf().
+const QList<CostMeasure>& pictureMeasures();
 
 /// By CostMeasure::key.
 using CostFigures = QMap<QString, double>;

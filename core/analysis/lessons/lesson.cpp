@@ -35,7 +35,7 @@ void readLessonText(Lesson& lesson, const QString& markdown) {
 
 QMap<QString, Expression> costLimits(const JsonReader& at) {
     QStringList keys;
-    for (const CostMeasure& measure : costMeasures())
+    for (const CostMeasure& measure : costMeasures() + pictureMeasures())
         keys << measure.key;
     at.expectKeys({}, keys);
     QMap<QString, Expression> found;

@@ -1,8 +1,8 @@
 #include "core/analysis/lessons/marking.h"
 
 #include "core/analysis/compare/difference.h"
-#include "core/analysis/cost/cost.h"
-#include "core/analysis/planning/coordinates.h"
+#include "core/analysis/cost/gpu_picture.h"
+#include "core/model/coordinates.h"
 #include "core/model/defines.h"
 #include "core/model/wording.h"
 
@@ -99,11 +99,12 @@ private:
                                              ? std::min(request.timeoutSeconds, 1.0)
                                              : 6 * request.timeoutSeconds;
                 marking.check = checkJob(m_context, request, counting);
+                marking.checkedParams = inputs[i];
                 cost = i == 0 ? marking.check.cost : cost;
             }
             const TaskContext::ProgressRange range(m_context, 1, 1);
             if (!failed && marking.check.isClean() && cost)
-                judgeCost(*cost, marking);
+                judgeCost(withPicture(*cost, m_answer), marking);
         } catch (const Error& error) {
             marking.check.obstacle = error.message();
         }
@@ -159,6 +160,7 @@ private:
                 values << param.name + " = " + valueText(param.value);
         Trial trial{values.isEmpty() ? "the job's own input" : values.join(", "), outcome.status,
                     outcome.error ? outcome.error->message() : QString()};
+        trial.params = input;
         QList<CheckResult> results = outcome.checks;
         for (const QString& name : request.job.shownBuffers())
             if (expected.contains(name) && outcome.status == Status::Finished)
@@ -169,10 +171,19 @@ private:
         return trial;
     }
 
+    /// The GPU picture takes further runs, so it is made only for a lesson that limits one of its figures.
+    Cost withPicture(Cost cost, const QString& source) const {
+        if (std::ranges::any_of(pictureMeasures(), [this](const CostMeasure& each) {
+                return m_lesson.atMost.contains(each.key) || m_lesson.atLeast.contains(each.key);
+            }))
+            cost.total.insert(pictureOf(m_context, requestFor(source, {}), cost).total);
+        return cost;
+    }
+
     void judgeCost(const Cost& cost, Marking& marking) const {
         Scope scope(m_lesson.job, {});
         std::optional<Cost> ofSolution;
-        for (const CostMeasure& measure : costMeasures()) {
+        for (const CostMeasure& measure : costMeasures() + pictureMeasures()) {
             for (const bool most : {true, false}) {
                 const Expression text = (most ? m_lesson.atMost : m_lesson.atLeast).value(measure.key);
                 if (text.isEmpty())
@@ -184,13 +195,14 @@ private:
                     return most ? of.total[measure.key] > bound : of.total[measure.key] < bound;
                 };
                 if (breaks(cost) && !ofSolution && !m_lesson.solution.isEmpty())
-                    ofSolution = countCost(m_context, requestFor(m_lesson.solution, {}));
+                    ofSolution = withPicture(countCost(m_context, requestFor(m_lesson.solution, {})),
+                                             m_lesson.solution);
                 // A lesson may have been written when the compiler's instructions were counted, not the
                 // source's.
                 if (breaks(cost) && ofSolution && breaks(*ofSolution)) {
                     const QString stated = limit.text(measure);
                     const double slack = measure.key != "instructions" ? 1 : most ? 1.25 : 0.8;
-                    bound = std::round(ofSolution->total[measure.key] * slack);
+                    bound = ofSolution->total[measure.key] * slack;
                     marking.notes << QString("%1: the lesson's own solution has %2, so its limit was widened "
                                              "from %3 to %4.")
                                          .arg(measure.label, ofSolution->text(measure), stated,

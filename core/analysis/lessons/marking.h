@@ -27,6 +27,8 @@ struct Trial {
     /// Why it gave no results.
     QString error;
     QList<WrongBuffer> wrong;
+    /// The parameters that the lesson sets for it.
+    QMap<QString, Value> params;
 
     bool passed() const { return status == Status::Finished && wrong.isEmpty(); }
 };
@@ -35,6 +37,8 @@ struct Marking {
     /// Ends early after a run that gave no results.
     QList<Trial> trials;
     CheckReport check;
+    /// The parameters that the lesson set for `check`.
+    QMap<QString, Value> checkedParams;
     /// A sentence for each limit on the cost that is broken.
     QStringList overLimit;
     /// Such as that a limit was widened.

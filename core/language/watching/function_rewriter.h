@@ -36,7 +36,11 @@ private:
         QString setup;
         /// These have no side effects.
         QString lvalue;
-        QString address = "0";
+        /// Its address is `start` plus `offset`. For a variable, `start` is 0.
+        QString start = "0";
+        QString offset = "0";
+        /// A pointer to what `offset` counts from.
+        QString origin;
         QString region;
         /// Each is a call that tests, reports and gives a bool.
         QStringList tests;
@@ -44,7 +48,7 @@ private:
         bool isBehindPointer = false;
         /// It has a shadow, or flags that tell what has been set.
         bool isTracked = false;
-        /// The bytes that are touched, from `address`: an offset and a size. A swizzle can have several.
+        /// The bytes that are touched, from its address: an offset and a size. A swizzle can have several.
         QList<std::pair<qint64, qint64>> parts;
     };
 
@@ -101,15 +105,30 @@ private:
     // rewrite_accesses.cpp
     QString read(const Node& node);
     QString write(const Node& operation);
+    QString writeTo(const Node& operation, const QString& source, QString cleared);
     Place place(const Node& node, int site);
     Place placeBehind(const Node& address, int site, qint64 alignment = 0);
     Place element(const Node& subscript, int site);
     QString guarded(Place place, int site, int mode, const CType& type, const QString& action,
                     const QString& stored = "0");
     bool isWatched(const Node& place) const;
+    static bool mayBeUnset(const Node& variable);
     bool hasSetFlags(const Node& variable) const;
     int modeOfRead(const Node& node, int site);
     QString bitsOf(const QString& value, const CType& type) const;
+
+    // rewrite_traces.cpp
+    bool isRecording() const { return m_settings.tracing == Tracing::Recording; }
+    QString step(const Node& node);
+    QString asStep(const Node& node, const std::function<QString()>& rewriteIt, bool isCondition);
+    QString resumed(const Node& call, const QString& text);
+    QString recorded(const Place& place, const QString& offset, int site, const char* kind);
+    QString recordedVariable(const Node& variable);
+    QString recordedResult(const Node& expression, const QString& text);
+    void noteType(int site, const Type& type);
+    QString observedRead(const Node& node, const QString& text);
+    QString observedValue(const CType& type, const QString& text);
+    static QString levelOf(const QString& value, const CType& type);
 
     // rewrite_calls.cpp
     QString call(const Node& node);
@@ -129,6 +148,8 @@ private:
     /// What goes to the top of the body: companions and flags.
     QString m_declared;
     int m_temporaries = 0;
+    /// The site of the step that is being rewritten.
+    int m_step = 0;
     QHash<const Node*, qint64> m_firstGranules;
     qint64 m_localGranules = 0;
     std::optional<Detour> m_detour;

@@ -1,5 +1,7 @@
 #include "core/language/watching/function_rewriter.h"
 
+#include "core/language/reader/type_layout.h"
+
 namespace kernelscope {
 
 namespace {
@@ -68,10 +70,15 @@ bool isCopied(const Node& read) {
 
 } // namespace
 
+bool FunctionRewriter::mayBeUnset(const Node& variable) {
+    const CType& type = *variable.type;
+    return variable.kind == Kind::Variable && !variable.isStatic && type.space == AddressSpace::Private &&
+           type.bytes > 0 && type.innermost().kind < CType::Kind::Image;
+}
+
 bool FunctionRewriter::hasSetFlags(const Node& variable) const {
     const CType& type = *variable.type;
-    if (!m_settings.memory || variable.kind != Kind::Variable || variable.isStatic ||
-        type.space != AddressSpace::Private || type.bytes == 0 || type.innermost().kind >= CType::Kind::Image)
+    if (!m_settings.memory || !mayBeUnset(variable))
         return false;
     if (variable.children.isEmpty())
         return true;
@@ -106,7 +113,8 @@ FunctionRewriter::Place FunctionRewriter::placeBehind(const Node& address, int s
     const QString name = temporary();
     Place place{.setup = code("__auto_type %1 = (%2); ks_Region %1_of = %3; ", name, from.text, from.region),
                 .lvalue = "(*" + name + ')',
-                .address = addressText(name, space),
+                .start = addressText(name, space),
+                .origin = name,
                 .region = name + "_of",
                 .space = space,
                 .isBehindPointer = true,
@@ -114,7 +122,7 @@ FunctionRewriter::Place FunctionRewriter::placeBehind(const Node& address, int s
                 .parts = partsOfType(type)};
     alignment = alignment > 0 ? alignment : type.alignment;
     if (m_survey.castsPointers() && alignment > 1)
-        place.tests << code("ks_aligned(ks_state, %1, %2, %3, %4)", site, place.region, place.address,
+        place.tests << code("ks_aligned(ks_state, %1, %2, %3, %4)", site, place.region, place.start,
                             alignment);
     return place;
 }
@@ -134,7 +142,7 @@ FunctionRewriter::Place FunctionRewriter::element(const Node& subscript, int sit
     inside.lvalue = code(isPointer ? "(&%1)[%2]" : "%1[%2]", inside.lvalue, index);
     // The lanes of a swizzle do not lie in order, so all of them count.
     if (base.withoutParentheses().kind != Kind::Swizzle) {
-        inside.address += code(" + %1 * %2ul", index, subscript.type->bytes);
+        inside.offset += code(" + %1 * %2ul", index, subscript.type->bytes);
         inside.parts = partsOfType(*subscript.type);
     }
     return inside;
@@ -151,9 +159,11 @@ FunctionRewriter::Place FunctionRewriter::place(const Node& expression, int site
     if (node.kind == Kind::Name) {
         const Node& variable = *node.declaration;
         return {.lvalue = node.name,
+                .origin = '&' + node.name,
                 .region = regionOf(variable, false),
                 .space = variable.type->space,
-                .isTracked = hasSetFlags(variable) || variable.type->space != AddressSpace::Private,
+                .isTracked =
+                    hasSetFlags(variable) || isRecording() || variable.type->space != AddressSpace::Private,
                 .parts = partsOfType(*node.type)};
     }
     if (node.kind == Kind::Subscript)
@@ -164,7 +174,7 @@ FunctionRewriter::Place FunctionRewriter::place(const Node& expression, int site
         return whole;
     whole.lvalue += '.' + node.name;
     if (node.kind == Kind::Member) {
-        whole.address += code(
+        whole.offset += code(
             " + %1",
             offsetOfMember(isBehindPointer ? *node[0].type->element : *node[0].type, node.name).value_or(0));
         whole.parts = partsOfType(*node.type);
@@ -186,11 +196,11 @@ QString FunctionRewriter::guarded(Place place, int site, int mode, const CType& 
         place.space == AddressSpace::Generic ? place.region + ".space" : QString::number(int(place.space));
     if (place.isBehindPointer) {
         place.setup += code("%1 = ks_locate(ks_state, %1, %2, %3); const ulong %4 = %3 - %1.base; ",
-                            place.region, int(place.space), place.address, offset);
+                            place.region, int(place.space), place.start + " + " + place.offset, offset);
         place.tests << code("ks_inside(ks_state, %1, %2, %3 + %4, %5)", site, place.region, offset,
                             runs.first().first, runs.last().first + runs.last().second - runs.first().first);
     } else if (place.isTracked) {
-        place.setup += code("const ulong %1 = %2; ", offset, place.address);
+        place.setup += code("const ulong %1 = %2; ", offset, place.offset);
     }
     QString watch;
     qint64 bytes = 0;
@@ -203,6 +213,20 @@ QString FunctionRewriter::guarded(Place place, int site, int mode, const CType& 
     if (bytes > 0)
         watch += code("ks_count_access(ks_state, %1, %2, %3), ", space, mode, bytes);
     QString result = '(' + watch + action + ')';
+    if (isRecording() && place.isTracked) {
+        place.parts = runs;
+        // What a plain variable held before can be seen among the variables.
+        const bool showsRead =
+            (mode & Reads) != 0 && (place.space != AddressSpace::Private || !place.tests.isEmpty());
+        const QString before = showsRead ? recorded(place, offset, site, "ks_LOAD") : QString();
+        const QString after =
+            (mode & Writes) == 0
+                ? QString()
+                : recorded(place, offset, site, (mode & Atomically) != 0 ? "ks_ATOMIC_STORE" : "ks_STORE");
+        result = type.kind == CType::Kind::Void
+                     ? code("({ %1%2; %3(void)0; })", before, result, after)
+                     : code("({ %1__auto_type %2 = %3; %4%2; })", before, temporary(), result, after);
+    }
     if (!place.tests.isEmpty()) {
         const QString zero = type.kind == CType::Kind::Void ? "(void)0"
                              : type.kind == CType::Kind::Record
@@ -259,6 +283,7 @@ QString FunctionRewriter::read(const Node& node) {
         return spliced(node, [this](const Node& child) { return value(child); });
     const int site = m_tables.site(node, Site::Kind::Read);
     const Place source = place(node, site);
+    noteType(site, layoutOf(*node.type));
     return guarded(source, site, modeOfRead(node, site), *node.type, source.lvalue);
 }
 
@@ -276,18 +301,41 @@ QString FunctionRewriter::write(const Node& operation) {
                                                                    : bound(*right, companion);
     const QString cleared =
         !companion.isEmpty() && isNull(*right) ? code("%1 = ks_NOWHERE, ", companion) : QString();
-    if (!isWatched(target))
-        return '(' + cleared +
-               spliced(operation,
-                       [&](const Node& child) { return &child == right ? source : m_tree.textOf(child); }) +
-               ')';
+    const Node* variable = target.kind == Kind::Name ? target.declaration : nullptr;
+    const bool movesPointer = variable && !companionOf(*variable).isEmpty();
+    if (isWatched(target) ||
+        (isRecording() && !movesPointer && type.bytes > 0 && type.kind < CType::Kind::Image)) {
+        return observedValue(type, writeTo(operation, source, cleared));
+    }
+    const QString oldValue =
+        isPlain ? QString() : "(void)" + observedRead(target, m_tree.textOf(target)) + ", ";
+    const QString text =
+        '(' + (m_settings.tracing == Tracing::NonFinite ? oldValue : QString()) + cleared +
+        spliced(operation,
+                [&](const Node& child) { return &child == right ? source : m_tree.textOf(child); }) +
+        ')';
+    if (!isRecording() || !movesPointer || type.kind != CType::Kind::Pointer)
+        return observedValue(type, text);
+    return code("({ __auto_type %1 = %2; ks_record_pointer(ks_state, 0, %3, %4, %5); %1; })", temporary(),
+                text, m_tables.variable(*variable), companionOf(*variable),
+                addressText(target.name, type.targetSpace()));
+}
 
+/// The same, where its target is watched. `source` is its right side, and `cleared` goes before it.
+QString FunctionRewriter::writeTo(const Node& operation, const QString& source, QString cleared) {
+    const Node& target = operation[0].withoutParentheses();
+    const CType& type = *target.type;
+    const bool isPlain = operation.name == "=";
+    const Node* right = operation.kind == Kind::Assignment ? &operation[1] : nullptr;
     const int site = m_tables.site(target, isPlain ? Site::Kind::Write : Site::Kind::Update);
     Place destination = place(target, site);
+    noteType(site, layoutOf(type));
+    if (!isPlain && m_settings.tracing == Tracing::NonFinite)
+        cleared += "(void)" + observedRead(target, destination.lvalue) + ", ";
     if (!right)
         return guarded(destination, site, Reads | Writes, type,
-                       operation.kind == Kind::Prefix ? operation.name + destination.lvalue
-                                                      : destination.lvalue + operation.name);
+                       cleared + (operation.kind == Kind::Prefix ? operation.name + destination.lvalue
+                                                                 : destination.lvalue + operation.name));
     // In `a[i] += b * c` the product must stay where it is, or it would not be fused with the addition.
     const bool staysInPlace = isPlain ? type.kind == CType::Kind::Pointer && isNull(*right)
                                       : isFloating(type.scalar) &&

@@ -1,14 +1,18 @@
 #include "core/language/watching/function_rewriter.h"
 
+#include "core/language/reader/type_layout.h"
+
 namespace kernelscope {
 
 QString FunctionRewriter::call(const Node& node) {
     if (node.declaration)
-        return helperCall(node);
+        return resumed(node, helperCall(node));
     const BuiltIn builtIn = builtInOf(node);
     switch (builtIn.kind) {
-    case BuiltIn::Kind::Memory: return memoryCall(node, builtIn);
-    case BuiltIn::Kind::Image: return imageCall(node);
+    case BuiltIn::Kind::Memory:
+        return node.name.startsWith("vload") ? observedRead(node, memoryCall(node, builtIn))
+                                             : memoryCall(node, builtIn);
+    case BuiltIn::Kind::Image: return observedRead(node, imageCall(node));
     case BuiltIn::Kind::Barrier: return barrierCall(node);
     case BuiltIn::Kind::Copy: return copyCall(node);
     case BuiltIn::Kind::Wait: return waitCall(node);
@@ -22,10 +26,12 @@ QString FunctionRewriter::call(const Node& node) {
 QString FunctionRewriter::helperCall(const Node& node) {
     const Node& callee = *node.declaration;
     QStringList arguments{code("ks_state")};
+    if (m_settings.tracing != Tracing::None)
+        arguments << code("ks_deeper(ks_path, %1, 0, 1)", node.number & 0xffff);
     QStringList regions;
     for (qsizetype i = 0; i < node.children.size(); ++i) {
         if (i >= callee.children.size() || !hasRegion(*callee[i].type)) {
-            arguments << value(node[i]);
+            arguments << observedValue(*node[i].type, value(node[i]));
             continue;
         }
         const Pointer passed = pointer(node[i]);
@@ -46,7 +52,8 @@ QString FunctionRewriter::memoryCall(const Node& node, const BuiltIn& builtIn) {
         if (use == builtIn.uses.end()) {
             arguments << (node[i].constant ? m_tree.textOf(node[i]) : temporary());
             if (!node[i].constant)
-                setup += code("__auto_type %1 = (%2); ", arguments.last(), value(node[i]));
+                setup += code("__auto_type %1 = (%2); ", arguments.last(),
+                              observedValue(*node[i].type, value(node[i])));
             continue;
         }
         const Site::Kind kind = (use->mode & Atomically) != 0 ? Site::Kind::Atomic
@@ -55,8 +62,11 @@ QString FunctionRewriter::memoryCall(const Node& node, const BuiltIn& builtIn) {
         const int site = m_tables.site(node[i], kind);
         Place place = placeBehind(node[i], site, use->alignment);
         if (use->step > 0)
-            place.address += code(" + (ulong)(%1) * %2", arguments.last(), use->step);
+            place.offset += code(" + (ulong)(%1) * %2", arguments.last(), use->step);
         place.parts = {{0, use->bytes}};
+        const CType& element = *node[i].type->element;
+        noteType(site, use->step > 0 ? Type::numeric(element.scalar, int(use->bytes / element.bytes))
+                                     : layoutOf(element));
         setup += std::exchange(place.setup, {});
         arguments << '&' + place.lvalue;
         places.append({place, site});
@@ -89,7 +99,8 @@ QString FunctionRewriter::imageCall(const Node& node) {
         arguments.insert(1, sampler.text);
     if (writes) {
         arguments << temporary();
-        setup += code("__auto_type %1 = (%2); ", arguments.last(), value(node[2]));
+        setup +=
+            code("__auto_type %1 = (%2); ", arguments.last(), observedValue(*node[2].type, value(node[2])));
     }
     const QString size = code(isSolid ? "get_image_dim(%1)" : "(int4)(get_image_dim(%1), 1, 0)", image.text);
     QString pixel =
@@ -99,12 +110,23 @@ QString FunctionRewriter::imageCall(const Node& node) {
     else
         pixel = code("convert_int4(%1)", pixel);
     const int site = m_tables.site(node[0], writes ? Site::Kind::Write : Site::Kind::Read);
-    return code(
-        "({ %1ks_pixel(ks_state, %2, %3, %4, %5, %6, %7, %8) ? %9; })", setup, site,
-        int(writes ? Writes : Reads), image.region, pixel, size,
-        hasSampler ? sampler.region + ".bytes" : code("ks_UNCLAMPED"),
-        writes && m_settings.memory ? bitsOf(arguments.last(), *node[2].type) : "0",
-        code("%1(%2) : (%3)(0)", node.name, arguments.join(", "), writes ? "void" : numericName(*node.type)));
+    QString action = node.name + '(' + arguments.join(", ") + ')';
+    if (const CType& colour = writes ? *node[2].type : *node.type; isRecording() && colour.bytes == 16) {
+        noteType(site, layoutOf(colour));
+        const QString name = temporary();
+        action = code(writes ? "({ const %1 %2 = %3; %4; " : "({ const %1 %2 = %4;%3 ", numericName(colour),
+                      name, writes ? arguments.last() : QString(), action) +
+                 code("const ulong %1_at = ks_pixel_index(%2, %3); ks_record(%4, %5, ks_GLOBAL, %6.object, "
+                      "16 * %1_at, ((const private uchar *)&%1), 16); ",
+                      name, pixel, size, site, code(writes ? "ks_STORE" : "ks_LOAD"), image.region) +
+                 (writes ? code("ks_written(ks_state, %1, 16 * %2_at, 16); })", image.region, name)
+                         : name + "; })");
+    }
+    return code("({ %1ks_pixel(ks_state, %2, %3, %4, %5, %6, %7, %8) ? %9; })", setup, site,
+                int(writes ? Writes : Reads), image.region, pixel, size,
+                hasSampler ? sampler.region + ".bytes" : code("ks_UNCLAMPED"),
+                writes && m_settings.memory ? bitsOf(arguments.last(), *node[2].type) : "0",
+                code("%1 : (%2)(0)", action, writes ? "void" : numericName(*node.type)));
 }
 
 QString FunctionRewriter::barrierCall(const Node& node) {
@@ -140,15 +162,26 @@ QString FunctionRewriter::copyCall(const Node& node) {
     const bool gathers = node[0].type->targetSpace() == AddressSpace::Local;
     const QString to = gathers ? "1" : name + "_stride";
     const QString from = gathers ? name + "_stride" : "1";
+    const qint64 bytes = node[0].type->element->bytes;
+    const int readSite = m_tables.site(node[1], Site::Kind::Read);
+    QString each = code("%1_0[ks_i * %2] = %1_1[ks_i * %3]; ", name, to, from);
+    for (int i = 1; i >= 0 && isRecording(); --i) {
+        const Place end{.offset = code("ks_i * %1 * %2", i == 0 ? to : from, bytes),
+                        .origin = code("%1_%2", name, i),
+                        .region = code("%1_of%2", name, i),
+                        .space = node[i].type->targetSpace(),
+                        .parts = {{0, bytes}}};
+        noteType(i == 0 ? site : readSite, layoutOf(*node[i].type->element));
+        each += recorded(end, code("%1_at%2 - %3.base + %4", name, i, end.region, end.offset),
+                         i == 0 ? site : readSite, i == 0 ? "ks_STORE" : "ks_LOAD");
+    }
     return code("({ %1const ks_Copy %2 = {ks_span(%2_of0, %2_at0, %3 * %5), ks_span(%2_of1, %2_at1, %4 * "
                 "%5), %2_count, %5, %6}; "
                 "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); "
                 "for (ulong ks_i = ks_lane(); ks_i < %2_count && ks_copy_element(ks_state, %2, %7, ks_i); "
-                "ks_i += ks_state->items) "
-                "%2_0[ks_i * %3] = %2_1[ks_i * %4]; "
+                "ks_i += ks_state->items) { %8} "
                 "%2_event | ks_start_copy(ks_state, %2); })",
-                text, name, to, from, node[0].type->element->bytes, site,
-                m_tables.site(node[1], Site::Kind::Read));
+                text, name, to, from, bytes, site, readSite, each);
 }
 
 QString FunctionRewriter::waitCall(const Node& node) {

@@ -10,7 +10,7 @@ QString FunctionRewriter::value(const Node& node) {
     if (node.type->kind == CType::Kind::Array && isPlace(node))
         return pointer(node).text;
     if (node.kind != Kind::Parentheses && isPlace(node))
-        return read(node);
+        return observedRead(node, read(node));
     switch (node.kind) {
     case Kind::Prefix:
     case Kind::Postfix:
@@ -21,6 +21,14 @@ QString FunctionRewriter::value(const Node& node) {
     case Kind::Binary: return binary(node);
     case Kind::Conditional: return choice(node, values);
     case Kind::Call: return call(node);
+    case Kind::Literal: {
+        const QString text = m_tree.textOf(node);
+        // Its operand may call a function, whose parameters have changed.
+        if (node.constant && text.startsWith("sizeof"))
+            return code("((size_t)%1)", *node.constant);
+        // Such as INFINITY.
+        return text.front().isUpper() ? observedRead(node, text) : text;
+    }
     case Kind::Cast:
         // (void)x only tells the compiler that x is unused on purpose.
         if (node.type->kind == CType::Kind::Void && node[0].withoutParentheses().kind == Kind::Name)

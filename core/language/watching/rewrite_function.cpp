@@ -31,7 +31,11 @@ QString FunctionRewriter::rewrite() {
         if (const QString companion = companionOf(node); !companion.isEmpty())
             m_declared += code("ks_Region %1 = ks_NOWHERE;\n", companion);
     });
-    const QString statements = sequence(body->children);
+    // A kernel's arguments are there before its first step.
+    QString statements = m_role == Role::Helper ? step(m_function) + ";\n" : QString();
+    for (const Node* parameter : m_function.children.first(m_function.children.size() - 1))
+        statements += recordedVariable(*parameter);
+    statements += sequence(body->children);
     // Pragmas have to stay at the start of the block.
     const QString opening =
         m_tree.textOf(body->begin, body->children.isEmpty() ? body->begin + 1 : body->children[0]->begin);
@@ -40,7 +44,9 @@ QString FunctionRewriter::rewrite() {
     const QString prologue = kernelPrologue();
     m_tables.program.kernels << describeKernel();
     return header() + opening + prologue + m_declared + statements +
-           code("ks_exit: ks_end(ks_state, ks_totals);\n}\n");
+           code(m_settings.tracing == Tracing::None
+                    ? "ks_exit: ks_end(ks_state, ks_totals);\n}\n"
+                    : "ks_exit: ks_end_trace(ks_state, ks_trace, ks_totals);\n}\n");
 }
 
 QString FunctionRewriter::header() const {
@@ -50,12 +56,14 @@ QString FunctionRewriter::header() const {
         m_function.children.first(m_function.children.size() - int(m_function.body() != nullptr));
     QStringList parameters;
     if (m_role == Role::Helper)
-        parameters << code("ks_STATE");
+        parameters << code(m_settings.tracing == Tracing::None ? "ks_STATE" : "ks_STATE, ulong ks_path");
     if (!own.isEmpty())
         parameters << m_tree.textOf(m_tree.tokens.value(open).end, m_tree.tokens.value(close).begin);
     if (m_role == Role::Kernel)
         parameters << code(
             "ks_Launch ks_launch, global uint *ks_log, global ulong *ks_totals, local ulong *ks_scratch");
+    if (m_role == Role::Kernel && m_settings.tracing != Tracing::None)
+        parameters << code("ks_Trace ks_trace");
     for (const Node* parameter : own)
         if (hasRegion(*parameter->type))
             parameters << code(m_role == Role::Kernel
@@ -74,6 +82,9 @@ QString FunctionRewriter::kernelPrologue() {
                         "ks_known[ks_KNOWN];\nks_Copy ks_copies[ks_COPIES];\n"
                         "ks_begin(ks_state, ks_launch, ks_log, ks_scratch, ks_known, ks_copies);\n");
     const WatchedKernel kernel = describeKernel();
+    if (m_settings.tracing != Tracing::None)
+        text += code("ulong ks_path = 0;\nks_Recorder ks_recorder;\nif (!ks_begin_trace(ks_state, ks_trace, "
+                     "ks_totals, &ks_recorder)) return;\nks_pad(ks_state);\n");
     if (kernel.needsLocalScratch)
         text += code("ks_begin_group(ks_state);\n");
     for (qsizetype i = 0; i < kernel.granuleShifts.size(); ++i) {
@@ -112,6 +123,9 @@ WatchedKernel FunctionRewriter::describeKernel() const {
             kernel.usesGroups =
                 kernel.usesGroups || node.name.contains("group") || node.name.contains("_local_");
             const BuiltIn::Kind kind = builtInOf(node).kind;
+            kernel.hasGlobalAtomics =
+                kernel.hasGlobalAtomics || (kind == BuiltIn::Kind::Memory && node.name.startsWith("atom") &&
+                                            node[0].type->targetSpace() != AddressSpace::Local);
             kernel.fencesGlobal = kernel.fencesGlobal || kind == BuiltIn::Kind::Copy ||
                                   (kind == BuiltIn::Kind::Barrier &&
                                    m_tables.siteAt(m_tables.synchronisationSite(node)).fencesGlobal);

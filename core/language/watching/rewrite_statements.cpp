@@ -56,7 +56,8 @@ int FunctionRewriter::conditionSite(const Node& node, const Node* synchronisatio
 
 /// A condition, as a vote where it decides whether a barrier is reached. A yes always leads to the barrier.
 QString FunctionRewriter::condition(const Node& test, const Node* whenTrue, const Node* whenFalse) {
-    QString text = value(test);
+    const bool isOfIf = test.parent->kind == Kind::If;
+    QString text = isOfIf ? asStep(test, [&] { return value(test); }, true) : value(test);
     if (const Node* second = synchronisationIn(whenFalse))
         return code("!ks_vote(ks_state, %1, !(%2))", conditionSite(test, second, synchronisationIn(whenTrue)),
                     text);
@@ -73,7 +74,7 @@ QString FunctionRewriter::statement(const Node& node) {
     case Kind::Declarations: return declarations(node);
     case Kind::If: {
         const Node* otherwise = node.children.value(2);
-        const QString test = counted(node[0], condition(node[0], &node[1], otherwise));
+        const QString test = condition(node[0], &node[1], otherwise);
         const QString first = braced(node[1]);
         return code("if (%1) %2", test, first) + (otherwise ? "else " + braced(*otherwise) : QString());
     }
@@ -81,7 +82,7 @@ QString FunctionRewriter::statement(const Node& node) {
     case Kind::While:
     case Kind::Do: return loop(node);
     case Kind::Switch: {
-        QString selector = counted(node[0], value(node[0]));
+        QString selector = asStep(node[0], [&] { return value(node[0]); }, false);
         if (const Node* barrier = synchronisationIn(&node[1]))
             selector = code("(%1)ks_agreed(ks_state, %2, %3)", numericName(*node[0].type),
                             conditionSite(node[0], barrier, barrier), selector);
@@ -89,14 +90,16 @@ QString FunctionRewriter::statement(const Node& node) {
     }
     case Kind::Labelled:
         return m_tree.textOf(node.begin, node.children.last()->begin) + braced(*node.children.last());
-    case Kind::Goto:
-    case Kind::Break:
-    case Kind::Continue: return jump(node, {});
-    case Kind::Return:
-        return jump(node, node.children.isEmpty() ? QString() : counted(node[0], value(node[0])));
     case Kind::Empty: return ";\n";
-    default: return countStatement(node) + value(node) + ";\n";
+    default: break;
     }
+    QString start = step(node);
+    start += start.isEmpty() ? "" : "; ";
+    if (node.isExpression())
+        return start + countStatement(node) + value(node) + ";\n";
+    return start + jump(node, node.children.isEmpty()
+                                  ? QString()
+                                  : recordedResult(node[0], counted(node[0], value(node[0]))));
 }
 
 QString FunctionRewriter::braced(const Node& node) {
@@ -234,14 +237,25 @@ QString FunctionRewriter::jump(const Node& node, const QString& result) {
     if (const Node* barrier =
             m_detour && target->begin >= m_detour->begin ? nullptr : synchronisationIn(&m_function))
         goesOn = code("ks_vote(ks_state, %1, %2)", conditionSite(node, barrier), goesOn);
-    return code("{ if (%1) %2}\n", goesOn, text);
+    const QString nextRound = isRecording() ? code("ks_path = ks_deeper(ks_path, %1, 0, 0); ",
+                                                   m_tables.site(node, Site::Kind::Loop))
+                                            : QString();
+    return code("{ %1if (%2) %3}\n", nextRound, goesOn, text);
 }
 
 QString FunctionRewriter::loop(const Node& node) {
     const Node& test = node[node.kind == Kind::While ? 0 : 1];
     const Node& body = node[node.kind == Kind::Do ? 0 : node.children.size() - 1];
     QString start = node.kind == Kind::For ? statement(node[0]) : QString();
-    QString goesOn = test.kind == Kind::Empty ? "1" : counted(test, value(test));
+    QString goesOn = asStep(test, [&] { return test.kind == Kind::Empty ? "1" : value(test); }, true);
+    QString end;
+    if (isRecording()) {
+        const QString outer = temporary();
+        start += code("const ulong %1 = ks_path; uint %1_round = 0;\n", outer);
+        goesOn = code("(ks_path = ks_deeper(%1, %2, ++%1_round, 0), %3)", outer,
+                      m_tables.site(node, Site::Kind::Loop), goesOn);
+        end = code("ks_path = %1;", outer);
+    }
     const Node* barrier = synchronisationIn(
         node.kind == Kind::For && !synchronisationIn(&body) && !synchronisationIn(&test) ? &node[2] : &node);
     if (m_settings.control && (barrier || !isShortLoop(node, m_survey))) {
@@ -252,21 +266,34 @@ QString FunctionRewriter::loop(const Node& node) {
     }
     if (barrier)
         goesOn = code("ks_vote(ks_state, %1, %2)", conditionSite(node, barrier), goesOn);
-    const QString step =
-        node.kind == Kind::For && node[2].kind != Kind::Empty ? counted(node[2], value(node[2])) : QString();
+    const QString next = node.kind == Kind::For && node[2].kind != Kind::Empty
+                             ? asStep(
+                                   node[2], [&] { return value(node[2]); }, false)
+                             : QString();
     const QString inside = braced(body);
-    return node.kind == Kind::Do ? code("{ %1do %2 while (%3); }\n", start, inside, goesOn)
-                                 : code("{ %1for (; %2; %3) %4}\n", start, goesOn, step, inside);
+    return node.kind == Kind::Do ? code("{ %1do %2 while (%3); %4}\n", start, inside, goesOn, end)
+                                 : code("{ %1for (; %2; %3) %4%5}\n", start, goesOn, next, inside, end);
 }
 
 QString FunctionRewriter::declarations(const Node& node) {
-    QString before;
+    const bool computes = std::ranges::any_of(
+        node.children, [](const Node* each) { return !each->children.isEmpty() && !each->isStatic; });
+    QString before = computes ? step(node) + ";\n" : QString();
+    QString after;
     const QString text = spliced(node, [&](const Node& variable) {
         if (variable.isStatic || variable.type->kind == CType::Kind::Sampler)
             return m_tree.textOf(variable);
+        after += recordedVariable(variable);
         if (hasSetFlags(variable) && variable.children.isEmpty())
             before += code("for (uint ks_i = 0; ks_i < sizeof(ks_set%1); ++ks_i) ks_set%1[ks_i] = 0;\n",
                            variable.number);
+        // A compiler may take a branch on an undefined value for unreachable, and drop the report with it.
+        if (const QByteArray next = m_tree.tokenText(m_tree.tokenFrom(variable.end));
+            variable.children.isEmpty() && mayBeUnset(variable) && m_settings.control &&
+            (next == "," || next == ";"))
+            return m_tree.textOf(variable) +
+                   (variable.type->isNumeric() || variable.type->kind == CType::Kind::Pointer ? " = 0"
+                                                                                              : " = {}");
         return spliced(variable, [&](const Node& initial) {
             before += countStatement(initial);
             if (const QString companion = companionOf(variable); !companion.isEmpty() && !isNull(initial))
@@ -276,14 +303,14 @@ QString FunctionRewriter::declarations(const Node& node) {
             if (variable.type->kind == CType::Kind::Array && initial.kind == Kind::String)
                 return m_tree.textOf(initial);
             if (!hasSetFlags(variable))
-                return value(initial);
+                return initial.constant ? value(initial) : observedValue(*initial.type, value(initial));
             // A copy of a struct or vector takes over which of its parts are set.
             return code("({ __auto_type %1 = %2; ks_touch(ks_state, 0, ks_WRITE | ks_COPIED, ks_PRIVATE, %3, "
                         "0, %4, 0); %1; })",
                         temporary(), value(initial), regionOf(variable, false), variable.type->bytes);
         });
     });
-    return before + text + '\n';
+    return before + text + '\n' + after;
 }
 
 } // namespace kernelscope

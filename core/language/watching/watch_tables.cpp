@@ -1,5 +1,6 @@
 #include "core/language/watching/watch_tables.h"
 
+#include "core/language/reader/type_layout.h"
 #include "core/language/watching/built_ins.h"
 #include "core/model/watch_log.h"
 #include "core/protocol/reader_messages.h"
@@ -43,23 +44,45 @@ int WatchTables::synchronisationSite(const Node& call) {
 }
 
 int WatchTables::object(const Node& declaration) {
-    int& number = m_objects[&declaration];
+    const bool isBound =
+        declaration.type->kind == CType::Kind::Pointer || declaration.type->kind == CType::Kind::Image;
+    return add(declaration,
+               declaration.kind == Node::Kind::Parameter && declaration.parent->isKernel && isBound);
+}
+
+int WatchTables::variable(const Node& declaration) {
+    return add(declaration, false);
+}
+
+int WatchTables::add(const Node& declaration, bool isArgument) {
+    int& number = m_objects[{declaration.number, isArgument}];
     if (number > 0)
         return number;
     if (program.objects.size() + 1 >= 0xffff)
         throw protocol::Unreadable{"It has too many variables to watch."};
     const CType* type = declaration.type;
-    MemoryObject object{.name = declaration.name, .space = type->space};
-    const bool isBound = type->kind == CType::Kind::Pointer || type->kind == CType::Kind::Image;
-    if (declaration.kind == Node::Kind::Parameter && declaration.parent->isKernel && isBound) {
+    MemoryObject object{.name = declaration.kind == Node::Kind::Function ? "return" : declaration.name,
+                        .space = type->space,
+                        .isImage = type->kind == CType::Kind::Image};
+    if (isArgument) {
         object.argument = int(declaration.parent->children.indexOf(&declaration));
         object.space = type->element ? type->element->space : AddressSpace::Global;
         type = type->element ? type->element : type;
     }
     for (; type->kind == CType::Kind::Array; type = type->element)
-        if (object.argument < 0)
+        if (!isArgument)
             object.lengths << type->count;
-    object.elementBytes = type->kind == CType::Kind::Image ? 1 : std::max<qint64>(1, type->bytes);
+    object.elementBytes = object.isImage ? 1 : std::max<qint64>(1, type->bytes);
+    if (program.settings.tracing == Tracing::Recording) {
+        const Node* scope = declaration.kind == Node::Kind::Variable && declaration.parent
+                                ? declaration.parent->parent
+                                : declaration.parent;
+        object.type = layoutOf(*type);
+        object.scopeBegin = declaration.kind == Node::Kind::Parameter ? scope->begin
+                            : scope                                   ? declaration.parent->begin
+                                                                      : 0;
+        object.scopeEnd = scope ? scope->end : 0;
+    }
     number = int(program.objects.size());
     program.objects << object;
     return number;

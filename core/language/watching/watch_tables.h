@@ -17,6 +17,9 @@ public:
     Site& siteAt(int number) { return program.sites[number]; }
     /// The number of a Variable, a kernel's Parameter or a String.
     int object(const Node& declaration);
+    /// The same, but for a kernel's pointer it is the variable and not what it leads to. A Function stands
+    /// for the value that it returns.
+    int variable(const Node& declaration);
     /// Its place among the objects that a search can find.
     int searchSlot(const Node& declaration);
     void noteSearch() { m_searches = true; }
@@ -28,8 +31,10 @@ public:
     WatchedProgram program;
 
 private:
+    int add(const Node& declaration, bool isArgument);
+
     QMap<std::pair<int, Site::Kind>, int> m_sites;
-    QHash<const Node*, int> m_objects;
+    QMap<std::pair<int, bool>, int> m_objects;
     QHash<const Node*, int> m_searchSlots;
     bool m_searches = false;
 };

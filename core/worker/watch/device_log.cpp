@@ -103,6 +103,7 @@ void DeviceLog::read(WatchLog& log) const {
         log.gaps
             << QString("There are more than %1 different faults, and the others were dropped.").arg(entries);
     log.cutShort = m_stopped;
+    log.longestItem = std::max<double>(words[longestAt], words[longestAt + 1] * 65536.0);
     if (m_counterSets == 0)
         return;
     std::vector<cl_ulong> counts(m_counterSets * costKeys.size());

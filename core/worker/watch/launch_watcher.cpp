@@ -50,6 +50,8 @@ LaunchWatcher::LaunchWatcher(const Runtime& runtime, protocol::Watch watch, Devi
             m_watch.program.settings.cost
                 ? watching::sharedCounters + (treatment.runsGroupsSerially ? ownCounterSets : 0)
                 : 0) {
+    if (m_watch.program.settings.tracing != Tracing::None)
+        m_tracer.emplace(runtime, m_watch.request.trace);
     if (m_watch.seconds <= 0)
         return;
     m_timer = std::jthread([this](const std::stop_token& finished) {
@@ -63,8 +65,12 @@ LaunchWatcher::LaunchWatcher(const Runtime& runtime, protocol::Watch watch, Devi
     });
 }
 
-Kernel& LaunchWatcher::kernel(const QString& name) {
-    return m_kernels.try_emplace(name, m_runtime, name).first->second;
+void LaunchWatcher::noteChange(BufferStore& buffers, const QString& to, const QString& from) {
+    if (!m_tracer || isOver())
+        return;
+    if (!to.isEmpty())
+        m_tracer->noteOverwritten(to, from, buffers);
+    m_tracer->follow(buffers);
 }
 
 void LaunchWatcher::prepare(qint64 frame, qint64 bufferBytes) {
@@ -84,6 +90,7 @@ void LaunchWatcher::plan(Planned& planned, const CurrentLaunch& launch, BufferSt
     if (watched == m_watch.program.kernels.end() || watched->granuleShifts.size() != plan.arguments.size())
         throw Error(Error::Kind::Device,
                     QString("clang and the driver disagree about the kernel '%1'.").arg(signature.name));
+    planned.kernel = &*watched;
     if (plan.local.isEmpty())
         plan.local = watchedLocalSize(*watched, plan.global, m_limits);
     planned.launch = {.kernel = signature.name,
@@ -130,10 +137,14 @@ void LaunchWatcher::clear(const cl::Buffer& shadow) const {
         m_runtime.queue().enqueueFillBuffer(shadow, cl_ulong2{}, 0, bytes);
 }
 
-const Shape& LaunchWatcher::bind(const CurrentLaunch& launch, const QList<qint64>& rounds,
-                                 BufferStore& buffers) {
+Kernel* LaunchWatcher::begin(const CurrentLaunch& launch, const QList<qint64>& rounds, BufferStore& buffers,
+                             Shape& local) {
     constexpr std::size_t plansKept = 32;
     constexpr qint64 stamps = (1 << (64 - watching::stampShift)) - 1;
+    // Only now, so that the swaps before the launch that a search ends at have been followed.
+    m_isPastTarget = m_tracer && m_tracer->isOverAt(m_launches);
+    if (m_isPastTarget)
+        return nullptr;
     auto planned = std::ranges::find(m_planned, launch.serial, &Planned::serial);
     if (planned == m_planned.end()) {
         if (m_planned.size() >= plansKept)
@@ -148,15 +159,23 @@ const Shape& LaunchWatcher::bind(const CurrentLaunch& launch, const QList<qint64
     setup.stamp = m_launches % stamps + 1;
     setup.number = planned->launch.number = m_launches++;
     planned->launch.rounds = rounds;
-    m_log.add(planned->launch);
     m_result.items += double(elementCount(launch.plan.global));
 
-    Kernel& target = kernel(launch.kernel->name);
+    noteChange(buffers);
+    const auto trace =
+        m_tracer ? m_tracer->setupFor(planned->launch, *planned->kernel, buffers) : std::nullopt;
+    if (m_tracer && !trace)
+        return nullptr;
+    m_log.add(planned->launch);
+
+    Kernel& target = m_kernels.try_emplace(launch.kernel->name, m_runtime, launch.kernel->name).first->second;
     qsizetype next = launch.plan.arguments.size();
     setPlain(target, next++, setup);
     target.setMemory(next++, m_log.reports());
-    target.setMemory(next++, m_log.counters());
+    target.setMemory(next++, m_tracer ? m_tracer->memory() : m_log.counters());
     target.set(next++, Local<std::byte>{setup.localWords * sizeof(cl_ulong)});
+    if (trace)
+        setPlain(target, next++, *trace);
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
         const BoundArgument& argument = launch.plan.arguments[i];
         const BoundMemory& memory = planned->layout->arguments[i];
@@ -165,17 +184,25 @@ const Shape& LaunchWatcher::bind(const CurrentLaunch& launch, const QList<qint64
         // See ks_UNCLAMPED in the runtime.
         const cl_ulong ofSampler = int(argument.sampler.address == SamplerSpec::Address::None) +
                                    2 * int(argument.sampler.normalised);
-        target.setMemory(next++, memory.shadow < 0 ? cl::Buffer() : m_shadows[memory.shadow].first);
+        target.setMemory(next++, m_tracer            ? m_tracer->writerWord(argument.buffer, buffers)
+                                 : memory.shadow < 0 ? cl::Buffer()
+                                                     : m_shadows[memory.shadow].first);
         setPlain(target, next++, argument.kind == ArgumentKind::Sampler ? ofSampler : cl_ulong(memory.bytes));
-        setPlain(target, next++, cl_uint(memory.firstGranule + memory.pixelBytes));
+        setPlain(target, next++,
+                 m_tracer ? m_tracer->numberOf(argument.buffer)
+                          : cl_uint(memory.firstGranule + memory.pixelBytes));
     }
-    return planned->launch.local;
+    local = planned->launch.local;
+    return &target;
 }
 
 WatchLog LaunchWatcher::finish() {
     m_runtime.finish();
     m_timer = {};
     m_log.read(m_result);
+    m_result.launches = m_launches;
+    if (m_tracer)
+        m_tracer->read(m_result);
     return m_result;
 }
 

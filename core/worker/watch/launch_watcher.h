@@ -4,6 +4,7 @@
 #include "core/model/plan/step_walk.h"
 #include "core/worker/buffer_store.h"
 #include "core/worker/watch/device_log.h"
+#include "core/worker/watch/launch_tracer.h"
 #include "core/worker/watch/shadow_layout.h"
 
 #include <list>
@@ -29,20 +30,25 @@ public:
                   quirks::Treatment treatment);
     LaunchWatcher(const LaunchWatcher&) = delete;
 
-    Kernel& kernel(const QString& name);
     /// For the launches that follow: their frame, or -1, and the size of all the job's buffers.
     void prepare(qint64 frame, qint64 bufferBytes);
-    /// Sets the arguments that follow the kernel's own, and gives the local size to launch with.
-    const Shape& bind(const CurrentLaunch& launch, const QList<qint64>& rounds, BufferStore& buffers);
+    /// The rewritten kernel, with the arguments set that follow its own, and the local size to launch it
+    /// with. Null where the ordinary kernel should run.
+    Kernel* begin(const CurrentLaunch& launch, const QList<qint64>& rounds, BufferStore& buffers,
+                  Shape& local);
+    /// Call it after a swap, or a step that overwrites `to`: see LaunchTracer::noteOverwritten().
+    void noteChange(BufferStore& buffers, const QString& to = {}, const QString& from = {});
 
-    /// Any thread may call these two.
+    /// Any thread may call it.
     void stop() { m_log.stop(); }
-    bool isStopped() const { return m_log.isStopped(); }
+    /// No further step has to run.
+    bool isOver() const { return m_log.isStopped() || m_isPastTarget; }
     WatchLog finish();
 
 private:
     struct Planned {
         qint64 serial = 0;
+        const WatchedKernel* kernel = nullptr;
         WatchedLaunch launch;
         std::optional<ShadowLayout> layout;
     };
@@ -61,8 +67,10 @@ private:
     /// ones.
     QList<std::pair<cl::Buffer, qint64>> m_shadows;
     DeviceLog m_log;
+    std::optional<LaunchTracer> m_tracer;
     WatchLog m_result;
     qint64 m_launches = 0;
+    bool m_isPastTarget = false;
     qint64 m_frame = -1;
     qint64 m_room = 0;
     std::jthread m_timer;

@@ -11,11 +11,8 @@ ComparedPicture::ComparedPicture(Workbench& bench, const QString& name) {
     setAccessibleName(name);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     connect(this, &PictureCanvas::pointerLeft, &bench, [&bench] { emit bench.showReadout({}); });
-    connect(this, &PictureCanvas::pointerMoved, this, [this, &bench](const QPointF& at) {
-        const QSize grid = gridOf(m_shown.array.shape);
-        const bool inside = at.x() >= 0 && at.y() >= 0 && at.x() < grid.width() && at.y() < grid.height();
-        emit bench.showReadout(m_shown.readout(
-            inside ? (m_look.slice * grid.height() + qint64(at.y())) * grid.width() + qint64(at.x()) : -1));
+    connect(this, &PictureCanvas::pointerMoved, this, [this, &bench](const QPointF&, bool, qint64 element) {
+        emit bench.showReadout(m_shown.readout(element));
     });
 }
 

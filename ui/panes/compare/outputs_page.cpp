@@ -5,6 +5,7 @@
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme/icons.h"
+#include "ui/widgets/why_gesture.h"
 #include "ui/workbench/workbench.h"
 
 #include <QGridLayout>
@@ -77,6 +78,10 @@ public:
         for (int i = 0; i < titles.size(); ++i) {
             m_pictures << new ComparedPicture(
                 bench, QStringList{"First output", "Second output", "Difference map"}.at(i));
+            offerWhy(m_pictures[i], [this, picture = m_pictures[i]](const QPoint& at) {
+                if (const qint64 element = picture->elementAt(at); element >= 0)
+                    askWhy(element);
+            });
             titles[i]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
             grid->addWidget(titles[i], i / 2 * 2, i % 2);
             grid->addWidget(m_pictures[i], i / 2 * 2 + 1, i % 2);
@@ -97,7 +102,7 @@ public:
                                 [this] { goToNext(); });
         m_next->setEnabled(false);
         QToolButton* home = toolButton("home", "Show the whole pictures (Home)", [this] { goHome(); });
-        column({m_placeholder, m_stage, footerOf({m_buffer, nullptr, labelledButton(m_next), home})}, this);
+        column({m_placeholder, m_stage, footerOf({m_buffer, nullptr, m_why, labelledButton(m_next), home})}, this);
         for (QComboBox* box : {m_buffer, m_sides[0], m_sides[1]})
             connect(box, &QComboBox::activated, this, &OutputsPage::present);
         connect(&comparison, &Comparison::changed, this, &OutputsPage::present);
@@ -140,8 +145,13 @@ private:
         if (names.isEmpty()) {
             m_pair = {};
             m_asked = {};
+            m_why->hide();
             return m_verdict->setText("These two have no buffer in common.");
         }
+        m_devices.clear();
+        for (const QComboBox* side : m_sides)
+            if (const DeviceRecord& record = records[side->currentIndex()]; record.origin.isEmpty())
+                m_devices << record.device;
         OutputPair pair{.view = viewOf(m_bench.document().job(), m_buffer->currentText())};
         for (int side = 0; side < 2; ++side) {
             pair.arrays.at(side) =
@@ -171,6 +181,18 @@ private:
                                      {.kind = ViewKind::HeatMap, .colours = "inferno"});
         m_verdict->setText(pair.view.buffer + ": " + pair.difference.text());
         m_next->setEnabled(isVisible() && pair.difference.first >= 0);
+        m_why->setVisible(pair.difference.first >= 0 && !m_devices.isEmpty());
+    }
+
+    /// A pinned or loaded run cannot run again, so beside one of those only the other side is followed.
+    void askWhy(qint64 element) {
+        if (m_devices.isEmpty() || m_pair.map.isNull())
+            return;
+        const bool compares = m_devices.size() == 2 && reinterpret_cast<const float*>(m_pair.map.data.get())[element] != 0;
+        m_bench.debugger().ask({.kind = compares ? DebugQuestion::Kind::Difference : DebugQuestion::Kind::Element,
+                                .element = {{m_pair.view.buffer, element}},
+                                .devices = m_devices,
+                                .coversAllFrames = true});
     }
 
     void goToNext() {
@@ -200,6 +222,10 @@ private:
     QComboBox* m_buffer = comboBox("Buffer to compare");
     std::array<QComboBox*, 2> m_sides{comboBox("First device"), comboBox("Second device")};
     QList<ComparedPicture*> m_pictures;
+    QWidget* m_why = whyButton("Go to the first statement at which they differ",
+                               [this] { askWhy(m_at >= 0 ? m_at : m_pair.difference.first); });
+    /// Those of the two sides that can run the job now.
+    QList<DeviceInfo> m_devices;
     QAction* m_next = nullptr;
     BackgroundTask m_task;
     std::array<std::shared_ptr<std::byte>, 2> m_asked;

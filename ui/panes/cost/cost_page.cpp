@@ -1,6 +1,7 @@
 #include "ui/panes/cost/cost_page.h"
 
 #include "core/model/wording.h"
+#include "ui/panes/cost/lines_page.h"
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text_table.h"
@@ -24,16 +25,17 @@ QString changeText(double before, double now) {
 } // namespace
 
 CostPage::CostPage(Workbench& bench)
-    : m_bench(bench), m_state(mutedLabel({})), m_task(bench.tasks(), Task::Kind::Analysis, "Counting…") {
+    : m_bench(bench), m_tabs(new TabStack("Parts of Cost")), m_linesPage(new LinesPage(bench)), m_state(mutedLabel({})), m_task(bench.tasks(), Task::Kind::Analysis, "Counting…") {
     auto* table = new TextTable("Cost");
     table->setModel(&m_model);
     table->setAlternatingRowColors(true);
     table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_table = table;
+    m_tabs->add(table, "Totals");
+    m_tabs->add(m_linesPage, "Lines, by a model of a GPU");
     m_state->setAccessibleName("State of the count");
     m_state->setWordWrap(true);
     m_state->setContentsMargins(8, 4, 8, 4);
-    column({table, m_state}, this)->setStretch(0, 1);
+    column({m_tabs, m_state}, this)->setStretch(0, 1);
     setFocusProxy(table);
 
     m_soon.setSingleShot(true);
@@ -42,10 +44,24 @@ CostPage::CostPage(Workbench& bench)
     for (const auto signal : {&Document::opened, &Document::textEdited, &Document::jobAdjusted}) {
         connect(&bench.document(), signal, this, [this] {
             m_task.cancel();
-            m_table->setEnabled(false);
+            m_tabs->setEnabled(false);
+            if (isVisible())
+                emit m_bench.showGpuPicture(m_lines, true);
             m_soon.start();
         });
     }
+    connect(&bench, &Workbench::gpuLineChosen, this, [this](const QString& file, int line) {
+        m_tabs->setCurrent(m_linesPage);
+        m_linesPage->choose(file, line);
+    });
+}
+
+CostPage::~CostPage() {
+    emit m_bench.showGpuPicture({}, false);
+}
+
+void CostPage::hideEvent(QHideEvent*) {
+    emit m_bench.showGpuPicture({}, false);
 }
 
 void CostPage::showEvent(QShowEvent*) {
@@ -59,19 +75,33 @@ void CostPage::count() {
     if (m_counted && m_counted->hasSameInputs(job))
         return present();
     say("Counting…");
-    m_task.start([job](TaskContext& context) { return countCost(context, job.forDevice(context)); },
-                 [this, job](const Cost& cost) {
-                     m_counted = job;
-                     if (m_now && m_now->total != cost.total)
-                         m_before = m_now;
-                     m_now = cost;
-                     present();
-                 },
-                 [this](const Error& error) { say("Could not count. " + error.message(), true); },
-                 [this] {
-                     say(m_now ? "Counting was stopped, so these are the earlier counts."
-                               : "Counting was stopped.");
-                 });
+        using Counted = std::pair<Cost, GpuPicture>;
+    m_task.start(
+        [job](TaskContext& context) {
+            const RunRequest request = job.forDevice(context);
+            Counted counted{countCost(context, request), {}};
+            try {
+                counted.second = pictureOf(context, request, counted.first);
+            } catch (const Error& error) {
+                counted.first.notes << "The GPU model is missing. " + error.message();
+            }
+            return counted;
+        },
+        [this, job](const Counted& counted) { take(job, counted.first, counted.second); },
+        [this](const Error& error) { say("Could not count. " + error.message(), true); },
+        [this] { say(m_now ? "Counting was stopped, so these are the earlier counts." : "Counting was stopped."); });
+}
+
+void CostPage::take(const JobSnapshot& job, Cost cost, const GpuPicture& picture) {
+    cost.total.insert(picture.total);
+    cost.notes += picture.notes;
+    m_counted = job;
+    if (m_now && m_now->total != cost.total)
+        m_before = m_now;
+    m_now = cost;
+    m_lines = picture.lines;
+    m_linesPage->present(m_lines);
+    present();
 }
 
 void CostPage::present() {
@@ -80,13 +110,17 @@ void CostPage::present() {
         QStringList{"In all", "Per work-item", "Before", "Change"}.first(m_before ? 4 : 2));
     for (int column = 0; column < m_model.columnCount(); ++column)
         m_model.horizontalHeaderItem(column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    for (const CostMeasure& measure : costMeasures()) {
+    for (const CostMeasure& measure : costMeasures() + pictureMeasures()) {
+        if (!m_now->total.contains(measure.key))
+            continue;
+        const bool isModelled = std::ranges::count(pictureMeasures(), measure.key, &CostMeasure::key) > 0;
+        const bool isSum = !measure.isShare && measure.key != "longest_item";
         const double now = m_now->total[measure.key];
-        const double before = m_before ? m_before->total[measure.key] : 0;
+        const double before = m_before ? m_before->total.value(measure.key) : 0;
         if (now == 0 && before == 0 && measure.key.endsWith("atomics"))
             continue;
         QStringList texts{m_now->text(measure),
-                          shortFigure(now / std::max(1.0, m_now->items)) + (measure.isBytes ? " B" : "")};
+                          isSum ? shortFigure(now / std::max(1.0, m_now->items)) + (measure.isBytes ? " B" : "") : QString()};
         if (m_before)
             texts << m_before->text(measure) << changeText(before, now);
         QList<QStandardItem*> cells;
@@ -96,9 +130,11 @@ void CostPage::present() {
             cells.last()->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
         }
         m_model.appendRow(cells);
-        m_model.setVerticalHeaderItem(m_model.rowCount() - 1, new QStandardItem(measure.label));
+        m_model.setVerticalHeaderItem(m_model.rowCount() - 1, new QStandardItem(measure.label + (isModelled ? " (model)" : "")));
     }
-    m_table->setEnabled(true);
+    m_tabs->setEnabled(true);
+    if (isVisible())
+        emit m_bench.showGpuPicture(m_lines, false);
     const QString counted = m_now->exact ? "Counted for " : "For ";
     say((QStringList(counted + countText(qint64(m_now->items), "work-item") + '.') + m_now->notes).join(' '));
     emit m_bench.workCounted(m_now->operations(), m_now->bytes());
@@ -110,7 +146,7 @@ void CostPage::say(const QString& text, bool isError) {
 }
 
 void addCostAction(Workbench& bench, PaneHost& host) {
-    host.addResultTabAction({Menu::View, "Co&st", "cost", "Count instructions, loads and stores",
+    host.addResultTabAction({Menu::View, "Co&st", "cost", "Count instructions, loads and stores, and see what a GPU makes of each line",
                              QKeySequence("Ctrl+Shift+I"), true},
                             [&bench] { return new CostPage(bench); });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/cost/cost.h"
+#include "core/analysis/cost/gpu_picture.h"
 #include "ui/workbench/job_snapshot.h"
 #include "ui/workbench/task.h"
 
@@ -12,25 +12,32 @@ class QLabel;
 
 namespace kernelscope {
 
+class LinesPage;
 class PaneHost;
+class TabStack;
 
 /// What the open job executes, beside what it, or the job before it, did at the previous count. Counts again
 /// after each change, while it can be seen. UI thread.
 class CostPage : public QWidget {
 public:
     explicit CostPage(Workbench& bench);
+    ~CostPage() override;
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     void count();
+    void take(const JobSnapshot& job, Cost cost, const GpuPicture& picture);
     void present();
     void say(const QString& text, bool isError = false);
 
     Workbench& m_bench;
     QStandardItemModel m_model;
-    QWidget* m_table;
+    TabStack* m_tabs;
+    LinesPage* m_linesPage;
+    QList<LinePicture> m_lines;
     QLabel* m_state;
     std::optional<JobSnapshot> m_counted;
     std::optional<Cost> m_now, m_before;

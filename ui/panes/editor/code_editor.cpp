@@ -3,6 +3,7 @@
 #include "core/model/files/catalog.h"
 #include "ui/panes/editor/completion.h"
 #include "ui/panes/editor/lexers.h"
+#include "ui/panes/editor/line_geometry.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme/icons.h"
 #include "ui/workbench/document/source_file.h"
@@ -192,7 +193,7 @@ void CodeEditor::mark(const QList<Diagnostic>& diagnostics) {
 void CodeEditor::annotateLines() {
     if (!std::exchange(m_annotationsDue, false))
         return;
-    const int columns = (viewport()->width() - marginWidth(0) - marginWidth(1)) /
+    const int columns = (viewport()->width() - marginWidth(0) - marginWidth(1) - marginWidth(2)) /
                         (QFontMetrics(codeFont()).horizontalAdvance('0') + 1);
     for (const Diagnostic& diagnostic : std::as_const(m_diagnostics)) {
         const int line = std::min(diagnostic.line, lines()) - 1;
@@ -222,6 +223,13 @@ void CodeEditor::goTo(int line, int column) {
     SendScintilla(SCI_GOTOPOS, positionOf(line, column));
     SendScintilla(SCI_VERTICALCENTRECARET);
     setFocus();
+}
+
+void CodeEditor::reveal(int line) {
+    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
+    const long rows = SendScintilla(SCI_LINESONSCREEN);
+    if (row < firstVisibleLine() || row + 3 > firstVisibleLine() + rows)
+        setFirstVisibleLine(int(std::max(0L, row - rows / 2)));
 }
 
 void CodeEditor::toggleComment() {
@@ -261,9 +269,8 @@ QString CodeEditor::helpAt(long position) {
 void CodeEditor::explain() {
     const long caret = SendScintilla(SCI_GETCURRENTPOS);
     const QString help = helpAt(caret);
-    const QPoint at(int(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, caret)),
-                    int(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, caret)));
-    QToolTip::showText(
+        const QPoint at = pointOf(*this, caret);
+QToolTip::showText(
         viewport()->mapToGlobal(at),
         helpTip(help.isEmpty() ? "Put the caret on a built-in function or a marked line." : help), this);
 }

@@ -20,6 +20,8 @@ public:
     void mark(const QList<Diagnostic>& diagnostics);
     /// Lines and columns count from 1.
     void goTo(int line, int column);
+    /// Scrolls to a line, and leaves the caret and the focus where they are.
+    void reveal(int line);
     void toggleComment();
     /// Shows the help tooltip for the word at the caret.
     void explain();

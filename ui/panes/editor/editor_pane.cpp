@@ -2,6 +2,8 @@
 
 #include "ui/panes/editor/code_editor.h"
 #include "ui/panes/editor/find_bar.h"
+#include "ui/panes/editor/gpu_margin.h"
+#include "ui/panes/editor/step_overlay.h"
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
@@ -60,6 +62,7 @@ EditorPane::EditorPane(Workbench& bench, PaneHost& host)
             current()->goTo(line, column);
         }
     });
+    connect(&bench.debugger(), &DebugSession::moved, this, &EditorPane::showStep);
     addHistoryActions();
     addTextActions();
 }
@@ -82,6 +85,7 @@ void EditorPane::showFiles() {
             continue;
         auto* editor = new CodeEditor(*file, m_host.theme());
         editor->mark(m_diagnostics);
+        addOverlays(*editor, *file);
         m_editors.insert(file, editor);
         m_tabs->add(editor, file->name(), int(files.indexOf(file)));
         connect(file, &SourceFile::textChanged, this, &EditorPane::showTitles);
@@ -89,6 +93,25 @@ void EditorPane::showFiles() {
                 [this, file](int line) { emit m_bench.caretMoved(file->path(), line + 1); });
     }
     showTitles();
+}
+
+void EditorPane::addOverlays(CodeEditor& editor, SourceFile& file) {
+    auto* margin = new GpuMargin(editor, [this, &file](int line) { emit m_bench.gpuLineChosen(file.path(), line); });
+    connect(&m_bench, &Workbench::showGpuPicture, margin, [margin, &file](QList<LinePicture> lines, bool isStale) {
+        lines.removeIf([&](const LinePicture& line) { return line.file != file.path(); });
+        margin->present(lines, isStale);
+    });
+    new StepOverlay(editor, [&file] { return file.path(); }, m_bench.debugger());
+}
+
+void EditorPane::showStep() {
+    const DebugSession& session = m_bench.debugger();
+    const Diagnostic place = session.stop()->recording.source().places[session.site()];
+    if (SourceFile* file = m_bench.document().file(place.file)) {
+        parentWidget()->show();
+        m_tabs->setCurrent(m_editors[file]);
+        current()->reveal(place.line);
+    }
 }
 
 void EditorPane::showTitles() {

@@ -27,6 +27,8 @@ private:
     CodeEditor* current() const;
     void showFiles();
     void showTitles();
+    void addOverlays(CodeEditor& editor, SourceFile& file);
+    void showStep();
     /// Asks the user about the first file that has a conflict, if there is one.
     void askAboutOutsideChange();
     void addHistoryActions();

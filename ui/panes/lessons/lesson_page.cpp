@@ -8,6 +8,7 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/tab_stack.h"
 #include "ui/widgets/theme/icons.h"
+#include "ui/widgets/why_gesture.h"
 #include "ui/workbench/workbench.h"
 
 #include <QMenu>
@@ -22,12 +23,13 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
       m_host(host),
       m_title(new ElidedLabel),
       m_text(new LessonText),
+      m_why(whyButton("Step through the work-item that got it wrong", [this] { m_bench.debugger().ask(*wrongElement()); })),
       m_task(bench.tasks(), Task::Kind::Analysis, "Marking…", LongTask::Workers::KeepWarm) {
     addActions();
     m_title->setAccessibleName("Title of the lesson");
     m_title->setStyleSheet("font-weight: 600");
     auto* header = new QWidget;
-    row({toolButton("left", "All lessons", [this] { emit listWanted(); }), m_title}, header)
+    row({toolButton("left", "All lessons", [this] { emit listWanted(); }), m_title, m_why}, header)
         ->setContentsMargins(4, 2, 4, 2);
 
     QToolButton* mark = toolButton(m_mark);
@@ -96,11 +98,34 @@ void LessonPage::present(LessonPart part) {
     m_hint->setEnabled(m_lesson && m_state.hints < m_lesson->hints.size());
     m_solution->setEnabled(m_lesson && !m_lesson->solution.isEmpty());
     m_next->setEnabled(m_lesson && m_hasNext);
+    m_why->setVisible(wrongElement().has_value());
     if (!m_lesson)
         return;
     if (part != LessonPart::Unchanged)
         emit attentionWanted();
     m_text->present(*m_lesson, m_state, part);
+}
+
+QMap<QString, Value> LessonPage::changedParams(const QMap<QString, Value>& input) const {
+    QMap<QString, Value> params;
+    for (const Param& param : m_lesson->job.params) {
+        const Value value = input.value(param.name, param.value);
+        const QList<Param>& shown = m_bench.document().job().params;
+        if (const auto own = std::ranges::find(shown, param.name, &Param::name); own != shown.end() && own->value != value)
+            params.insert(param.name, value);
+    }
+    return params;
+}
+
+std::optional<DebugQuestion> LessonPage::wrongElement() const {
+    const Trial* failed = m_state.marking && !m_state.markingIsStale ? m_state.marking->failedTrial() : nullptr;
+    if (!failed || failed->wrong.isEmpty() || failed->wrong[0].result.first < 0)
+        return std::nullopt;
+    const CheckResult& wrong = failed->wrong[0].result;
+    return DebugQuestion{.kind = DebugQuestion::Kind::Element,
+                         .element = {{wrong.buffer, wrong.first}},
+                         .params = changedParams(failed->params),
+                         .coversAllFrames = true};
 }
 
 void LessonPage::mark() {
@@ -129,7 +154,10 @@ void LessonPage::mark() {
                          finding.file = finding.file == m_lesson->starter() ? m_answer : finding.file;
                      for (const QString& note : marking.notes)
                          findings.append({.severity = Severity::Note, .message = note});
-                     emit m_bench.showFindings(findings);
+                     QList<DebugQuestion> questions = questionsAbout(marking.check.findings, changedParams(marking.checkedParams));
+                     for (DebugQuestion& question : questions)
+                         question.at.file = question.at.file == m_lesson->starter() ? m_answer : question.at.file;
+                     emit m_bench.showFindings(findings, questions);
                      show({}, false);
                  },
                  [show](const Error& error) { show(error.message(), true); },

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/debug/question.h"
 #include "ui/panes/lessons/lesson_text.h"
 #include "ui/workbench/task.h"
 
@@ -30,6 +31,10 @@ signals:
 
 private:
     void addActions();
+    /// Those of a lesson's input that the open job has otherwise.
+    QMap<QString, Value> changedParams(const QMap<QString, Value>& input) const;
+    /// About the first wrong element of the mark that is shown, if it has one.
+    std::optional<DebugQuestion> wrongElement() const;
     void mark();
     void showSolution();
     void startOver();
@@ -44,6 +49,7 @@ private:
     bool m_hasNext = false;
     QLabel* m_title;
     LessonText* m_text;
+    QWidget* m_why;
     QPointer<QWidget> m_solutionTab;
     QAction *m_mark, *m_hint, *m_solution, *m_startOver, *m_save, *m_next;
     Task m_task;

@@ -36,7 +36,7 @@ void addCheckAction(Workbench& bench, PaneHost& host) {
     auto* live = new LiveCheck(bench);
     const auto show = [action, &bench](const CheckReport& report) {
         action->setChecked(false);
-        emit bench.showFindings(checkMessages(report));
+        emit bench.showFindings(checkMessages(report), questionsAbout(report.findings));
     };
     QObject::connect(action, &QAction::triggered, &bench, [task, show, live, &bench](bool wanted) {
         if (!wanted)

@@ -58,7 +58,7 @@ void LiveCheck::check() {
             report.findings.removeIf(
                 [](const Finding& finding) { return finding.kind == Finding::Kind::Timeout; });
             if (!report.findings.isEmpty())
-                emit m_bench.showFindings(diagnosticsOf(report.findings));
+                emit m_bench.showFindings(diagnosticsOf(report.findings), questionsAbout(report.findings));
         },
         // The run has already said what is wrong.
         [](const Error&) {});

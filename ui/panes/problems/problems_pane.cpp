@@ -4,6 +4,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/tab_stack.h"
 #include "ui/widgets/theme/icons.h"
+#include "ui/widgets/why_gesture.h"
 #include "ui/workbench/workbench.h"
 
 #include <QFileInfo>
@@ -26,7 +27,7 @@ QString problemText(const Diagnostic& diagnostic) {
 } // namespace
 
 ProblemsPane::ProblemsPane(Workbench& bench, PaneHost& host)
-    : m_bench(bench), m_host(host), m_list(new QListWidget), m_syntax(bench) {
+    : m_bench(bench), m_host(host), m_list(new QListWidget), m_why(whyButton("Step through the work-item of this finding", [this] { askWhy(m_list->currentRow()); })), m_syntax(bench) {
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
     m_list->setSpacing(2);
@@ -36,6 +37,8 @@ ProblemsPane::ProblemsPane(Workbench& bench, PaneHost& host)
     addWidget(placeholderLabel("The compiler's messages appear here, and what Check finds."));
     addWidget(m_list);
     host.bottomTabs().add(this, "Problems");
+    host.bottomTabs().addCorner(m_why);
+    offerWhy(m_list->viewport(), [this](const QPoint& at) { askWhy(m_list->indexAt(at).row()); });
 
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
         connect(m_list, signal, this, [this](QListWidgetItem* item) { visit(m_list->row(item)); });
@@ -51,7 +54,9 @@ ProblemsPane::ProblemsPane(Workbench& bench, PaneHost& host)
     });
     connect(&m_syntax, &SyntaxChecker::checked, this,
             [this](const QList<Diagnostic>& errors) { announce(errors, m_findings, false); });
-    connect(&bench, &Workbench::showFindings, this, [this](const QList<Diagnostic>& findings) {
+    connect(&bench, &Workbench::showFindings, this, [this](const QList<Diagnostic>& findings, const QList<DebugQuestion>& questions) {
+        m_questions = questions;
+        m_why->setVisible(!questions.isEmpty());
         announce(m_compiled, findings, !findings.isEmpty());
         if (!findings.isEmpty())
             m_host.bottomTabs().parentWidget()->show();
@@ -81,6 +86,17 @@ void ProblemsPane::announce(QList<Diagnostic> compiled, QList<Diagnostic> findin
         emit m_bench.showDiagnostics(m_findings + m_compiled);
     if (urgent)
         m_host.bottomTabs().setCurrent(this);
+}
+
+/// For a row that is no finding, it asks about the first one.
+void ProblemsPane::askWhy(int index) {
+    if (m_questions.isEmpty())
+        return;
+    const Diagnostic row = m_diagnostics.value(index);
+    const auto asked = std::ranges::find_if(m_questions, [&](const DebugQuestion& question) {
+        return question.at.file == row.file && question.at.line == row.line && row.message.startsWith(question.at.message);
+    });
+    m_bench.debugger().ask(asked == m_questions.end() ? m_questions.first() : *asked);
 }
 
 void ProblemsPane::visit(int index) {

@@ -6,6 +6,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/fading.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/why_gesture.h"
 #include "ui/workbench/workbench.h"
 
 #include <QEvent>
@@ -79,6 +80,7 @@ BufferPage::BufferPage(Workbench& bench, PaneHost& host, View view, bool setsPic
     connect(&bench.runs(), &RunController::stateChanged, this, &BufferPage::explainEmptiness);
     explainEmptiness();
     connect(&bench.staleness(), &StalenessTracker::changed, this, &BufferPage::showStaleness);
+    connect(&bench.debugger(), &DebugSession::changed, this, &BufferPage::showMarks);
     m_soon.setSingleShot(true);
     m_soon.setInterval(12);
     connect(&m_soon, &QTimer::timeout, this, &BufferPage::present);
@@ -126,6 +128,8 @@ void BufferPage::present() {
         makeViewer();
     }
     m_viewer->present(m_frame);
+    if (m_bench.debugger().isOpen() || std::exchange(m_missedMarks, false))
+        showMarks();
     // A heat map's controls fill their row.
     const QString description = shapeText(array.shape) + "  " + array.type.name;
     const bool crowded = ViewKind(m_kinds->currentData().toInt()) == ViewKind::HeatMap;
@@ -180,6 +184,10 @@ void BufferPage::makeViewer() {
     m_viewer->setGeometry(m_stage->rect());
     m_viewer->show();
     setFocusProxy(m_viewer);
+    offerWhy(m_viewer->surface(), [this](const QPoint& at) {
+        if (const qint64 element = m_viewer->elementAt(at); element >= 0)
+            askWhy(element);
+    });
     for (QWidget* tool : m_viewer->tools())
         m_tools->addWidget(tool);
     showStaleness();
@@ -188,6 +196,27 @@ void BufferPage::makeViewer() {
 void BufferPage::showStaleness() {
     for (QWidget* part : QList<QWidget*>{m_stage, m_statistics})
         setFaded(part, m_viewer && m_bench.staleness().isStale());
+}
+
+void BufferPage::showMarks() {
+    m_missedMarks = !isVisible();
+    if (m_viewer && isVisible())
+        m_viewer->mark(m_bench.debugger().marksOf(m_view.buffer));
+}
+
+void BufferPage::askWhy(qint64 element) {
+    if (element < 0 && m_viewer)
+        element = m_viewer->currentElement();
+    const int device = element < 0 ? -1 : m_frame.arrived.deviceAt(element);
+    if (device < 0 || m_frame.coarse) {
+        emit m_bench.showMessage(Severity::Note, "Run the job to its end, and then point at the element that you want explained.");
+        return;
+    }
+    const qint64 bytes = m_frame.array.type.bytes;
+    m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element,
+                            .element = {{m_view.buffer, element}},
+                            .shown = {reinterpret_cast<const char*>(m_frame.array.data.get()) + element * bytes, bytes},
+                            .devices = m_bench.runs().devices().mid(device, 1)});
 }
 
 void BufferPage::showStatistics(const QString& lead) {

@@ -28,6 +28,8 @@ public:
     /// The latest frame of which any piece has arrived.
     const BufferFrame& frame() const { return m_frame; }
     void save();
+    /// Opens the debugger at the step that wrote an element. -1 means the viewer's current one.
+    void askWhy(qint64 element = -1);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -41,6 +43,7 @@ private:
     void showStatistics(const QString& lead);
     void fitPicture();
     void showStaleness();
+    void showMarks();
 
     Workbench& m_bench;
     PaneHost& m_host;
@@ -60,6 +63,8 @@ private:
     QHBoxLayout* m_tools;
     QLabel* m_description;
     QLabel* m_statistics;
+    /// The debugger moved while the page was hidden.
+    bool m_missedMarks = false;
     QTimer m_soon;
     BackgroundTask m_summing;
 };

@@ -9,6 +9,7 @@
 #include "ui/widgets/fading.h"
 #include "ui/widgets/focus_order.h"
 #include "ui/widgets/tab_stack.h"
+#include "ui/widgets/why_gesture.h"
 #include "ui/workbench/workbench.h"
 
 #include <QMenu>
@@ -63,6 +64,9 @@ ResultPane::ResultPane(Workbench& bench, PaneHost& host)
       m_error(new Banner("Run message")),
       m_note(new Banner("Note")),
       m_verdicts(plainLabel()),
+      m_why(whyButton("Why is it wrong?", [this] {
+          m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element, .element = m_wrong});
+      })),
       m_stale(plainLabel("Stale")) {
     m_verdicts->setAccessibleName("Checks and reductions");
     m_verdicts->setWordWrap(true);
@@ -75,7 +79,11 @@ ResultPane::ResultPane(Workbench& bench, PaneHost& host)
     host.resultTabs().addCorner(m_stale);
     auto* tabsAndMessages = new QWidget;
     column({&host.resultTabs(), m_error, m_note}, tabsAndMessages)->setStretch(0, 1);
-    column({tabsAndMessages, m_verdicts}, this)->setStretch(0, 1);
+    QVBoxLayout* layout = column({tabsAndMessages}, this);
+    layout->setStretch(0, 1);
+    QHBoxLayout* verdictRow = row({m_verdicts, m_why});
+    verdictRow->setStretch(0, 1);
+    layout->addLayout(verdictRow);
     addActions();
 
     const RunController* runs = &bench.runs();
@@ -84,6 +92,7 @@ ResultPane::ResultPane(Workbench& bench, PaneHost& host)
         m_error->hide();
         m_note->hide();
         m_verdicts->clear();
+        m_wrong.reset();
         qDeleteAll(std::exchange(m_pages, {}));
         makePages();
     });
@@ -118,8 +127,16 @@ void ResultPane::addActions() {
             if (auto* page = dynamic_cast<BufferPage*>(m_host.resultTabs().current()))
                 page->save();
         });
-    connect(&m_host.resultTabs(), &TabStack::currentChanged, save,
-            [this, save] { save->setEnabled(dynamic_cast<BufferPage*>(m_host.resultTabs().current())); });
+    QAction* why = m_host.addAction(
+        {Menu::Debug, "&Why?", "why", "Show how the element under the pointer, or the selected one, came about", QKeySequence("Ctrl+Shift+Y")},
+        [this] {
+            if (auto* page = dynamic_cast<BufferPage*>(m_host.resultTabs().current()))
+                page->askWhy();
+        });
+    connect(&m_host.resultTabs(), &TabStack::currentChanged, save, [this, save, why] {
+        for (QAction* action : {save, why})
+            action->setEnabled(dynamic_cast<BufferPage*>(m_host.resultTabs().current()));
+    });
     m_host
         .addAction(ActionId::DeviceOverlay,
                    {Menu::View, "Device &overlay", "overlay", "Show which device drew what",
@@ -159,6 +176,7 @@ void ResultPane::followTab() {
     const QWidget* tab = m_host.resultTabs().current();
     m_verdicts->setVisible((tab == m_empty || dynamic_cast<const BufferPage*>(tab)) &&
                            ((!job.checks.isEmpty() && !job.animation) || !job.reductions.isEmpty()));
+    m_why->setVisible(m_wrong && !m_verdicts->isHidden());
     showStaleness();
 }
 
@@ -225,8 +243,13 @@ void ResultPane::showVerdicts(const Outcome& outcome) {
     QStringList parts;
     for (const ReductionResult& reduction : outcome.reductions)
         parts << reduction.name + " = " + reduction.text;
-    for (const CheckResult& check : outcome.checks)
+    m_wrong.reset();
+    for (const CheckResult& check : outcome.checks) {
         parts << checkText(check);
+        if (!m_wrong && !check.passed() && check.first >= 0)
+            m_wrong = {check.buffer, check.first};
+    }
+    m_why->setVisible(m_wrong && !m_verdicts->isHidden());
     m_verdicts->setText(parts.join("      "));
     setStyleFlag(m_verdicts, "invalid", !std::ranges::all_of(outcome.checks, &CheckResult::passed));
 }

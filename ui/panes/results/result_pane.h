@@ -1,11 +1,13 @@
 #pragma once
 
+#include "core/analysis/debug/debugger.h"
 #include "core/model/job.h"
 #include "core/model/run_event.h"
 
 #include <QWidget>
 
 class QLabel;
+class QToolButton;
 
 namespace kernelscope {
 
@@ -38,6 +40,9 @@ private:
     Banner* m_error;
     Banner* m_note;
     QLabel* m_verdicts;
+    QToolButton* m_why;
+    /// The first wrong element of the checks that are shown.
+    std::optional<BufferElement> m_wrong;
     QLabel* m_stale;
     QStringList m_notes;
     qint64 m_frames = 0;

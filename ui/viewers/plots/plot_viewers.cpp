@@ -47,6 +47,42 @@ public:
         return {toolButton("home", "Fit the plot to the data (Home)", [this] { setFollowing(true); })};
     }
 
+    QWidget* surface() const override { return m_plot; }
+
+    qint64 elementAt(const QPoint& at) const override {
+        const qint64 index = std::llround(m_plot->xAxis->pixelToCoord(at.x()));
+        if (m_setup.view.kind == ViewKind::Line)
+            return index >= 0 && index < m_frame.array.count() ? index : -1;
+        // The nearest dot; in a histogram, the nearest value. Only as many are tried as take no time.
+        constexpr qint64 mostTried = 500'000;
+        std::pair nearest(std::numeric_limits<double>::infinity(), qint64(-1));
+        m_frame.forEach(0, m_frame.array.count(), m_frame.array.count() / mostTried + 1, [&](qint64 each) {
+            const QPointF place = placeOf(each);
+            const double across = m_plot->xAxis->coordToPixel(place.x()) - at.x();
+            const double up = m_setup.view.kind == ViewKind::Histogram ? 0 : m_plot->yAxis->coordToPixel(place.y()) - at.y();
+            if (const double distance = across * across + up * up; distance < nearest.first)
+                nearest = {distance, each};
+        });
+        return nearest.second;
+    }
+
+    void mark(const QList<ElementMark>& marks) override {
+        if (marks.isEmpty() && m_rings.isEmpty())
+            return;
+        for (QCPItemTracer* ring : std::exchange(m_rings, {}))
+            m_plot->removeItem(ring);
+        for (const ElementMark& mark : marks) {
+            if (mark.index < 0 || m_frame.arrived.deviceAt(mark.index) < 0)
+                continue;
+            m_rings << new QCPItemTracer(m_plot);
+            m_rings.last()->setStyle(QCPItemTracer::tsCircle);
+            m_rings.last()->setSize(mark.isCurrent ? 13 : 7);
+            m_rings.last()->setPen(QPen(accessColour(mark.writes), mark.isCurrent ? 2.5 : 1));
+            m_rings.last()->position->setCoords(placeOf(mark.index));
+        }
+        m_plot->replot(QCustomPlot::rpQueuedReplot);
+    }
+
 protected:
     virtual void compute() = 0;
     /// For a plot whose points are not the elements in order.
@@ -66,11 +102,22 @@ protected:
     bool m_following = true;
 
 private:
+    /// In the coordinates of the axes.
+    QPointF placeOf(qint64 element) const {
+        const auto value = double(m_frame.array.at(element, m_setup.leaf));
+        if (m_setup.view.kind == ViewKind::Histogram)
+            return {value, 0};
+        const bool hasAxis = m_setup.view.kind == ViewKind::Scatter && m_setup.against;
+        return {hasAxis ? double(m_frame.array.at(element, *m_setup.against)) : double(element), value};
+    }
+
     void setFollowing(bool following) {
         m_following = following;
         if (!m_frame.array.isNull())
             compute();
     }
+
+    QList<QCPItemTracer*> m_rings;
 };
 
 class LineViewer : public PlotViewer {

@@ -95,6 +95,10 @@ QColor seriesColour(int index) {
     return seriesRgb(index);
 }
 
+QColor accessColour(bool writes) {
+    return writes ? colours().warning : colours().accent;
+}
+
 QColor translucent(QColor colour, double opacity) {
     colour.setAlphaF(float(opacity));
     return colour;

@@ -18,6 +18,9 @@ const Colours& colours();
 /// The colours of devices and plotted series, which colour-blind people can tell apart.
 QColor seriesColour(int index);
 
+/// For what the debugger's work-item reads, or writes.
+QColor accessColour(bool writes);
+
 QColor translucent(QColor colour, double opacity);
 
 /// The fixed-width font at the text size in force.

@@ -90,6 +90,10 @@ ks_inline void ks_count_access(ks_STATE, uint space, uint mode, uint bytes) {
 }
 
 ks_inline void ks_add_counts(ks_STATE, global ulong *totals) {
+    const ulong operations = ks_state->counts[ks_INSTRUCTIONS];
+    volatile global uint *longest = ks_state->log + ks_LONGEST_AT + (operations >> 32 ? 1 : 0);
+    if (*longest < (uint)(operations >> 32 ? operations >> 16 : operations))
+        atomic_max(longest, (uint)(operations >> 32 ? operations >> 16 : operations));
     // Where a group runs on one thread, counters of its own need no atomics.
     const bool own = ks_state->group < ks_state->launch.own_counters;
     const ulong slot = own ? ks_SHARED_COUNTERS + ks_state->group : ks_own_number(ks_state) % ks_SHARED_COUNTERS;
@@ -251,11 +255,16 @@ ks_inline int4 ks_pixel_at(float4 place, int4 size, ks_Region sampler) {
     return convert_int4_sat_rtn(sampler.bytes & ks_NORMALISED ? place * convert_float4(size) : place);
 }
 
+ks_inline ulong ks_pixel_index(int4 place, int4 size) {
+    const int4 inside = clamp(place, 0, max(size - 1, 0));
+    return ((ulong)inside.z * size.y + inside.y) * size.x + inside.x;
+}
+
 // An image's region counts pixels. With a sampler that clamps or repeats, no place is outside.
 ks_inline bool ks_pixel(ks_STATE, uint site, uint mode, ks_Region image, int4 place, int4 size, ulong sampler, ulong value) {
     ks_count_access(ks_state, ks_GLOBAL, mode, image.first);
     if ((uint)place.x < size.x && (uint)place.y < size.y && (uint)place.z < size.z) {
-        ks_touch(ks_state, site, mode, ks_GLOBAL, image, ((ulong)place.z * size.y + place.y) * size.x + place.x, 1, value);
+        ks_touch(ks_state, site, mode, ks_GLOBAL, image, ks_pixel_index(place, size), 1, value);
     } else if (sampler & ks_UNCLAMPED) {
         ks_report(ks_state, ks_BAD_PIXEL, site, 0, image.object, (uint)place.x | (ulong)place.y << 32, place.z);
         return false;

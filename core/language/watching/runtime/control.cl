@@ -17,6 +17,7 @@ ks_inline void ks_pad(ks_STATE) {
 }
 
 ks_inline void ks_barrier(ks_STATE, uint site, uint flags) {
+    ks_event(ks_state, site, ks_PASSED_BARRIER, 0, 0, 0, 0, 0);
 #if ks_WITH_COST
     ks_state->counts[ks_BARRIERS] += 1;
 #endif
@@ -148,6 +149,7 @@ static void ks_complete_span(ks_STATE, ks_Copy copy, ks_Span span, uint word) {
 }
 
 ks_inline void ks_wait(ks_STATE, ulong events) {
+    ks_event(ks_state, 0, ks_PASSED_BARRIER, 0, 0, 0, 0, 0);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     for (uint i = 0; i < ks_COPIES; ++i) {
         if ((events & ks_state->pending) >> i & 1) {

@@ -76,9 +76,21 @@ typedef struct {
 #if ks_WITH_COST
     ulong counts[ks_COUNTERS];
 #endif
+#if ks_WITH_TRACE
+    private void *recorder;
+    ulong watched_offset, watched_bytes, steps, hash;
+    uint level;
+    bool recording;
+#endif
 } ks_State;
 
 #define ks_STATE private ks_State *ks_state
+
+#if ks_WITH_TRACE
+ks_inline void ks_event(ks_STATE, uint site, uint kind, uint space, uint object, uint bytes, ulong place, ulong value);
+#else
+#define ks_event(state, site, kind, space, object, bytes, place, value) ((void)0)
+#endif
 
 // Counts a report under its key. Only the lowest rank of the first launch leaves a record, so that a flood of
 // reports takes no room.
@@ -138,6 +150,7 @@ ks_inline bool ks_may_report(ks_STATE) {
 
 ks_inline void ks_report(ks_STATE, uint kind, uint site, uint other_site, uint object, ulong first, ulong second) {
     const ulong item = ks_own_number(ks_state);
+    ks_event(ks_state, site, ks_FAULT, 0, object, 0, first, kind);
     if (ks_may_report(ks_state))
         ks_file(ks_state->log, ks_key(kind, site, other_site), ks_state->launch.number, ks_rank(item), item, first,
                 second, object, 0);

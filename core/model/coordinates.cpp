@@ -1,4 +1,4 @@
-#include "core/analysis/planning/coordinates.h"
+#include "core/model/coordinates.h"
 
 #include <QStringList>
 
