@@ -30,31 +30,37 @@ void pixels(const DeviceInfo& device, const QString& name) {
     qint64 pixel = 400 * 1920 + 700;
     for (const char* cache : {"never recorded before", "with the driver's cache"}) {
         TaskContext context;
-        print(QString("%1, 1080p: first pixel, %2").arg(name, cache), secondsText(secondsFor(context, request, {"image", pixel})));
+        print(QString("%1, 1080p: first pixel, %2").arg(name, cache),
+              secondsText(secondsFor(context, request, {"image", pixel})));
         print("  the next pixel",
-              secondsText(sideBySide(9, {[&] { return secondsFor(context, request, {"image", pixel += 37}); }})[0]));
+              secondsText(
+                  sideBySide(9, {[&] { return secondsFor(context, request, {"image", pixel += 37}); }})[0]));
     }
 }
 
 void longWorkItem(const DeviceInfo& device) {
     const RunRequest request{
-        .job = {.sources = {"/long.cl"}, .buffers = {{"out", "int", {"1"}}}, .steps = {{.kernel = "k", .global = {"1"}}}},
+        .job = {.sources = {"/long.cl"},
+                .buffers = {{"out", "int", {"1"}}},
+                .steps = {{.kernel = "k", .global = {"1"}}}},
         .devices = {device},
-        .unsaved = {{"/long.cl", "kernel void k(global int *out) {\n int sum = 0;\n for (int n = 0; n < 3400000; n++)\n"
-                                 "  sum ^= n;\n out[0] = sum;\n}"}}};
+        .unsaved = {{"/long.cl",
+                     "kernel void k(global int *out) {\n int sum = 0;\n for (int n = 0; n < 3400000; n++)\n"
+                     "  sum ^= n;\n out[0] = sum;\n}"}}};
     TaskContext context;
     Debugger debugger(context, request);
     const DebugStop last = debugger.writerOf({"out", 0}).value();
     qint64 step = 0;
     const double seconds = sideBySide(9, {[&] {
-        const double start = os::now();
-        debugger.follow({}, step += last.step / 11);
-        return os::now() - start;
-    }})[0];
+                                          const double start = os::now();
+                                          debugger.follow({}, step += last.step / 11);
+                                          return os::now() - start;
+                                      }})[0];
     context.closeWorkers();
     rusage own{};
     getrusage(RUSAGE_SELF, &own);
-    print("A work-item of " + countText(last.recording.totalSteps(), "step") + ": a jump", secondsText(seconds));
+    print("A work-item of " + countText(last.recording.totalSteps(), "step") + ": a jump",
+          secondsText(seconds));
     print("  most memory of this process", bytesText(1024.0 * double(own.ru_maxrss)));
 }
 

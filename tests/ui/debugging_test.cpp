@@ -32,11 +32,13 @@ kernel void mirror(global const int *squares, global int *out) {
     /// "work-item, launch, line: values", once the debugger rests.
     static QString place(DrivenWindow& window) {
         const DebugSession& session = window.bench().debugger();
-        if (!QTest::qWaitFor([&] { return !session.isRecording() && !session.isStale(); }, 120'000) || !session.stop())
+        if (!QTest::qWaitFor([&] { return !session.isRecording() && !session.isStale(); }, 120'000) ||
+            !session.stop())
             return session.message().message;
         QCoreApplication::processEvents();
         return QString("item %1, launch %2, %3")
-            .arg(window.control<QLineEdit>("Work-item to follow")->text(), window.control<QLineEdit>("Launch to follow")->text(),
+            .arg(window.control<QLineEdit>("Work-item to follow")->text(),
+                 window.control<QLineEdit>("Launch to follow")->text(),
                  window.control("Values beside the code")->accessibleDescription());
     }
 
@@ -140,7 +142,8 @@ private slots:
         window.trigger("Cost");
         QTRY_VERIFY_WITH_TIMEOUT(window.control("GPU picture in the margin"), 120'000);
         QWidget* margin = window.control("GPU picture in the margin");
-        for (int y = 0; y < margin->height() && !window.text("What would help").contains("write of 'out'"); y += 8)
+        for (int y = 0; y < margin->height() && !window.text("What would help").contains("write of 'out'");
+             y += 8)
             QTest::mouseClick(margin, Qt::LeftButton, {}, {4, y});
         VERIFY_CONTAINS(window.text("What would help"), "32 sectors where 4 would do");
         QVERIFY(window.coloursIn("Warp") > 3);

@@ -19,20 +19,23 @@ class DebugTest : public QObject {
 
     CommandRun debug(const QString& line) const {
         const QString device = qEnvironmentVariable("KERNELSCOPE_TEST_DEVICES");
-        return runProgram(m_scratch, "debug --json " + line + (device.isEmpty() ? "" : " --device " + device));
+        return runProgram(m_scratch,
+                          "debug --json " + line + (device.isEmpty() ? "" : " --device " + device));
     }
     static int lineOf(const DebugStop& stop) { return stop.recording.placeOf(stop.step).line; }
     static QString textOf(const DebugStop& stop) { return stepText(stop.recording, stop.step); }
     static QString variablesOf(const DebugStop& stop) {
         QStringList texts;
-        for (const RecordedVariable& each : stop.recording.variablesAt(stop.step, stop.recording.stepAt(stop.step).site))
+        for (const RecordedVariable& each :
+             stop.recording.variablesAt(stop.step, stop.recording.stepAt(stop.step).site))
             texts << each.name + " = " + each.value.text();
         return texts.join("; ");
     }
 
 private slots:
     void theWriterOfAnElementIsFollowed() {
-        const CommandRun run = debug(casePath("tree.cl") + " --global 16 --local 8 --size out=2 --set in=i --element out=1");
+        const CommandRun run =
+            debug(casePath("tree.cl") + " --global 16 --local 8 --size out=2 --set in=i --element out=1");
         VERIFY_STATUS(run, 0);
         QCOMPARE(run.json["item"], QJsonValue(QJsonArray{8, 0, 0}));
         QCOMPARE(run.json["kernel"], "total");
@@ -66,12 +69,13 @@ private slots:
 
     void placesThatDoNotExistAreRefused() {
         const QString line = casePath("tree.cl") + " --global 16 --local 8 --size out=3 ";
-        for (const auto& [options, words] : QList<std::pair<QString, QString>>{{"", "Say what to follow"},
-                                                                               {"--item 16", "no work-item 16"},
-                                                                               {"--item 0 --launch 1", "no launch 1"},
-                                                                               {"--element out=3", "no element 3"},
-                                                                               {"--element out=2", "No kernel writes"},
-                                                                               {"--element ont=0", "Did you mean 'out'"}}) {
+        for (const auto& [options, words] :
+             QList<std::pair<QString, QString>>{{"", "Say what to follow"},
+                                                {"--item 16", "no work-item 16"},
+                                                {"--item 0 --launch 1", "no launch 1"},
+                                                {"--element out=3", "no element 3"},
+                                                {"--element out=2", "No kernel writes"},
+                                                {"--element ont=0", "Did you mean 'out'"}}) {
             const CommandRun run = debug(line + options);
             VERIFY_STATUS(run, 2);
             VERIFY_CONTAINS(run.error(), words);
@@ -79,7 +83,8 @@ private slots:
     }
 
     void helpersAndAggregatesCanBeFollowed() {
-        Debugger debugger(m_context, launchingEachKernel(m_context, R"(typedef struct { int id; float2 at; } Cell;
+        Debugger debugger(m_context,
+                          launchingEachKernel(m_context, R"(typedef struct { int id; float2 at; } Cell;
             int twice(int x) {
                 return 2 * x;
             }
@@ -94,7 +99,8 @@ private slots:
             })"));
         DebugStop stop = *debugger.writerOf({"out_k", 21});
         QCOMPARE(textOf(stop), "few[1] = 42  →  out_k[21] = 63");
-        VERIFY_CONTAINS(variablesOf(stop), "i = 21; few = [?, 42, ?]; from = &in[21]; cell = {id 21, at (1, 2.5)}");
+        VERIFY_CONTAINS(variablesOf(stop),
+                        "i = 21; few = [?, 42, ?]; from = &in[21]; cell = {id 21, at (1, 2.5)}");
         const auto go = [&](Move::To to, bool backwards, int line = 0) {
             stop = Move{to, backwards, "/watched.cl", line}.target(debugger, stop).value();
             return lineOf(stop);
@@ -124,7 +130,8 @@ private slots:
         request.job.steps[1].args["in"] = "out_first";
         Debugger debugger(m_context, request);
         std::optional<DebugStop> stop = debugger.writerOf({"out_second", 20});
-        for (const auto& [launch, item, line] : QList<std::array<int, 3>>{{1, 20, 8}, {1, 21, 6}, {0, 42, 2}}) {
+        for (const auto& [launch, item, line] :
+             QList<std::array<int, 3>>{{1, 20, 8}, {1, 21, 6}, {0, 42, 2}}) {
             QVERIFY(stop);
             QCOMPARE(stop->recording.launch().number, launch);
             QCOMPARE(stop->recording.globalId(), Shape{item});
@@ -136,7 +143,8 @@ private slots:
     }
 
     void aLongWorkItemIsRecordedInStretches() {
-        Debugger debugger(m_context, launchingEachKernel(m_context, R"(kernel void k(global const int *in, global int *out) {
+        Debugger debugger(m_context, launchingEachKernel(
+                                         m_context, R"(kernel void k(global const int *in, global int *out) {
                 int start = in[5], sum = 0;
                 for (int n = 0; n < 200000; n++)
                     sum += 3;
@@ -145,15 +153,20 @@ private slots:
         const DebugStop end = *debugger.writerOf({"out_k", 1});
         QVERIFY(end.recording.firstStep() > 500000);
         VERIFY_CONTAINS(variablesOf(end), "start = 5; sum = 600000");
-        const DebugStop again = Move{Move::To::Line, false, "/watched.cl", 5}.target(debugger, debugger.follow({.id = {1}})).value();
+        const DebugStop again = Move{Move::To::Line, false, "/watched.cl", 5}
+                                    .target(debugger, debugger.follow({.id = {1}}))
+                                    .value();
         QCOMPARE(again.step, end.step);
         QCOMPARE(lineOf(Move{Move::To::Line, true, "/watched.cl", 2}.target(debugger, end).value()), 2);
     }
 
-        void twoDevicesAreComparedStatementByStatement() {
-        const QString same = m_scratch.write("same.cl", "kernel void k(global float *out) { out[get_global_id(0)] = 1.0f / 3; }");
-        const QMap<QString, QString> twice{{"OCL_ICD_VENDORS", "pocl.icd"}, {"POCL_DEVICES", "basic pthread"}};
-        const CommandRun agreeing = runProgram(m_scratch, "debug --json --global 8 --device 0 --device 1 " + same, twice);
+    void twoDevicesAreComparedStatementByStatement() {
+        const QString same = m_scratch.write(
+            "same.cl", "kernel void k(global float *out) { out[get_global_id(0)] = 1.0f / 3; }");
+        const QMap<QString, QString> twice{{"OCL_ICD_VENDORS", "pocl.icd"},
+                                           {"POCL_DEVICES", "basic pthread"}};
+        const CommandRun agreeing =
+            runProgram(m_scratch, "debug --json --global 8 --device 0 --device 1 " + same, twice);
         VERIFY_STATUS(agreeing, 0);
         QVERIFY(agreeing.json["found"].isNull());
 
@@ -169,7 +182,8 @@ private slots:
                 float x = in[get_global_id(0)];
                 float y = x == 32 ? x * NUDGE : x;
                 out[get_global_id(0)] = as_int(y);
-            })", {}, deviceNamed("portable"));
+            })",
+                                                 {}, deviceNamed("portable"));
         request.devices << deviceNamed("Oclgrind");
         const DeviceDifference found = firstDifference(m_context, request).value();
         QCOMPARE(found.stop.recording.globalId(), Shape{32});
@@ -177,7 +191,7 @@ private slots:
         QCOMPARE(found.text("A", "B"), "y is 32 on A and 32.000004 on B, 1 ULP apart.");
     }
 
-void replayingTheWritesGivesTheOutput() {
+    void replayingTheWritesGivesTheOutput() {
         QString source;
         for (int seed = 1; seed <= 4; ++seed)
             source += KernelGenerator(seed, KernelGenerator::Fault::None).source();
@@ -192,10 +206,13 @@ void replayingTheWritesGivesTheOutput() {
                     for (qint64 step = 0; step < item.endStep(); ++step)
                         for (const RecordedAccess& access : item.accessesOf(step))
                             if (access.writes && access.memory == request.read[launch])
-                                replayed.replace(access.offset, access.value.bytes.size(), access.value.bytes);
+                                replayed.replace(access.offset, access.value.bytes.size(),
+                                                 access.value.bytes);
             }
             QVERIFY(replayed.count('\0') < replayed.size());
-            QCOMPARE(replayed, QByteArray(reinterpret_cast<const char*>(real.buffers[request.read[launch]].data.get()), replayed.size()));
+            QCOMPARE(replayed,
+                     QByteArray(reinterpret_cast<const char*>(real.buffers[request.read[launch]].data.get()),
+                                replayed.size()));
         }
     }
 

@@ -39,7 +39,8 @@ private slots:
         QCOMPARE(lineOf(picture, 3).globalSectors, 256);
         QCOMPARE(lineOf(picture, 4).globalSectors, 1152);
         QCOMPARE(lineOf(picture, 4).idealSectors, 256);
-        VERIFY_CONTAINS(lineOf(picture, 4).advice(), "32 sectors where 4 would do, since neighbours are 8 elements apart");
+        VERIFY_CONTAINS(lineOf(picture, 4).advice(),
+                        "32 sectors where 4 would do, since neighbours are 8 elements apart");
     }
 
     void aLargeJobIsSampledAndSaysSo() {
@@ -62,7 +63,8 @@ private slots:
             for (int n = 0; n <= l; n++)
                 sum += n;
             out[l] = sum;
-        })", 32, 32);
+        })",
+                                              32, 32);
         QCOMPARE(lineOf(picture, 4).bankConflicts, 31);
         QCOMPARE(lineOf(picture, 6).bankConflicts, 0);
         QCOMPARE(lineOf(picture, 9).bankConflicts, 0);
@@ -76,7 +78,9 @@ private slots:
         const auto costs = [&](const QString& job) {
             QList<QJsonValue> all;
             for (int method = 0; method < 3; ++method)
-                all << runProgram(scratch, QString("check %1 --cost --json --set METHOD=%2").arg(job).arg(method)).json["cost"];
+                all << runProgram(scratch,
+                                  QString("check %1 --cost --json --set METHOD=%2").arg(job).arg(method))
+                           .json["cost"];
             return all;
         };
         const QList<QJsonValue> transposes = costs("transpose --set N=64");

@@ -14,7 +14,9 @@ PaneHost::PaneHost(QMainWindow& window)
     : m_window(window),
       m_toolBar(window.addToolBar("Tool bar")),
       m_resultTabs(new TabStack("Results")),
-      m_bottomTabs(new TabStack("Messages")), m_sideTabs(new TabStack("Gallery and lessons")), m_formTabs(new TabStack("Form and debugger")) {
+      m_bottomTabs(new TabStack("Messages")),
+      m_sideTabs(new TabStack("Gallery and lessons")),
+      m_formTabs(new TabStack("Form and debugger")) {
     for (const char* title : {"&File", "&Edit", "&Run", "&Debug", "&View", "&Help"}) {
         m_menus << window.menuBar()->addMenu(title);
         m_menus.last()->setToolTipsVisible(true);

@@ -101,7 +101,8 @@ void MainWindow::addPanes() {
     QDockWidget* messages = addDock(Dock::Messages, &m_host.bottomTabs());
     splitDockWidget(code, messages, Qt::Vertical);
     m_host.formTabs().add(new FormPane(m_bench, m_host), "Parameters");
-    addDock(Dock::Parameters, &m_host.formTabs(), Qt::BottomDockWidgetArea)->setTitleBarWidget(m_host.formTabs().header());
+    addDock(Dock::Parameters, &m_host.formTabs(), Qt::BottomDockWidgetArea)
+        ->setTitleBarWidget(m_host.formTabs().header());
     code->setTitleBarWidget(editor->header());
     messages->setTitleBarWidget(m_host.bottomTabs().header());
 

@@ -226,7 +226,8 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (panning)
         pan(event->position() - std::exchange(m_dragFrom, event->position()));
     emit pointerMoved(
-        elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left, elementAt(event->position()));
+        elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left,
+        elementAt(event->position()));
 }
 
 void PictureCanvas::mouseReleaseEvent(QMouseEvent* event) {

@@ -98,7 +98,7 @@ void PictureViewer::goHome() {
 void PictureViewer::onPointer(const QPointF& at, bool down, qint64 element) {
     const QSize grid = gridOf(m_frame.array.shape);
     if (element >= 0 || !down)
-m_setup.bench.runs().setMouse(
+        m_setup.bench.runs().setMouse(
             {std::clamp(at.x(), 0.0, grid.width() - 1.0), std::clamp(at.y(), 0.0, grid.height() - 1.0)},
             down);
     m_setup.pointAt(m_frame, element);

@@ -47,7 +47,8 @@ qint64 TableViewer::currentElement() const {
 
 void TableViewer::mark(const QList<ElementMark>& marks) {
     m_page.setMarks(marks);
-    if (!marks.isEmpty() && marks.last().isCurrent && marks.last().index >= 0 && marks.last().index < elementCount(m_shape))
+    if (!marks.isEmpty() && marks.last().isCurrent && marks.last().index >= 0 &&
+        marks.last().index < elementCount(m_shape))
         m_table->scrollTo(m_page.reveal(marks.last().index));
     m_table->viewport()->update();
 }

@@ -12,7 +12,8 @@ void ViewerSetup::pointAt(const BufferFrame& frame, qint64 index) const {
 }
 
 qint64 Viewer::currentElement() const {
-    return elementAt(surface()->underMouse() ? surface()->mapFromGlobal(QCursor::pos()) : surface()->rect().center());
+    return elementAt(surface()->underMouse() ? surface()->mapFromGlobal(QCursor::pos())
+                                             : surface()->rect().center());
 }
 
 } // namespace kernelscope

@@ -13,7 +13,8 @@ namespace {
 
 class WhyGesture : public QObject {
 public:
-    WhyGesture(QWidget* surface, std::function<void(const QPoint&)> ask) : QObject(surface), m_ask(std::move(ask)) {
+    WhyGesture(QWidget* surface, std::function<void(const QPoint&)> ask)
+        : QObject(surface), m_ask(std::move(ask)) {
         surface->setContextMenuPolicy(Qt::PreventContextMenu);
         surface->installEventFilter(this);
     }

@@ -31,7 +31,8 @@ QList<ElementMark> DebugSession::marksOf(const QString& buffer) const {
     if (!isUsable() || !m_question.params.isEmpty())
         return marks;
     const Recording& recording = m_stop->recording;
-    for (qint64 step = std::max(recording.firstStep(), m_stop->step - mostSteps); step <= m_stop->step; ++step)
+    for (qint64 step = std::max(recording.firstStep(), m_stop->step - mostSteps); step <= m_stop->step;
+         ++step)
         for (const RecordedAccess& access : recording.accessesOf(step))
             if (access.memory == buffer && recording.source().isBuffer(access.object))
                 marks.append({access.index, access.writes, step == m_stop->step});
@@ -159,7 +160,8 @@ void DebugSession::move(const Move& move) {
         return;
     if (const qint64 step = move.targetIn(*m_stop); step >= 0)
         return goToStep(step);
-    if (!move.mayLeave(m_stop->recording) || (move.to == Move::To::Caller && m_stop->recording.stepAt(m_stop->step).depth == 0))
+    if (!move.mayLeave(m_stop->recording) ||
+        (move.to == Move::To::Caller && m_stop->recording.stepAt(m_stop->step).depth == 0))
         return say(Severity::Note, move.failure());
     record(
         [move, from = *m_stop](TaskContext& context, const RunRequest& request) {
@@ -178,10 +180,11 @@ void DebugSession::goToStep(qint64 step) {
     step = step < 0 ? m_stop->recording.totalSteps() - 1 : step;
     if (m_stop->recording.has(step))
         return arrive({m_stop->recording, step, m_stop->notes}, Arrival::Step);
-    record([step, place = placeOf(m_stop->recording)](
-               TaskContext& context,
-               const RunRequest& request) { return Debugger(context, request).follow(place, step); },
-           Arrival::Step);
+    record(
+        [step, place = placeOf(m_stop->recording)](TaskContext& context, const RunRequest& request) {
+            return Debugger(context, request).follow(place, step);
+        },
+        Arrival::Step);
 }
 
 void DebugSession::follow(const ItemPlace& place) {
@@ -189,7 +192,8 @@ void DebugSession::follow(const ItemPlace& place) {
         return;
     record(
         [place, from = *m_stop](TaskContext& context, const RunRequest& request) {
-            DebugStop stop = Debugger(context, request).follow(place, from.recording.firstStep() > 0 ? from.step : 0);
+            DebugStop stop =
+                Debugger(context, request).follow(place, from.recording.firstStep() > 0 ? from.step : 0);
             stop.step = stop.recording.firstStep();
             // The latest statement that both have run, since the other may have gone another way.
             constexpr qint64 mostTried = 200;
@@ -211,10 +215,11 @@ void DebugSession::goToWriter(const RecordedAccess& read) {
         [read, from = *m_stop](TaskContext& context, const RunRequest& request) {
             const std::optional<DebugStop> source = Debugger(context, request).sourceOf(from, read);
             if (!source)
-                refuse(QString(from.recording.source().isBuffer(read.object)
-                                   ? "No work-item wrote %1 before this. It has the value that the job gave it."
-                                   : "No earlier step that was recorded sets %1.")
-                           .arg(read.label));
+                refuse(
+                    QString(from.recording.source().isBuffer(read.object)
+                                ? "No work-item wrote %1 before this. It has the value that the job gave it."
+                                : "No earlier step that was recorded sets %1.")
+                        .arg(read.label));
             return *source;
         },
         Arrival::Jump);
@@ -252,9 +257,11 @@ void DebugSession::onEdited() {
 
 void DebugSession::recordAgain() {
     if (!m_stop)
-        return record([question = m_question](TaskContext& context,
-                                              const RunRequest& request) { return answerTo(context, request, question); },
-                      Arrival::Step);
+        return record(
+            [question = m_question](TaskContext& context, const RunRequest& request) {
+                return answerTo(context, request, question);
+            },
+            Arrival::Step);
     const Diagnostic place = m_stop->recording.placeOf(m_stop->step);
     const SourceFile* file = m_bench.document().file(place.file);
     const int line = file && m_texts.contains(place.file)

@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-Workbench::Workbench() : m_runs(m_document, m_devices), m_tasks(m_runs), m_staleness(m_document, m_runs), m_debugger(*this) {
+Workbench::Workbench()
+    : m_runs(m_document, m_devices), m_tasks(m_runs), m_staleness(m_document, m_runs), m_debugger(*this) {
     connect(&settingsWriter(), &SettingsWriter::failed, this,
             [this](const QString& message) { emit showMessage(Severity::Warning, message); });
 }

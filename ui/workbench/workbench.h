@@ -45,7 +45,8 @@ signals:
                         const QString& readout);
     /// What Check found in the text as it stands. Shown beside the compiler's messages until the next edit.
     /// A finding offers Why? if one of the questions is at its line.
-    void showFindings(const QList<kernelscope::Diagnostic>& findings, const QList<kernelscope::DebugQuestion>& questions = {});
+    void showFindings(const QList<kernelscope::Diagnostic>& findings,
+                      const QList<kernelscope::DebugQuestion>& questions = {});
     /// Fills the editor's margin. No lines take that margin away.
     void showGpuPicture(const QList<kernelscope::LinePicture>& lines, bool isStale);
     /// That margin has been clicked.

@@ -22,7 +22,8 @@ qint64 usualStride(const WarpAccess& access) {
 std::vector<qint64> WarpAccess::units(qint64 unitBytes) const {
     std::vector<qint64> all;
     for (const qint64 offset : offsets)
-        for (qint64 unit = offset / unitBytes; offset >= 0 && unit <= (offset + bytes - 1) / unitBytes; ++unit)
+        for (qint64 unit = offset / unitBytes; offset >= 0 && unit <= (offset + bytes - 1) / unitBytes;
+             ++unit)
             all.push_back(unit);
     std::ranges::sort(all);
     all.erase(std::ranges::unique(all).begin(), all.end());

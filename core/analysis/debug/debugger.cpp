@@ -157,8 +157,9 @@ std::optional<DebugStop> Debugger::writerOf(const BufferElement& element, qint64
                             std::nullopt);
     if (stop.step < 0) {
         stop.step = stop.recording.firstStep();
-        stop.remarks << "When it ran again, this work-item did not write the element. Atomics or a race decide "
-                      "who does.";
+        stop.remarks
+            << "When it ran again, this work-item did not write the element. Atomics or a race decide "
+               "who does.";
     }
     return stop;
 }
@@ -203,10 +204,11 @@ std::optional<DebugStop> Debugger::sourceOf(const DebugStop& from, const Recorde
                 write.value.bytes == read.value.bytes);
     };
     if (source && std::ranges::none_of(source->recording.accessesOf(source->step), wroteIt) &&
-        read.value.isSet() && read.space != AddressSpace::Private && !recording.source().program.objects[read.object].isImage)
+        read.value.isSet() && read.space != AddressSpace::Private &&
+        !recording.source().program.objects[read.object].isImage)
         source->remarks << QString("This is not the %1 that was read, so another work-item also wrote %2. "
-                                 "Check may find a race.")
-                             .arg(read.value.text(), read.label);
+                                   "Check may find a race.")
+                               .arg(read.value.text(), read.label);
     return source;
 }
 

@@ -42,10 +42,12 @@ bool writesAsShown(const DebugStop& stop, const DebugQuestion& question) {
         const qint64 first = std::max<qint64>(0, start);
         const qint64 end = std::min<qint64>(write.value.bytes.size(), start + bytes);
         // A pixel is converted as it is stored, and another work-item's atomic may have come later.
-        if (!write.writes || write.isAtomic || first >= end || !stop.recording.source().isBuffer(write.object) ||
+        if (!write.writes || write.isAtomic || first >= end ||
+            !stop.recording.source().isBuffer(write.object) ||
             stop.recording.source().program.objects[write.object].isImage)
             continue;
-        agrees = write.value.bytes.sliced(first, end - first) == question.shown.sliced(first - start, end - first);
+        agrees =
+            write.value.bytes.sliced(first, end - first) == question.shown.sliced(first - start, end - first);
         if (agrees)
             break;
     }
@@ -63,8 +65,9 @@ DebugStop elementAnswer(Debugger& debugger, const DebugQuestion& question) {
                        "If one should, look at the global size and at the index of the write.")
                    .arg(idsText(coordinatesOf(shape, element.index)), element.buffer));
     if (!writesAsShown(*stop, question))
-        stop->remarks << "This is not the value that the result showed. The code or an input has changed since, "
-                       "a race decides it, or the recorded kernel rounds differently.";
+        stop->remarks
+            << "This is not the value that the result showed. The code or an input has changed since, "
+               "a race decides it, or the recorded kernel rounds differently.";
     return *stop;
 }
 
@@ -106,7 +109,7 @@ DebugStop answerTo(TaskContext& context, const RunRequest& request, const DebugQ
             refuse("While they record, the two devices agree in every value of every statement. So the "
                    "difference comes from a race, or from how a compiler merges statements.");
         difference->stop.remarks.prepend("The devices first differ here: " +
-                                       difference->text(request.devices[0].name, request.devices[1].name));
+                                         difference->text(request.devices[0].name, request.devices[1].name));
         return difference->stop;
     }
     Debugger debugger(context, request);

@@ -71,8 +71,8 @@ int lineAfterEdit(const QString& before, const QString& after, int line) {
     const QStringList old = before.split('\n');
     const QStringList now = after.split('\n');
     const auto head = int(std::ranges::mismatch(old, now).in1 - old.begin());
-    const auto tail =
-        int(std::mismatch(old.rbegin(), old.rend() - head, now.rbegin(), now.rend() - head).first - old.rbegin());
+    const auto tail = int(
+        std::mismatch(old.rbegin(), old.rend() - head, now.rbegin(), now.rend() - head).first - old.rbegin());
     if (line <= head)
         return line;
     if (line > old.size() - tail)

@@ -102,7 +102,8 @@ public:
                                 [this] { goToNext(); });
         m_next->setEnabled(false);
         QToolButton* home = toolButton("home", "Show the whole pictures (Home)", [this] { goHome(); });
-        column({m_placeholder, m_stage, footerOf({m_buffer, nullptr, m_why, labelledButton(m_next), home})}, this);
+        column({m_placeholder, m_stage, footerOf({m_buffer, nullptr, m_why, labelledButton(m_next), home})},
+               this);
         for (QComboBox* box : {m_buffer, m_sides[0], m_sides[1]})
             connect(box, &QComboBox::activated, this, &OutputsPage::present);
         connect(&comparison, &Comparison::changed, this, &OutputsPage::present);
@@ -188,11 +189,13 @@ private:
     void askWhy(qint64 element) {
         if (m_devices.isEmpty() || m_pair.map.isNull())
             return;
-        const bool compares = m_devices.size() == 2 && reinterpret_cast<const float*>(m_pair.map.data.get())[element] != 0;
-        m_bench.debugger().ask({.kind = compares ? DebugQuestion::Kind::Difference : DebugQuestion::Kind::Element,
-                                .element = {{m_pair.view.buffer, element}},
-                                .devices = m_devices,
-                                .coversAllFrames = true});
+        const bool compares =
+            m_devices.size() == 2 && reinterpret_cast<const float*>(m_pair.map.data.get())[element] != 0;
+        m_bench.debugger().ask(
+            {.kind = compares ? DebugQuestion::Kind::Difference : DebugQuestion::Kind::Element,
+             .element = {{m_pair.view.buffer, element}},
+             .devices = m_devices,
+             .coversAllFrames = true});
     }
 
     void goToNext() {

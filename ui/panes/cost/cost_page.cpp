@@ -25,7 +25,11 @@ QString changeText(double before, double now) {
 } // namespace
 
 CostPage::CostPage(Workbench& bench)
-    : m_bench(bench), m_tabs(new TabStack("Parts of Cost")), m_linesPage(new LinesPage(bench)), m_state(mutedLabel({})), m_task(bench.tasks(), Task::Kind::Analysis, "Counting…") {
+    : m_bench(bench),
+      m_tabs(new TabStack("Parts of Cost")),
+      m_linesPage(new LinesPage(bench)),
+      m_state(mutedLabel({})),
+      m_task(bench.tasks(), Task::Kind::Analysis, "Counting…") {
     auto* table = new TextTable("Cost");
     table->setModel(&m_model);
     table->setAlternatingRowColors(true);
@@ -75,7 +79,7 @@ void CostPage::count() {
     if (m_counted && m_counted->hasSameInputs(job))
         return present();
     say("Counting…");
-        using Counted = std::pair<Cost, GpuPicture>;
+    using Counted = std::pair<Cost, GpuPicture>;
     m_task.start(
         [job](TaskContext& context) {
             const RunRequest request = job.forDevice(context);
@@ -89,7 +93,9 @@ void CostPage::count() {
         },
         [this, job](const Counted& counted) { take(job, counted.first, counted.second); },
         [this](const Error& error) { say("Could not count. " + error.message(), true); },
-        [this] { say(m_now ? "Counting was stopped, so these are the earlier counts." : "Counting was stopped."); });
+        [this] {
+            say(m_now ? "Counting was stopped, so these are the earlier counts." : "Counting was stopped.");
+        });
 }
 
 void CostPage::take(const JobSnapshot& job, Cost cost, const GpuPicture& picture) {
@@ -119,8 +125,9 @@ void CostPage::present() {
         const double before = m_before ? m_before->total.value(measure.key) : 0;
         if (now == 0 && before == 0 && measure.key.endsWith("atomics"))
             continue;
-        QStringList texts{m_now->text(measure),
-                          isSum ? shortFigure(now / std::max(1.0, m_now->items)) + (measure.isBytes ? " B" : "") : QString()};
+        QStringList texts{m_now->text(measure), isSum ? shortFigure(now / std::max(1.0, m_now->items)) +
+                                                            (measure.isBytes ? " B" : "")
+                                                      : QString()};
         if (m_before)
             texts << m_before->text(measure) << changeText(before, now);
         QList<QStandardItem*> cells;
@@ -130,7 +137,8 @@ void CostPage::present() {
             cells.last()->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
         }
         m_model.appendRow(cells);
-        m_model.setVerticalHeaderItem(m_model.rowCount() - 1, new QStandardItem(measure.label + (isModelled ? " (model)" : "")));
+        m_model.setVerticalHeaderItem(m_model.rowCount() - 1,
+                                      new QStandardItem(measure.label + (isModelled ? " (model)" : "")));
     }
     m_tabs->setEnabled(true);
     if (isVisible())
@@ -146,7 +154,8 @@ void CostPage::say(const QString& text, bool isError) {
 }
 
 void addCostAction(Workbench& bench, PaneHost& host) {
-    host.addResultTabAction({Menu::View, "Co&st", "cost", "Count instructions, loads and stores, and see what a GPU makes of each line",
+    host.addResultTabAction({Menu::View, "Co&st", "cost",
+                             "Count instructions, loads and stores, and see what a GPU makes of each line",
                              QKeySequence("Ctrl+Shift+I"), true},
                             [&bench] { return new CostPage(bench); });
 }

@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-LinesPage::LinesPage(Workbench& bench) : m_table(new FigureTable("Lines")), m_warp(new WarpView), m_advice(plainLabel()) {
+LinesPage::LinesPage(Workbench& bench)
+    : m_table(new FigureTable("Lines")), m_warp(new WarpView), m_advice(plainLabel()) {
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_advice->setAccessibleName("What would help");
     m_advice->setWordWrap(true);
@@ -18,11 +19,12 @@ LinesPage::LinesPage(Workbench& bench) : m_table(new FigureTable("Lines")), m_wa
     layout->setStretch(0, 1);
     layout->setStretch(2, 1);
     setFocusProxy(m_table);
-    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& cell) {
-        const LinePicture line = m_lines.value(cell.row());
-        m_warp->present(line);
-        m_advice->setText(cell.isValid() ? line.advice() : QString());
-    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& cell) {
+                const LinePicture line = m_lines.value(cell.row());
+                m_warp->present(line);
+                m_advice->setText(cell.isValid() ? line.advice() : QString());
+            });
     connect(m_table, &FigureTable::activated, this, [this, &bench](const QModelIndex& cell) {
         emit bench.showLocation(m_lines[cell.row()].file, m_lines[cell.row()].line, 1);
     });
@@ -32,12 +34,18 @@ void LinesPage::present(const QList<LinePicture>& lines) {
     const LinePicture chosen = m_lines.value(m_table->currentIndex().row());
     m_lines = lines;
     Table table{.columns = {{"Line"}, {"Ran"}, {"Sectors"}, {"Ideal"}, {"Conflicts"}, {"Lane use"}}};
-    const auto figure = [](double value) { return Cell{value > 0 ? QLocale(QLocale::English).toString(value, 'f', 0) : QString(), value}; };
+    const auto figure = [](double value) {
+        return Cell{value > 0 ? QLocale(QLocale::English).toString(value, 'f', 0) : QString(), value};
+    };
     for (const LinePicture& line : lines) {
         const bool isMainFile = line.file == lines.last().file;
-        table.rows.append({{(isMainFile ? QString() : QFileInfo(line.file).fileName() + ':') + QString::number(line.line)},
-                           figure(line.executed), figure(line.globalSectors), figure(line.idealSectors), figure(line.bankConflicts),
-                           {QString("%1%").arg(std::round(100 * line.laneUse)), line.laneUse}});
+        table.rows.append(
+            {{(isMainFile ? QString() : QFileInfo(line.file).fileName() + ':') + QString::number(line.line)},
+             figure(line.executed),
+             figure(line.globalSectors),
+             figure(line.idealSectors),
+             figure(line.bankConflicts),
+             {QString("%1%").arg(std::round(100 * line.laneUse)), line.laneUse}});
     }
     m_table->present(table);
     m_table->setCurrentIndex({});
@@ -45,7 +53,8 @@ void LinesPage::present(const QList<LinePicture>& lines) {
     m_advice->clear();
     const auto worst = std::ranges::max_element(lines, {}, [](const LinePicture& line) {
         const double idleWarps = line.executed / warpSize * (1 / line.laneUse - 1);
-        return std::pair(line.globalSectors - line.idealSectors + line.bankConflicts + idleWarps, line.globalSectors);
+        return std::pair(line.globalSectors - line.idealSectors + line.bankConflicts + idleWarps,
+                         line.globalSectors);
     });
     choose(chosen.file, chosen.line);
     if (!m_table->currentIndex().isValid() && worst != lines.end())

@@ -32,18 +32,26 @@ QList<QPointF> WarpView::paintSectors(QPainter& painter, const QRectF& area) con
     const double wide = area.width() / std::max(length, 4.0);
     const double left = area.center().x() - wide * length / 2;
     const auto xOf = [&](qint64 offset) {
-        return left + wide * (starts.value(offset / sectorBytes) + double(offset % sectorBytes) / sectorBytes);
+        return left +
+               wide * (starts.value(offset / sectorBytes) + double(offset % sectorBytes) / sectorBytes);
     };
     for (const double start : std::as_const(starts))
-        painter.fillRect(QRectF(left + start * wide, area.top(), wide - 1, area.height()), translucent(colours().error, 0.22));
+        painter.fillRect(QRectF(left + start * wide, area.top(), wide - 1, area.height()),
+                         translucent(colours().error, 0.22));
     QList<QPointF> ends;
     for (const qint64 offset : access.offsets) {
-        for (qint64 byte = offset; offset >= 0 && byte < offset + access.bytes; byte = (byte / sectorBytes + 1) * sectorBytes) {
+        for (qint64 byte = offset; offset >= 0 && byte < offset + access.bytes;
+             byte = (byte / sectorBytes + 1) * sectorBytes) {
             const qint64 bytes = std::min(offset + access.bytes - byte, sectorBytes - byte % sectorBytes);
             const bool endsSector = (byte + bytes) % sectorBytes == 0;
-            painter.fillRect(QRectF(xOf(byte), area.top(), std::max(1.0, wide * double(bytes) / sectorBytes - (endsSector ? 2 : 0)), area.height()), colours().good);
+            painter.fillRect(QRectF(xOf(byte), area.top(),
+                                    std::max(1.0, wide * double(bytes) / sectorBytes - (endsSector ? 2 : 0)),
+                                    area.height()),
+                             colours().good);
         }
-        ends << QPointF(xOf(std::max<qint64>(0, offset)) + wide * double(std::min<qint64>(access.bytes, bankBytes)) / sectorBytes / 2, area.top());
+        ends << QPointF(xOf(std::max<qint64>(0, offset)) +
+                            wide * double(std::min<qint64>(access.bytes, bankBytes)) / sectorBytes / 2,
+                        area.top());
     }
     return ends;
 }
@@ -53,7 +61,8 @@ QList<QPointF> WarpView::paintBanks(QPainter& painter, const QRectF& area) const
     const double wide = area.width() / bankCount;
     const double high = area.height() / double(access.cost());
     const auto boxOf = [&](qint64 bank, qint64 pass) {
-        return QRectF(area.left() + wide * double(bank), area.top() + high * double(pass), wide - 2, high > 3 ? high - 1 : high);
+        return QRectF(area.left() + wide * double(bank), area.top() + high * double(pass), wide - 2,
+                      high > 3 ? high - 1 : high);
     };
     for (int bank = 0; bank < bankCount; ++bank)
         painter.fillRect(QRectF(boxOf(bank, 0).topLeft(), QSizeF(wide - 2, area.height())), colours().hover);
@@ -83,13 +92,21 @@ void WarpView::paintEvent(QPaintEvent*) {
     const double wide = area.width() / warpSize;
     painter.setPen(colours().muted);
     painter.drawText(area, Qt::AlignTop | Qt::AlignLeft,
-                     QString("Line %1: %2 of a warp's %3 work").arg(m_line.line).arg(lanes.count(true)).arg(countText(lanes.size(), "lane")));
+                     QString("Line %1: %2 of a warp's %3 work")
+                         .arg(m_line.line)
+                         .arg(lanes.count(true))
+                         .arg(countText(lanes.size(), "lane")));
     QList<QPointF> ends;
     if (access) {
         painter.drawText(area, Qt::AlignBottom | Qt::AlignLeft,
-                         access->isLocal ? QString("The 32 banks of '%1'. Each further word in a bank is a further pass.").arg(access->memory)
-                                         : QString("%1 of '%2', 32 bytes each. The green bytes are used.").arg(countText(access->cost(), "sector"), access->memory));
-        const double high = access->isLocal ? std::clamp(10.0 * double(access->cost()), 14.0, std::max(14.0, area.height() / 3)) : 18;
+                         access->isLocal
+                             ? QString("The 32 banks of '%1'. Each further word in a bank is a further pass.")
+                                   .arg(access->memory)
+                             : QString("%1 of '%2', 32 bytes each. The green bytes are used.")
+                                   .arg(countText(access->cost(), "sector"), access->memory));
+        const double high = access->isLocal ? std::clamp(10.0 * double(access->cost()), 14.0,
+                                                         std::max(14.0, area.height() / 3))
+                                            : 18;
         const QRectF memory(area.left(), area.bottom() - text - high, area.width(), high);
         ends = access->isLocal ? paintBanks(painter, memory) : paintSectors(painter, memory);
     }

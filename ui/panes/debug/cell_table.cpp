@@ -21,8 +21,12 @@ public:
         endResetModel();
     }
 
-    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(m_rows.size()); }
-    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(m_columns.size()); }
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : int(m_rows.size());
+    }
+    int columnCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : int(m_columns.size());
+    }
 
     QVariant data(const QModelIndex& index, int role) const override {
         const std::pair place(index.row(), index.column());
@@ -40,7 +44,8 @@ public:
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        return role == Qt::DisplayRole ? (orientation == Qt::Vertical ? m_rows : m_columns).value(section) : QVariant();
+        return role == Qt::DisplayRole ? (orientation == Qt::Vertical ? m_rows : m_columns).value(section)
+                                       : QVariant();
     }
 
 private:
@@ -57,15 +62,19 @@ CellTable::CellTable(const QString& name) : TextTable(name), m_model(new Model(t
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 }
 
-void CellTable::setCells(const QStringList& rows, const QStringList& columns, CellSource source, const QPoint& focus) {
+void CellTable::setCells(const QStringList& rows, const QStringList& columns, CellSource source,
+                         const QPoint& focus) {
     constexpr int reach = 8;
     const QPoint scrolled(horizontalScrollBar()->value(), verticalScrollBar()->value());
     m_model->reset(rows, columns, std::move(source));
     int widest = 0;
-    for (int x = std::max(0, focus.x() - reach); x < std::min<int>(int(columns.size()), focus.x() + reach); ++x) {
+    for (int x = std::max(0, focus.x() - reach); x < std::min<int>(int(columns.size()), focus.x() + reach);
+         ++x) {
         widest = std::max(widest, fontMetrics().horizontalAdvance(columns[x]) + 6);
-        for (int y = std::max(0, focus.y() - reach); y < std::min<int>(int(rows.size()), focus.y() + reach); ++y)
-            widest = std::max(widest, fontMetrics().horizontalAdvance(m_model->index(y, x).data().toString()));
+        for (int y = std::max(0, focus.y() - reach); y < std::min<int>(int(rows.size()), focus.y() + reach);
+             ++y)
+            widest =
+                std::max(widest, fontMetrics().horizontalAdvance(m_model->index(y, x).data().toString()));
     }
     const int digit = fontMetrics().horizontalAdvance('0');
     horizontalHeader()->setDefaultSectionSize(std::clamp(widest, 3 * digit, 12 * digit) + 12);

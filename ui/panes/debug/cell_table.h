@@ -24,7 +24,8 @@ protected:
     using CellSource = std::function<Content(int row, int column)>;
 
     /// Scrolls so that `focus` can be seen, and makes the columns wide enough for the cells around it.
-    void setCells(const QStringList& rows, const QStringList& columns, CellSource source, const QPoint& focus);
+    void setCells(const QStringList& rows, const QStringList& columns, CellSource source,
+                  const QPoint& focus);
 
 private:
     class Model;

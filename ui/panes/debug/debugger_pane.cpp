@@ -49,9 +49,11 @@ private:
             return;
         m_tables->setVisible(hasGroup);
         m_placeholder->setVisible(!hasGroup);
-        m_placeholder->setText(m_session.isRecording() ? "Recording… Esc stops."
-                               : m_session.stop() ? "The rest of the group has not been recorded this far, since its steps would not fit."
-                                                  : "To see how a result came about, double-click it.");
+        m_placeholder->setText(
+            m_session.isRecording() ? "Recording… Esc stops."
+            : m_session.stop()
+                ? "The rest of the group has not been recorded this far, since its steps would not fit."
+                : "To see how a result came about, double-click it.");
         if (!hasGroup)
             return;
         m_group->present();
@@ -83,7 +85,8 @@ public:
     }
 
     void bringForward() {
-        for (const auto& [tabs, page] : {std::pair<TabStack*, QWidget*>(&m_host.formTabs(), m_page), {&m_host.sideTabs(), m_variables}}) {
+        for (const auto& [tabs, page] : {std::pair<TabStack*, QWidget*>(&m_host.formTabs(), m_page),
+                                         {&m_host.sideTabs(), m_variables}}) {
             tabs->parentWidget()->show();
             tabs->setCurrent(page);
         }
@@ -115,10 +118,13 @@ void addDebugger(Workbench& bench, PaneHost& host) {
         (*open)->bringForward();
     });
     // Later, since a new question closes the debugger for a moment, and one of its own buttons may close it.
-    QObject::connect(session, &DebugSession::changed, &host.formTabs(), [session, open] {
+    QObject::connect(
+        session, &DebugSession::changed, &host.formTabs(),
+        [session, open] {
             if (*open && !session->isOpen())
                 (*open)->remove();
-        }, Qt::QueuedConnection);
+        },
+        Qt::QueuedConnection);
 }
 
 } // namespace kernelscope

@@ -51,32 +51,35 @@ void GroupTable::present() {
         columns << idsText(each.globalId()).remove('(').remove(')');
     const auto own = int(group->indexOf(stop.recording.item()));
     const auto standings = std::make_shared<QHash<int, Standing>>();
-    setCells(
-        rows, columns,
-        [=](int row, int column) {
-            const Recording& other = group->items()[column];
-            if (!standings->contains(column))
-                standings->insert(column, standingOf(other, stop, group->isCut()));
-            const Standing standing = standings->value(column);
-            Content cell{.background = column == own ? translucent(colours().accent, 0.15) : QColor(),
-                         .isMuted = !standing.takesPart};
-            if (standing.isUnknown) {
-                cell.text = "…";
-                cell.tip = "This work-item has not been recorded this far.";
-            } else if (row > 0) {
-                cell.tip = cell.text = standing.step < 0 ? QString() : other.valueOf(variables[row - 1].object, standing.step).text();
-            } else {
-                const std::optional<bool> outcome = standing.takesPart ? other.stepAt(standing.step).outcome : std::nullopt;
-                cell.text = outcome ? (*outcome ? "true" : "false") : standing.takesPart ? "●" : "·";
-                cell.isMuted = !outcome.value_or(standing.takesPart);
-                cell.tip = QString("Work-item %1 %2. Double-click to follow it.\n%3")
-                               .arg(columns[column], standing.takesPart ? "runs this step" : "does not run this step",
-                                    standing.takesPart ? stepText(other, standing.step) : QString())
-                               .trimmed();
-            }
-            return cell;
-        },
-        {own, 0});
+    setCells(rows, columns,
+             [=](int row, int column) {
+                 const Recording& other = group->items()[column];
+                 if (!standings->contains(column))
+                     standings->insert(column, standingOf(other, stop, group->isCut()));
+                 const Standing standing = standings->value(column);
+                 Content cell{.background = column == own ? translucent(colours().accent, 0.15) : QColor(),
+                              .isMuted = !standing.takesPart};
+                 if (standing.isUnknown) {
+                     cell.text = "…";
+                     cell.tip = "This work-item has not been recorded this far.";
+                 } else if (row > 0) {
+                     cell.tip = cell.text =
+                         standing.step < 0 ? QString()
+                                           : other.valueOf(variables[row - 1].object, standing.step).text();
+                 } else {
+                     const std::optional<bool> outcome =
+                         standing.takesPart ? other.stepAt(standing.step).outcome : std::nullopt;
+                     cell.text = outcome ? (*outcome ? "true" : "false") : standing.takesPart ? "●" : "·";
+                     cell.isMuted = !outcome.value_or(standing.takesPart);
+                     cell.tip = QString("Work-item %1 %2. Double-click to follow it.\n%3")
+                                    .arg(columns[column],
+                                         standing.takesPart ? "runs this step" : "does not run this step",
+                                         standing.takesPart ? stepText(other, standing.step) : QString())
+                                    .trimmed();
+                 }
+                 return cell;
+             },
+             {own, 0});
 }
 
 } // namespace kernelscope

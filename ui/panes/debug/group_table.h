@@ -6,7 +6,8 @@ namespace kernelscope {
 
 class DebugSession;
 
-/// A column for each work-item of the group: whether it runs the present step, and its variables there. UI thread.
+/// A column for each work-item of the group: whether it runs the present step, and its variables there. UI
+/// thread.
 class GroupTable : public CellTable {
 public:
     explicit GroupTable(DebugSession& session);

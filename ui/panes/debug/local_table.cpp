@@ -44,7 +44,8 @@ LocalArray localArrayAt(const GroupRecording& group, int number, const DebugStop
         array.writers[element] = int(write.index);
         if (write.step < 0)
             continue;
-        if (const RecordedStep when = group.items()[write.index].stepAt(write.step); when.site == step.site && when.path == step.path)
+        if (const RecordedStep when = group.items()[write.index].stepAt(write.step);
+            when.site == step.site && when.path == step.path)
             array.fresh << element;
     }
     return array;
@@ -58,7 +59,8 @@ LocalTable::LocalTable(DebugSession& session) : CellTable("Local memory"), m_ses
         if (!stop || cell.data().toString().isEmpty())
             return;
         const auto [object, first] = m_rows.at(cell.row());
-        const qint64 offset = (first + cell.column()) * stop->recording.source().program.objects[object].elementBytes;
+        const qint64 offset =
+            (first + cell.column()) * stop->recording.source().program.objects[object].elementBytes;
         m_session.goToWriter({.object = object,
                               .space = AddressSpace::Local,
                               .offset = offset,
@@ -100,7 +102,8 @@ void LocalTable::present() {
             const qint64 offset = element * array.object.elementBytes;
             const int writer = array.writers[element];
             Content cell{.text = array.value.part(array.object.type, offset).text(),
-                         .background = array.fresh.contains(element) ? translucent(accessColour(true), 0.15) : QColor(),
+                         .background =
+                             array.fresh.contains(element) ? translucent(accessColour(true), 0.15) : QColor(),
                          .isMuted = writer < 0};
             cell.tip = stop.recording.labelOf(number, offset, INT_MAX) +
                        (writer < 0 ? " has not been written."

@@ -40,7 +40,8 @@ StepBar::StepBar(DebugSession& session, const DebugActions& actions)
     layout->addWidget(m_slider, 2);
     layout->addWidget(m_step);
     layout->addSpacing(8);
-    for (QWidget* widget : QList<QWidget*>{toolButton(actions.back), plainLabel("item"), m_item, plainLabel("launch"), m_launch})
+    for (QWidget* widget : QList<QWidget*>{toolButton(actions.back), plainLabel("item"), m_item,
+                                           plainLabel("launch"), m_launch})
         layout->addWidget(widget);
     layout->addWidget(m_kernel, 3);
     layout->addWidget(toolButton(actions.close));

@@ -41,7 +41,8 @@ VariablesTree::VariablesTree(DebugSession& session) : m_session(session) {
         m_expanded << pathOf(item);
         addParts(item);
     });
-    connect(this, &QTreeWidget::itemCollapsed, this, [this](const QTreeWidgetItem* item) { m_expanded.remove(pathOf(item)); });
+    connect(this, &QTreeWidget::itemCollapsed, this,
+            [this](const QTreeWidgetItem* item) { m_expanded.remove(pathOf(item)); });
     connect(this, &QTreeWidget::itemActivated, this, &VariablesTree::activate);
     connect(this, &QTreeWidget::itemClicked, this, [this](QTreeWidgetItem* item, int column) {
         if (column == 2 || m_calls.contains(item))
@@ -54,9 +55,10 @@ VariablesTree::VariablesTree(DebugSession& session) : m_session(session) {
 void VariablesTree::present() {
     setFaded(this, m_session.isStale());
     const DebugStop* stop = m_session.stop();
-    const auto shown = stop && !m_session.isStale()
-                           ? std::tuple(&stop->recording.source(), stop->recording.item(), stop->step, m_session.site())
-                           : decltype(m_shown)();
+    const auto shown =
+        stop && !m_session.isStale()
+            ? std::tuple(&stop->recording.source(), stop->recording.item(), stop->step, m_session.site())
+            : decltype(m_shown)();
     if ((std::exchange(m_shown, shown) == shown || m_session.isStale()) && stop)
         return;
     const int scrolled = verticalScrollBar()->value();
@@ -117,7 +119,8 @@ QTreeWidgetItem* VariablesTree::addSection(const QString& title) {
     return section;
 }
 
-QTreeWidgetItem* VariablesTree::addValue(QTreeWidgetItem* parent, const QString& name, const RecordedValue& value) {
+QTreeWidgetItem* VariablesTree::addValue(QTreeWidgetItem* parent, const QString& name,
+                                         const RecordedValue& value) {
     auto* item = new QTreeWidgetItem(parent, {name, value.text()});
     item->setToolTip(1, plainTip(value.isSet() ? value.text() : "It has not been given a value."));
     if (value.pointer.isEmpty() && (value.type.kind != Type::Kind::Numeric || value.type.count > 1)) {

@@ -269,8 +269,8 @@ QString CodeEditor::helpAt(long position) {
 void CodeEditor::explain() {
     const long caret = SendScintilla(SCI_GETCURRENTPOS);
     const QString help = helpAt(caret);
-        const QPoint at = pointOf(*this, caret);
-QToolTip::showText(
+    const QPoint at = pointOf(*this, caret);
+    QToolTip::showText(
         viewport()->mapToGlobal(at),
         helpTip(help.isEmpty() ? "Put the caret on a built-in function or a marked line." : help), this);
 }

@@ -96,11 +96,13 @@ void EditorPane::showFiles() {
 }
 
 void EditorPane::addOverlays(CodeEditor& editor, SourceFile& file) {
-    auto* margin = new GpuMargin(editor, [this, &file](int line) { emit m_bench.gpuLineChosen(file.path(), line); });
-    connect(&m_bench, &Workbench::showGpuPicture, margin, [margin, &file](QList<LinePicture> lines, bool isStale) {
-        lines.removeIf([&](const LinePicture& line) { return line.file != file.path(); });
-        margin->present(lines, isStale);
-    });
+    auto* margin =
+        new GpuMargin(editor, [this, &file](int line) { emit m_bench.gpuLineChosen(file.path(), line); });
+    connect(&m_bench, &Workbench::showGpuPicture, margin,
+            [margin, &file](QList<LinePicture> lines, bool isStale) {
+                lines.removeIf([&](const LinePicture& line) { return line.file != file.path(); });
+                margin->present(lines, isStale);
+            });
     new StepOverlay(editor, [&file] { return file.path(); }, m_bench.debugger());
 }
 

@@ -24,7 +24,8 @@ QString shortCount(double count) {
     return (QString::number(count, 'g', count < 10 ? 2 : 3) + units[0]).trimmed();
 }
 
-/// How often it ran; and where it wastes any, its sectors against the ideal, its conflicts and its idle lanes.
+/// How often it ran; and where it wastes any, its sectors against the ideal, its conflicts and its idle
+/// lanes.
 std::array<QString, 4> marginTexts(const LinePicture& line) {
     const double excess = line.idealSectors > 0 ? line.globalSectors / line.idealSectors : 1;
     const double idle = std::round(100 * (1 - line.laneUse));
@@ -63,7 +64,8 @@ void GpuMargin::place() {
     for (const LinePicture& line : std::as_const(m_lines)) {
         const std::array texts = marginTexts(line);
         for (std::size_t i = 0; i < texts.size(); ++i)
-            m_widths.at(i) = std::max(m_widths.at(i), texts.at(i).isEmpty() ? 0 : metrics.horizontalAdvance(texts.at(i)) + 9);
+            m_widths.at(i) = std::max(m_widths.at(i),
+                                      texts.at(i).isEmpty() ? 0 : metrics.horizontalAdvance(texts.at(i)) + 9);
     }
     const int wide = std::accumulate(m_widths.begin(), m_widths.end(), 0);
     if (m_editor.marginWidth(marginNumber) != wide)
@@ -124,12 +126,15 @@ bool GpuMargin::event(QEvent* event) {
     const auto* asked = static_cast<QHelpEvent*>(event);
     const LinePicture* line = lineAt(asked->y());
     QToolTip::showText(asked->globalPos(),
-                       !line ? QString()
-                             : plainTip(QString("It ran %1. By a model of a GPU:\n%2 where %3 would do\n%4\n%5% of the lanes idle\nClick to see a warp.")
-                                            .arg(countText(qint64(line->executed), "time"), countText(qint64(line->globalSectors), "sector"),
-                                                 QLocale(QLocale::English).toString(qint64(line->idealSectors)),
-                                                 countText(qint64(line->bankConflicts), "bank conflict"))
-                                            .arg(std::round(100 * (1 - line->laneUse)))),
+                       !line
+                           ? QString()
+                           : plainTip(QString("It ran %1. By a model of a GPU:\n%2 where %3 would "
+                                              "do\n%4\n%5% of the lanes idle\nClick to see a warp.")
+                                          .arg(countText(qint64(line->executed), "time"),
+                                               countText(qint64(line->globalSectors), "sector"),
+                                               QLocale(QLocale::English).toString(qint64(line->idealSectors)),
+                                               countText(qint64(line->bankConflicts), "bank conflict"))
+                                          .arg(std::round(100 * (1 - line->laneUse)))),
                        this);
     return true;
 }

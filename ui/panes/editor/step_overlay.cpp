@@ -30,14 +30,17 @@ void StepOverlay::follow() {
     m_line = -1;
     const DebugStop* stop = m_session.isStale() ? nullptr : m_session.stop();
     const QString path = m_path();
-    for (qint64 step = stop ? stop->step : 0; stop && stop->recording.has(step) && step > stop->step - mostSteps; --step)
-        if (const Diagnostic& place = stop->recording.placeOf(step); place.file == path && !m_values.contains(place.line - 1))
+    for (qint64 step = stop ? stop->step : 0;
+         stop && stop->recording.has(step) && step > stop->step - mostSteps; --step)
+        if (const Diagnostic& place = stop->recording.placeOf(step);
+            place.file == path && !m_values.contains(place.line - 1))
             m_values.insert(place.line - 1, stepText(stop->recording, step));
     if (stop && stop->recording.source().places[m_session.site()].file == path) {
         m_line = stop->recording.source().places[m_session.site()].line - 1;
         m_hasFault = !stop->recording.stepAt(stop->step).fault.isEmpty();
     }
-    setAccessibleDescription(m_line < 0 ? QString() : QString("Line %1: %2").arg(m_line + 1).arg(m_values.value(m_line)));
+    setAccessibleDescription(m_line < 0 ? QString()
+                                        : QString("Line %1: %2").arg(m_line + 1).arg(m_values.value(m_line)));
     setGeometry(parentWidget()->rect());
     setVisible(!m_values.isEmpty() || m_line >= 0);
     update();
@@ -80,7 +83,8 @@ void StepOverlay::paintValues(QPainter& painter, int line, const QString& text) 
         painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
     painter.setPen(isCurrent ? colours().text : colours().muted);
-    painter.drawText(box.adjusted(padding, 0, 0, 0), Qt::AlignVCenter, metrics.elidedText(text, Qt::ElideLeft, box.width() - padding - 2));
+    painter.drawText(box.adjusted(padding, 0, 0, 0), Qt::AlignVCenter,
+                     metrics.elidedText(text, Qt::ElideLeft, box.width() - padding - 2));
 }
 
 } // namespace kernelscope

@@ -23,7 +23,8 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
       m_host(host),
       m_title(new ElidedLabel),
       m_text(new LessonText),
-      m_why(whyButton("Step through the work-item that got it wrong", [this] { m_bench.debugger().ask(*wrongElement()); })),
+      m_why(whyButton("Step through the work-item that got it wrong",
+                      [this] { m_bench.debugger().ask(*wrongElement()); })),
       m_task(bench.tasks(), Task::Kind::Analysis, "Marking…", LongTask::Workers::KeepWarm) {
     addActions();
     m_title->setAccessibleName("Title of the lesson");
@@ -111,14 +112,16 @@ QMap<QString, Value> LessonPage::changedParams(const QMap<QString, Value>& input
     for (const Param& param : m_lesson->job.params) {
         const Value value = input.value(param.name, param.value);
         const QList<Param>& shown = m_bench.document().job().params;
-        if (const auto own = std::ranges::find(shown, param.name, &Param::name); own != shown.end() && own->value != value)
+        if (const auto own = std::ranges::find(shown, param.name, &Param::name);
+            own != shown.end() && own->value != value)
             params.insert(param.name, value);
     }
     return params;
 }
 
 std::optional<DebugQuestion> LessonPage::wrongElement() const {
-    const Trial* failed = m_state.marking && !m_state.markingIsStale ? m_state.marking->failedTrial() : nullptr;
+    const Trial* failed =
+        m_state.marking && !m_state.markingIsStale ? m_state.marking->failedTrial() : nullptr;
     if (!failed || failed->wrong.isEmpty() || failed->wrong[0].result.first < 0)
         return std::nullopt;
     const CheckResult& wrong = failed->wrong[0].result;
@@ -154,9 +157,11 @@ void LessonPage::mark() {
                          finding.file = finding.file == m_lesson->starter() ? m_answer : finding.file;
                      for (const QString& note : marking.notes)
                          findings.append({.severity = Severity::Note, .message = note});
-                     QList<DebugQuestion> questions = questionsAbout(marking.check.findings, changedParams(marking.checkedParams));
+                     QList<DebugQuestion> questions =
+                         questionsAbout(marking.check.findings, changedParams(marking.checkedParams));
                      for (DebugQuestion& question : questions)
-                         question.at.file = question.at.file == m_lesson->starter() ? m_answer : question.at.file;
+                         question.at.file =
+                             question.at.file == m_lesson->starter() ? m_answer : question.at.file;
                      emit m_bench.showFindings(findings, questions);
                      show({}, false);
                  },

@@ -27,7 +27,12 @@ QString problemText(const Diagnostic& diagnostic) {
 } // namespace
 
 ProblemsPane::ProblemsPane(Workbench& bench, PaneHost& host)
-    : m_bench(bench), m_host(host), m_list(new QListWidget), m_why(whyButton("Step through the work-item of this finding", [this] { askWhy(m_list->currentRow()); })), m_syntax(bench) {
+    : m_bench(bench),
+      m_host(host),
+      m_list(new QListWidget),
+      m_why(
+          whyButton("Step through the work-item of this finding", [this] { askWhy(m_list->currentRow()); })),
+      m_syntax(bench) {
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
     m_list->setSpacing(2);
@@ -54,13 +59,14 @@ ProblemsPane::ProblemsPane(Workbench& bench, PaneHost& host)
     });
     connect(&m_syntax, &SyntaxChecker::checked, this,
             [this](const QList<Diagnostic>& errors) { announce(errors, m_findings, false); });
-    connect(&bench, &Workbench::showFindings, this, [this](const QList<Diagnostic>& findings, const QList<DebugQuestion>& questions) {
-        m_questions = questions;
-        m_why->setVisible(!questions.isEmpty());
-        announce(m_compiled, findings, !findings.isEmpty());
-        if (!findings.isEmpty())
-            m_host.bottomTabs().parentWidget()->show();
-    });
+    connect(&bench, &Workbench::showFindings, this,
+            [this](const QList<Diagnostic>& findings, const QList<DebugQuestion>& questions) {
+                m_questions = questions;
+                m_why->setVisible(!questions.isEmpty());
+                announce(m_compiled, findings, !findings.isEmpty());
+                if (!findings.isEmpty())
+                    m_host.bottomTabs().parentWidget()->show();
+            });
     host.addAction({Menu::Edit, "Next pro&blem", "error", "Go to the next error or warning", Qt::Key_F8},
                    [this] {
                        if (m_list->count() > 0)
@@ -94,7 +100,8 @@ void ProblemsPane::askWhy(int index) {
         return;
     const Diagnostic row = m_diagnostics.value(index);
     const auto asked = std::ranges::find_if(m_questions, [&](const DebugQuestion& question) {
-        return question.at.file == row.file && question.at.line == row.line && row.message.startsWith(question.at.message);
+        return question.at.file == row.file && question.at.line == row.line &&
+               row.message.startsWith(question.at.message);
     });
     m_bench.debugger().ask(asked == m_questions.end() ? m_questions.first() : *asked);
 }

@@ -209,14 +209,16 @@ void BufferPage::askWhy(qint64 element) {
         element = m_viewer->currentElement();
     const int device = element < 0 ? -1 : m_frame.arrived.deviceAt(element);
     if (device < 0 || m_frame.coarse) {
-        emit m_bench.showMessage(Severity::Note, "Run the job to its end, and then point at the element that you want explained.");
+        emit m_bench.showMessage(
+            Severity::Note, "Run the job to its end, and then point at the element that you want explained.");
         return;
     }
     const qint64 bytes = m_frame.array.type.bytes;
-    m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element,
-                            .element = {{m_view.buffer, element}},
-                            .shown = {reinterpret_cast<const char*>(m_frame.array.data.get()) + element * bytes, bytes},
-                            .devices = m_bench.runs().devices().mid(device, 1)});
+    m_bench.debugger().ask(
+        {.kind = DebugQuestion::Kind::Element,
+         .element = {{m_view.buffer, element}},
+         .shown = {reinterpret_cast<const char*>(m_frame.array.data.get()) + element * bytes, bytes},
+         .devices = m_bench.runs().devices().mid(device, 1)});
 }
 
 void BufferPage::showStatistics(const QString& lead) {

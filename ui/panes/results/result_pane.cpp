@@ -64,9 +64,9 @@ ResultPane::ResultPane(Workbench& bench, PaneHost& host)
       m_error(new Banner("Run message")),
       m_note(new Banner("Note")),
       m_verdicts(plainLabel()),
-      m_why(whyButton("Why is it wrong?", [this] {
-          m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element, .element = m_wrong});
-      })),
+      m_why(whyButton(
+          "Why is it wrong?",
+          [this] { m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element, .element = m_wrong}); })),
       m_stale(plainLabel("Stale")) {
     m_verdicts->setAccessibleName("Checks and reductions");
     m_verdicts->setWordWrap(true);
@@ -127,12 +127,14 @@ void ResultPane::addActions() {
             if (auto* page = dynamic_cast<BufferPage*>(m_host.resultTabs().current()))
                 page->save();
         });
-    QAction* why = m_host.addAction(
-        {Menu::Debug, "&Why?", "why", "Show how the element under the pointer, or the selected one, came about", QKeySequence("Ctrl+Shift+Y")},
-        [this] {
-            if (auto* page = dynamic_cast<BufferPage*>(m_host.resultTabs().current()))
-                page->askWhy();
-        });
+    QAction* why =
+        m_host.addAction({Menu::Debug, "&Why?", "why",
+                          "Show how the element under the pointer, or the selected one, came about",
+                          QKeySequence("Ctrl+Shift+Y")},
+                         [this] {
+                             if (auto* page = dynamic_cast<BufferPage*>(m_host.resultTabs().current()))
+                                 page->askWhy();
+                         });
     connect(&m_host.resultTabs(), &TabStack::currentChanged, save, [this, save, why] {
         for (QAction* action : {save, why})
             action->setEnabled(dynamic_cast<BufferPage*>(m_host.resultTabs().current()));

@@ -59,7 +59,9 @@ public:
         m_frame.forEach(0, m_frame.array.count(), m_frame.array.count() / mostTried + 1, [&](qint64 each) {
             const QPointF place = placeOf(each);
             const double across = m_plot->xAxis->coordToPixel(place.x()) - at.x();
-            const double up = m_setup.view.kind == ViewKind::Histogram ? 0 : m_plot->yAxis->coordToPixel(place.y()) - at.y();
+            const double up = m_setup.view.kind == ViewKind::Histogram
+                                  ? 0
+                                  : m_plot->yAxis->coordToPixel(place.y()) - at.y();
             if (const double distance = across * across + up * up; distance < nearest.first)
                 nearest = {distance, each};
         });
