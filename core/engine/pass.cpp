@@ -142,7 +142,7 @@ std::optional<SplitLayout> Pass::layoutOf(const Step& step) {
 
 void Pass::stopSplitting(const Step& step, const QString& reason) {
     m_unsplit.insert(&step);
-    m_events.send(Note{QString("'%1' is not split, since %2.").arg(step.kernel, reason)});
+    m_events.send(Note{QString("'%1' is not split, since %2.").arg(step.kernel, reason), true});
 }
 
 void Pass::runSplit(const Step& step, const SplitLayout& layout) {

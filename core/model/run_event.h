@@ -72,6 +72,8 @@ struct Printed {
 /// A sentence to show with the result, such as a job's notice or that output was dropped.
 struct Note {
     QString text;
+    /// It says why a launch that the job wants split runs whole.
+    bool refusesSplit = false;
 };
 
 /// One bar of the timeline, in seconds from the start of the run.

@@ -34,7 +34,6 @@ set(clang_package clang${CMAKE_MATCH_1})
 # What is loaded at run time, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
     "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7.2-5~), fonts-dejavu-core, pocl-opencl-icd | opencl-icd, ${clang_package}")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "oclgrind")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libkernelscope-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -16,7 +16,7 @@ class InstallScriptTest : public QObject {
             apt-get() { echo Packages; }
             env() { echo "$*"; }
             sudo() { echo "$*"; }
-            install_missing "${program_packages[@]}")sh";
+            install_missing "${program_packages[@]}" "${test_packages[@]}")sh";
         const QString packages = KERNELSCOPE_SOURCE_DIR "/scripts/packages.sh";
         QProcess bash;
         bash.setProcessChannelMode(QProcess::MergedChannels);

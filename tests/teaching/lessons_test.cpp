@@ -95,6 +95,12 @@ private slots:
         QVERIFY(!marking.passed());
     }
 
+    void anAnswerThatCannotBeSplitDoesNotPass() {
+        const Marking marking = markVariant("18-several-devices", "= height;", "= get_global_size(1);");
+        VERIFY_CONTAINS(marking.verdict(), "'rings' is not split, since");
+        QVERIFY(marking.isWrong());
+    }
+
     void aLecturersLessonIsMarkedFromTheCommandLine() {
         writeOwnLesson();
         CommandRun run = markOwn(twice("out[i] = in[i] + in[i];"));

@@ -143,12 +143,22 @@ private:
         return results;
     }
 
+    /// Also gives the note of a launch that should have been split and was not.
+    std::pair<Outcome, QString> runNotingSplit(const RunRequest& request) {
+        QString refusal;
+        Outcome outcome = m_context.run(request, [&](const RunEvent& event) {
+            if (const auto* note = std::get_if<Note>(&event); note && note->refusesSplit)
+                refusal = note->text;
+        });
+        return {std::move(outcome), refusal};
+    }
+
     Trial runTrial(const QMap<QString, Value>& input) {
         RunRequest request = requestFor(m_answer, input);
         const QMap<QString, Array> expected =
             request.job.checks.isEmpty() ? solutionResults(input) : QMap<QString, Array>();
         request.read = expected.keys();
-        const Outcome outcome = m_context.run(request);
+        const auto [outcome, unsplit] = runNotingSplit(request);
         if (outcome.error && outcome.status == Status::Failed &&
             (outcome.error->kind() == Error::Kind::Build || outcome.error->kind() == Error::Kind::Device))
             throw Error(*outcome.error);
@@ -168,6 +178,10 @@ private:
         for (const CheckResult& result : std::as_const(results))
             if (!result.passed())
                 trial.wrong << wrongBuffer(result, outcome.buffers[result.buffer]);
+        // Run whole, a kernel that would go wrong in pieces gives the right numbers.
+        if (trial.passed() && !unsplit.isEmpty() && !m_lesson.solution.isEmpty() &&
+            runNotingSplit(requestFor(m_lesson.solution, input)).second.isEmpty())
+            trial.error = "The numbers are right, but the launch has to be shared among devices. " + unsplit;
         return trial;
     }
 

@@ -24,13 +24,13 @@ struct Trial {
     /// "N = 40, factor = 7"
     QString inputs;
     Status status = Status::Finished;
-    /// Why it gave no results.
+    /// Why it gave no results, or why right ones do not count.
     QString error;
     QList<WrongBuffer> wrong;
     /// The parameters that the lesson sets for it.
     QMap<QString, Value> params;
 
-    bool passed() const { return status == Status::Finished && wrong.isEmpty(); }
+    bool passed() const { return status == Status::Finished && wrong.isEmpty() && error.isEmpty(); }
 };
 
 struct Marking {
