@@ -39,7 +39,7 @@ public:
                         }) {}
 
     bool isStopped() const override {
-        return m_observer.cancelled() || (m_runner.m_watcher && m_runner.m_watcher->isStopped());
+        return m_observer.cancelled() || (m_runner.m_watcher && m_runner.m_watcher->isOver());
     }
 
     Array read(const QString& buffer, qint64 first, qint64 count) {
@@ -49,10 +49,14 @@ public:
     void launch(const Step& step) override {
         keepPace();
         LaunchWatcher* watcher = m_runner.m_watcher.get();
-        if (watcher && watcher->isStopped())
-            return;
         const CurrentLaunch& launch = m_runner.m_walk.plan(step);
-        Kernel& kernel = m_runner.bind(step, launch);
+        Shape local = launch.plan.local;
+        Kernel* watched = watcher && !watcher->isOver()
+                              ? watcher->begin(launch, m_rounds, m_runner.m_buffers, local)
+                              : nullptr;
+        if (!watched && watcher && watcher->isOver())
+            return;
+        Kernel& kernel = m_runner.bind(watched ? *watched : m_runner.kernelOf(step), launch);
         Shape global = launch.plan.global;
         Shape offset = launch.plan.offset;
         if (m_request.count > 0) {
@@ -60,10 +64,7 @@ public:
             offset.last() += m_request.first;
             global.last() = m_request.count;
         }
-        const Grid grid{
-            rangeOf(global),
-            rangeOf(watcher ? watcher->bind(launch, m_rounds, m_runner.m_buffers) : launch.plan.local),
-            rangeOf(offset)};
+        const Grid grid{rangeOf(global), rangeOf(local), rangeOf(offset)};
         m_log.addItems(double(elementCount(global)));
         m_bufferSteps.forgetReads();
         if (++m_commands > timedCommands)
@@ -75,16 +76,21 @@ public:
         m_log.add(Span::Kind::Launch, step.kernel, queued, m_last[0]);
     }
 
-    void swap(const Step& step) override { m_bufferSteps.swap(step.buffers[0], step.buffers[1]); }
+    void swap(const Step& step) override {
+        m_bufferSteps.swap(step.buffers[0], step.buffers[1]);
+        noteChange();
+    }
 
     void copy(const Step& step) override {
         keepPace();
         m_bufferSteps.copy(step.buffers[0], step.buffers[1]);
+        noteChange(step.buffers[1], step.buffers[0]);
     }
 
     void fill(const Step& step) override {
         keepPace();
         m_bufferSteps.fill(step.buffers[0], m_runner.m_walk.fillOf(step), m_runner.m_walk.numberOf(step));
+        noteChange(step.buffers[0]);
     }
 
     void record(const QString& series, double value) override {
@@ -119,6 +125,11 @@ public:
 
 private:
     static constexpr double batchSeconds = 0.004;
+
+    void noteChange(const QString& to = {}, const QString& from = {}) const {
+        if (m_runner.m_watcher)
+            m_runner.m_watcher->noteChange(m_runner.m_buffers, to, from);
+    }
 
     void reportIfDue(double now) {
         if (now > m_lastReport + 2 * batchSeconds) {
@@ -188,11 +199,14 @@ WaitList StepRunner::run(const protocol::Execute& request, const Runtime& throug
     return execution.finish();
 }
 
-Kernel& StepRunner::bind(const Step& step, const CurrentLaunch& launch) {
+Kernel& StepRunner::kernelOf(const Step& step) {
     Kernel*& known = m_kernels[&step];
     if (!known)
-        known = m_watcher ? &m_watcher->kernel(step.kernel) : &m_program.kernels.at(step.kernel);
-    Kernel& kernel = *known;
+        known = &m_program.kernels.at(step.kernel);
+    return *known;
+}
+
+Kernel& StepRunner::bind(Kernel& kernel, const CurrentLaunch& launch) {
     const bool valuesAreSet = std::exchange(m_bound[&kernel], launch.serial) == launch.serial;
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
         const BoundArgument& argument = launch.plan.arguments[i];

@@ -24,17 +24,21 @@ struct Trial {
     /// "N = 40, factor = 7"
     QString inputs;
     Status status = Status::Finished;
-    /// Why it gave no results.
+    /// Why it gave no results, or why right ones do not count.
     QString error;
     QList<WrongBuffer> wrong;
+    /// The parameters that the lesson sets for it.
+    QMap<QString, Value> params;
 
-    bool passed() const { return status == Status::Finished && wrong.isEmpty(); }
+    bool passed() const { return status == Status::Finished && wrong.isEmpty() && error.isEmpty(); }
 };
 
 struct Marking {
     /// Ends early after a run that gave no results.
     QList<Trial> trials;
     CheckReport check;
+    /// The parameters that the lesson set for `check`.
+    QMap<QString, Value> checkedParams;
     /// A sentence for each limit on the cost that is broken.
     QStringList overLimit;
     /// Such as that a limit was widened.
