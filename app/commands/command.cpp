@@ -75,13 +75,21 @@ void Output::report(const QList<Diagnostic>& diagnostics) {
     }
 }
 
-void Output::report(const QList<Assumption>& assumed) {
+void Output::report(const QList<Assumption>& assumed, bool withReasons) {
     QJsonArray all;
     for (const auto& [name, value, why] : assumed)
         all << QJsonObject{{"name", name}, {"value", value}, {"why", why}};
     object["assumed"] = all;
     if (const QString text = assumptionsText(assumed); !text.isEmpty())
-        warn("note: Assumed " + text + '.');
+        warn(withReasons ? "note: Guessed\n  " + assumptionLines(assumed).join("\n  ")
+                         : "note: Assumed " + text + '.');
+}
+
+void Output::note(const QString& text) {
+    if (m_notes.contains(text))
+        return;
+    m_notes << text;
+    warn("note: " + text);
 }
 
 void Output::progress(double fraction) const {
@@ -126,7 +134,10 @@ void Output::reportStop() {
 }
 
 int Output::finish(int status) const {
-    write(stdout, m_json ? QString::fromUtf8(QJsonDocument(object).toJson()) : QString());
+    QJsonObject whole = object;
+    if (!m_notes.isEmpty())
+        whole["notes"] = QJsonArray::fromStringList(object["notes"].toVariant().toStringList() + m_notes);
+    write(stdout, m_json ? QString::fromUtf8(QJsonDocument(whole).toJson()) : QString());
     if (m_writeError == 0)
         return status;
     warn("error: Cannot write the output: " + qt_error_string(m_writeError) + '.');

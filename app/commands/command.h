@@ -49,7 +49,9 @@ public:
     /// dropped.
     void report(const QList<Diagnostic>& diagnostics);
     /// Prints the assumptions as a note, and sets the key `assumed`.
-    void report(const QList<Assumption>& assumed);
+    void report(const QList<Assumption>& assumed, bool withReasons);
+    /// Prints a note, which also comes last under the key `notes`.
+    void note(const QString& text);
     /// Draws a bar where stderr is a terminal. Any other output removes it.
     void progress(double fraction) const;
 
@@ -70,6 +72,7 @@ private:
 
     bool m_json;
     QList<Diagnostic> m_reported;
+    QStringList m_notes;
     mutable bool m_barShown = false;
     /// The errno of the first write to stdout that failed.
     mutable int m_writeError = 0;

@@ -1,5 +1,6 @@
 #include "app/commands/job_choice.h"
 
+#include "core/analysis/check/size_probe.h"
 #include "core/model/bare_file.h"
 #include "core/model/defines.h"
 #include "core/model/files/catalog.h"
@@ -108,6 +109,18 @@ LaunchChoices launchChoicesOf(const Options& options, const QList<KernelSignatur
     return choices;
 }
 
+void noteZeroInputs(const Job& job, const KernelSignature& kernel, Output& output) {
+    QStringList names;
+    for (const ArgumentInfo& argument : kernel.arguments)
+        if (const BufferSpec* buffer = job.buffer(argument.name);
+            buffer && argument.use == ArgumentUse::Reads && buffer->fill.isNull() && buffer->file.isEmpty())
+            names << argument.name;
+    if (!names.isEmpty())
+        output.note(
+            QString("These inputs are all zero: %1. Give them values with --set or --load, or add --guess.")
+                .arg(names.join(", ")));
+}
+
 } // namespace
 
 std::pair<QString, QString> assignmentOf(const QString& text, const char* option) {
@@ -131,6 +144,8 @@ Job openJob(const Options& options) {
                "through its parameters.");
     if (!job.steps.isEmpty() && !options.offset.isEmpty())
         refuse("--offset is for a .cl file. In a job, give the launch an 'offset'.");
+    if (!job.steps.isEmpty() && options.guess)
+        refuse("--guess is for a .cl file. A job states its own sizes and values.");
     return job;
 }
 
@@ -174,12 +189,22 @@ std::optional<Outcome> completeJob(TaskContext& context, RunRequest& request, co
     const RecordedRun recorded = context.record(building);
     if (recorded.outcome.status != Status::Finished)
         return recorded.outcome;
-    const BareFile file(recorded.built.kernels, Inputs::Zeros);
+    const BareFile file(recorded.built.kernels, options.guess ? Inputs::Guessed : Inputs::Zeros);
     const LaunchChoices choices = launchChoicesOf(options, recorded.built.kernels);
     request.job = file.newJob(request.job, choices);
     applyOverrides(request.job, options);
-    request.assumed = file.assumptions(request.job, choices);
-    output.report(request.assumed);
+    const auto fit = [&] {
+        request.job = file.fittedJob(request.job, choices);
+        request.assumed = file.assumptions(request.job, choices);
+    };
+    fit();
+    const KernelSignature& kernel = *file.kernelNamed(choices.kernel);
+    for (SizeProbe probe(request, kernel); options.guess && probe.isDue(); fit()) {
+        probe.learn(context.run(SizeProbe::watching(request)));
+        request.job.growth = probe.growth();
+    }
+    output.report(request.assumed, options.guess);
+    noteZeroInputs(request.job, kernel, output);
     return std::nullopt;
 }
 

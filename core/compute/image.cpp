@@ -77,8 +77,10 @@ Image::Image(const Runtime& runtime, const ImageOptions& options) : m_runtime(ru
             options.depth;
     if (options.type == ImageType::Image1DBuffer) {
         // Only an image that exists can tell the size of its pixels.
-        const std::size_t bytes = Image(runtime, {ImageType::Image1D, 1, 1, 1, options.format, options.access}).pixelSize();
-        detail::guarded([&] { m_pixels = cl::Buffer(runtime.context(), CL_MEM_READ_WRITE, bytes * options.width); });
+        const std::size_t bytes =
+            Image(runtime, {ImageType::Image1D, 1, 1, 1, options.format, options.access}).pixelSize();
+        detail::guarded(
+            [&] { m_pixels = cl::Buffer(runtime.context(), CL_MEM_READ_WRITE, bytes * options.width); });
         description.buffer = m_pixels();
     }
     cl_int status = CL_SUCCESS;

@@ -62,7 +62,8 @@ bool Pass::takeOver(const Step& step) {
         !m_setup.whole && std::ranges::any_of(step.withInnerSteps(), [this](const Step* each) {
             return each->split && !m_unsplit.contains(each);
         });
-    if (step.kind == Step::Kind::Swap || (splits && (step.kind == Step::Kind::Launch || m_walks.size() > 1)))
+    const bool swapsOnAll = step.kind == Step::Kind::Swap && !m_setup.whole;
+    if (swapsOnAll || (splits && (step.kind == Step::Kind::Launch || m_walks.size() > 1)))
         return false;
     runOnFirst(step, false);
     return true;

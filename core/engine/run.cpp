@@ -29,6 +29,15 @@ RunRequest withUsedDevices(RunRequest request) {
     return request;
 }
 
+/// A write past the end of a buffer may be no fault of the kernel, if nobody chose that buffer's size.
+Error withAssumedSize(const Error& error, const RunRequest& request) {
+    for (const BufferSpec& buffer : request.job.buffers)
+        if (error.kind() == Error::Kind::Kernel && error.message().contains('\'' + buffer.name + '\''))
+            return {error.kind(), error.message() + assumedSizeText(request.assumed, buffer.name),
+                    error.status(), error.diagnostics()};
+    return error;
+}
+
 } // namespace
 
 Run::Run(RunRequest request, EngineState& state, Interruption& interruption, Sender<RunEvent> events)
@@ -53,7 +62,9 @@ Outcome Run::execute() {
     } catch (const RunEnded& ended) {
         m_outcome = {.status = ended.status, .error = ended.error, .seconds = m_outcome.seconds};
     } catch (const Error& error) {
-        m_outcome = {.status = Status::Failed, .error = error, .seconds = m_outcome.seconds};
+        m_outcome = {.status = Status::Failed,
+                     .error = withAssumedSize(error, m_request),
+                     .seconds = m_outcome.seconds};
     } catch (const std::bad_alloc&) {
         m_outcome = {.status = Status::Failed,
                      .error =

@@ -14,5 +14,9 @@ struct Assumption {
 
 /// "global = 1024, n = 1024, in = 0, in.size = 1024"
 QString assumptionsText(const QList<Assumption>& assumptions);
+/// "n = 1024: it bounds the work-items' ids", for each.
+QStringList assumptionLines(const QList<Assumption>& assumptions);
+/// A sentence to append to a fault in `buffer`, if its size is among them. Otherwise "".
+QString assumedSizeText(const QList<Assumption>& assumptions, const QString& buffer);
 
 } // namespace kernelscope

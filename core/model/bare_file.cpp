@@ -1,5 +1,6 @@
 #include "core/model/bare_file.h"
 
+#include "core/model/guessed_parts.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
@@ -21,6 +22,17 @@ QList<Expression> chosenGlobalSize(const LaunchChoices& choices, const Job& job)
     return {};
 }
 
+QStringList givenParts(const LaunchChoices& choices, const Job& job) {
+    QStringList given = choices.setNames;
+    for (const auto& [name, sizes] : choices.sizes)
+        given << (job.buffer(name) ? name + ".size" : name);
+    if (!choices.global.isEmpty())
+        given << "global";
+    if (!choices.local.isEmpty())
+        given << "local";
+    return given;
+}
+
 } // namespace
 
 const KernelSignature* BareFile::kernelNamed(const QString& name) const {
@@ -33,8 +45,11 @@ Job BareFile::newJob(Job job, const LaunchChoices& choices) const {
     if (!kernel)
         refuse(QString("The file has no kernel '%1'.").arg(choices.kernel));
     const Job inferred = inferJob(job, *kernel, m_inputs);
-    if (const QList<Expression> global = chosenGlobalSize(choices, inferred); global.isEmpty()) {
+    const QList<Expression> global = chosenGlobalSize(choices, inferred);
+    if (global.isEmpty() || m_inputs == Inputs::Guessed) {
         job = inferred;
+        if (!choices.global.isEmpty())
+            setGlobalSize(job, choices.global);
     } else {
         job.steps = {Step{.kernel = kernel->name}};
         setGlobalSize(job, global);
@@ -44,13 +59,22 @@ Job BareFile::newJob(Job job, const LaunchChoices& choices) const {
     if (!choices.local.isEmpty()) {
         job.steps[0].local = choices.local;
         for (const ArgumentInfo& argument : kernel->arguments)
-            if (argument.kind == ArgumentKind::Local)
+            if (argument.kind == ArgumentKind::Local && m_inputs == Inputs::Zeros)
                 job.param(argument.name)->value = productOf(choices.local);
     }
     // Setting one part of an argument leaves the others 0, and not at the 1 that stands in for no value.
-    for (const QString& name : choices.setNames)
+    for (const QString& name : choices.setNames) {
         if (Param* param = job.param(name); param && !param->value.isObject())
             param->value = {};
+        if (BufferSpec* buffer = job.buffer(name))
+            buffer->fill = {};
+    }
+    return job;
+}
+
+Job BareFile::fittedJob(Job job, const LaunchChoices& choices) const {
+    if (m_inputs == Inputs::Guessed)
+        applyGuesses(job, *kernelNamed(choices.kernel), givenParts(choices, job));
     return job;
 }
 
@@ -65,14 +89,14 @@ QList<Assumption> BareFile::assumptions(const Job& job, const LaunchChoices& cho
     const KernelSignature* kernel = kernelNamed(job.steps.value(0).kernel);
     if (!kernel)
         return {};
-    QStringList given = choices.setNames;
-    for (const auto& [name, sizes] : choices.sizes)
-        given << (job.buffer(name) ? name + ".size" : name);
+    QStringList given = givenParts(choices, job);
+    if (Job copy = job; m_inputs == Inputs::Guessed)
+        return applyGuesses(copy, *kernel, given);
     const QList<Expression> global = chosenGlobalSize(choices, job);
     if (!global.isEmpty())
         given << "global";
 
-    QList<Assumption> assumed = assumptionsOf(job, *kernel, m_inputs);
+    QList<Assumption> assumed = assumptionsOf(job, *kernel);
     assumed.removeIf([&](const Assumption& each) { return given.contains(each.name); });
     if (choices.global.isEmpty() && !global.isEmpty())
         assumed.prepend({"global", valueFromText(global.join(", ")),

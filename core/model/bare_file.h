@@ -22,8 +22,7 @@ struct LaunchChoices {
 /// through it, so they agree. A plain value.
 class BareFile {
 public:
-    /// `kernels` come from a build of the file. `inputs` says what the buffers that a kernel
-    /// reads start as: zeros for the commands, and sample values for the window.
+    /// `kernels` come from a build of the file. The window always guesses, and the commands do on request.
     BareFile(QList<KernelSignature> kernels, Inputs inputs)
         : m_kernels(std::move(kernels)), m_inputs(inputs) {}
 
@@ -35,12 +34,16 @@ public:
     /// launches `kernel`, or by default the one that it launched before. Unchanged if the file has no kernel.
     Job updatedJob(Job job, const QString& kernel = {}) const;
 
+    /// Fits the guesses to the values, files and sizes that have been applied to a new job.
+    Job fittedJob(Job job, const LaunchChoices& choices) const;
+
     /// The parts of `job` that nobody chose.
     QList<Assumption> assumptions(const Job& job, const LaunchChoices& choices = {}) const;
 
-private:
+    /// Null where there is none.
     const KernelSignature* kernelNamed(const QString& name) const;
 
+private:
     QList<KernelSignature> m_kernels;
     Inputs m_inputs;
 };

@@ -1,6 +1,7 @@
 #include "core/model/inference.h"
 
 #include "core/model/fill.h"
+#include "core/model/guessed_parts.h"
 #include "core/stream/error.h"
 
 #include <QJsonObject>
@@ -16,6 +17,45 @@ QList<Expression> globalParams(qsizetype dimensions) {
     return names;
 }
 
+bool suits(const Value& value, const ArgumentInfo& argument, const Job& job) {
+    if (argument.kind == ArgumentKind::Sampler)
+        return value.toObject().contains("filter");
+    try {
+        const bool isCount = argument.kind == ArgumentKind::Local;
+        leafValues(isCount ? Type::numeric(Scalar::Int) : argument.type, value, Scope(job, {}), {});
+        return true;
+    } catch (const Error&) {
+        return argument.type.kind == Type::Kind::Unknown;
+    }
+}
+
+void startLaunch(Job& job, const KernelSignature& kernel) {
+    const int dimensions = dimensionsUsed(kernel);
+    // Buffers that had the size of another kernel's launch take that of this one.
+    job.steps = {Step{.global = job.steps.value(0).global}};
+    setGlobalSize(job, QList<Expression>(dimensions, QString::number(defaultGlobalSize(dimensions))));
+}
+
+/// Gives `job` a buffer or parameter for `argument`. True if that is the one which `previous` has.
+bool carryOver(const ArgumentInfo& argument, const Job& previous, Job& job) {
+    const QList<Expression> global = job.steps[0].global;
+    if (!argument.takesBuffer()) {
+        const Param* param = previous.param(argument.name);
+        const bool stays = param && suits(param->value, argument, previous);
+        job.params << (stays ? *param
+                             : Param{.name = argument.name, .value = defaultValue(argument, global).value});
+        return stays;
+    }
+    const BufferSpec* buffer = previous.buffer(argument.name);
+    const bool stays = buffer && (buffer->image != ImageKind::None) == argument.isImage();
+    job.buffers << (stays ? *buffer : defaultBuffer(argument, global));
+    if (argument.type.kind != Type::Kind::Unknown)
+        job.buffers.last().type.clear();
+    return stays;
+}
+
+} // namespace
+
 int dimensionsUsed(const KernelSignature& kernel) {
     int dimensions = kernel.facts.dimensions;
     for (const ArgumentInfo& argument : kernel.arguments)
@@ -27,25 +67,21 @@ int dimensionsUsed(const KernelSignature& kernel) {
     return std::clamp(dimensions, 1, 3);
 }
 
-BufferSpec inferredBuffer(const ArgumentInfo& argument, const BufferSpec* previous, const Job& job,
-                          Inputs inputs) {
-    const QList<Expression>& global = job.steps[0].global;
-    if (previous && (previous->image != ImageKind::None) == argument.isImage()) {
-        BufferSpec kept = *previous;
-        if (argument.type.kind != Type::Kind::Unknown)
-            kept.type.clear();
-        return kept;
-    }
-    BufferSpec buffer{.name = argument.name, .size = global};
-    if (argument.isImage()) {
-        buffer.type = Type::numeric(argument.pixel, 4).name;
-        buffer.image = buffer.type == "float4" ? ImageKind::Normalised : ImageKind::Integer;
-        const int dimensions = imageDimensions(argument.kind);
-        buffer.size = (global + QList<Expression>{"16", "16"}).first(dimensions);
-    }
-    if (inputs == Inputs::Samples && argument.use == ArgumentUse::Reads)
-        buffer.fill = sampleFill(argument, buffer.type);
-    return buffer;
+qint64 defaultGlobalSize(int dimensions) {
+    return dimensions == 1 ? 1024 : dimensions == 2 ? 256 : 32;
+}
+
+qint64 smallLocalSize(int dimensions) {
+    return dimensions == 1 ? 16 : dimensions == 2 ? 8 : 4;
+}
+
+BufferSpec defaultBuffer(const ArgumentInfo& argument, const QList<Expression>& global) {
+    if (!argument.isImage())
+        return {.name = argument.name, .size = global};
+    return {.name = argument.name,
+            .type = Type::numeric(argument.pixel, 4).name,
+            .size = (global + QList<Expression>{"16", "16"}).first(imageDimensions(argument.kind)),
+            .image = isFloating(argument.pixel) ? ImageKind::Normalised : ImageKind::Integer};
 }
 
 Assumption defaultValue(const ArgumentInfo& argument, const QList<Expression>& global) {
@@ -74,7 +110,6 @@ Assumption defaultValue(const ArgumentInfo& argument, const QList<Expression>& g
     return one;
 }
 
-/// The numbers that `sizes` come to, or their text where they depend on a file or a device.
 Value sizesValue(const Job& job, const QList<Expression>& sizes) {
     QStringList texts;
     for (Expression size : sizes) {
@@ -89,30 +124,6 @@ Value sizesValue(const Job& job, const QList<Expression>& sizes) {
     }
     return valueFromText(texts.join(", "));
 }
-
-bool suits(const Value& value, const ArgumentInfo& argument, const Job& job) {
-    if (argument.kind == ArgumentKind::Sampler)
-        return value.toObject().contains("filter");
-    try {
-        const bool isCount = argument.kind == ArgumentKind::Local;
-        leafValues(isCount ? Type::numeric(Scalar::Int) : argument.type, value, Scope(job, {}), {});
-        return true;
-    } catch (const Error&) {
-        return argument.type.kind == Type::Kind::Unknown;
-    }
-}
-
-void startLaunch(Job& job, const KernelSignature& kernel, Inputs inputs) {
-    const int dimensions = dimensionsUsed(kernel);
-    // Buffers that had the size of another kernel's launch take that of this one.
-    job.steps = {Step{.global = job.steps.value(0).global}};
-    setGlobalSize(job, QList<Expression>(dimensions, QStringList{"1024", "256", "32"}[dimensions - 1]));
-    // The driver's own choice can be any size, which kernels that work in groups rarely expect.
-    if (inputs == Inputs::Samples && kernel.requiredLocal.isEmpty() && kernel.facts.usesGroups)
-        job.steps[0].local = QList<Expression>(dimensions, QStringList{"16", "8", "4"}[dimensions - 1]);
-}
-
-} // namespace
 
 Value sampleFill(const ArgumentInfo& argument, const QString& imageType) {
     if (!argument.isImage()) {
@@ -135,11 +146,18 @@ QString globalParam(int dimension) {
 void setGlobalSize(Job& job, const QList<Expression>& size) {
     Step& launch = job.steps[0];
     const QList<Expression> names = globalParams(size.size());
+    // Following the global size does not make a guess the user's choice.
+    const auto resize = [&](const QString& part, QList<Expression>& sizes, const QList<Expression>& to) {
+        const bool wasGuessed = isGuessed(job, part);
+        sizes = to;
+        if (wasGuessed)
+            leaveToGuess(job, part);
+    };
     for (BufferSpec& buffer : job.buffers)
         if (buffer.size == launch.global && buffer.image == ImageKind::None)
-            buffer.size = names;
+            resize(buffer.name + ".size", buffer.size, names);
     if (!launch.local.isEmpty())
-        launch.local = (launch.local + QList<Expression>{"1", "1"}).first(size.size());
+        resize("local", launch.local, (launch.local + QList<Expression>{"1", "1"}).first(size.size()));
     launch.global = names;
 
     // A dropped dimension stays, as 1, while a value still refers to it.
@@ -162,8 +180,11 @@ void setGlobalSize(Job& job, const QList<Expression>& size) {
 }
 
 Job inferJob(Job job, const KernelSignature& kernel, Inputs inputs) {
-    if (job.steps.isEmpty() || job.steps[0].kernel != kernel.name)
-        startLaunch(job, kernel, inputs);
+    QStringList fresh;
+    if (job.steps.isEmpty() || job.steps[0].kernel != kernel.name) {
+        startLaunch(job, kernel);
+        fresh = {"global", "local"};
+    }
     job.steps[0].kernel = kernel.name;
     job.steps[0].args.clear();
 
@@ -171,20 +192,15 @@ Job inferJob(Job job, const KernelSignature& kernel, Inputs inputs) {
     const QStringList sizes = globalParams(3);
     job.params.removeIf([&](const Param& param) { return !param.define && !sizes.contains(param.name); });
     job.buffers.clear();
-    for (const ArgumentInfo& argument : kernel.arguments) {
-        if (job.param(argument.name))
-            continue;
-        if (argument.takesBuffer()) {
-            job.buffers << inferredBuffer(argument, previous.buffer(argument.name), job, inputs);
-            continue;
-        }
-        const Param* kept = previous.param(argument.name);
-        job.params << (kept && suits(kept->value, argument, previous)
-                           ? *kept
-                           : Param{.name = argument.name,
-                                   .value = defaultValue(argument, job.steps[0].global).value});
-    }
+    for (const ArgumentInfo& argument : kernel.arguments)
+        if (!job.param(argument.name) && !carryOver(argument, previous, job))
+            fresh << argument.name << argument.name + ".size";
     job.views.removeIf([&](const View& view) { return !job.buffer(view.buffer); });
+    if (inputs == Inputs::Guessed) {
+        for (const QString& part : std::as_const(fresh))
+            leaveToGuess(job, part);
+        applyGuesses(job, kernel);
+    }
     return job;
 }
 
@@ -203,9 +219,9 @@ Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name
     return inferJob(std::move(job), *kernel, inputs);
 }
 
-QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, Inputs inputs) {
+QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel) {
     const Step& launch = job.steps[0];
-    const Job fresh = inferJob({}, kernel, inputs);
+    const Job fresh = inferJob({}, kernel, Inputs::Zeros);
     QList<Assumption> assumed;
     if (const Value global = sizesValue(job, launch.global);
         global == sizesValue(fresh, fresh.steps[0].global))
@@ -215,9 +231,6 @@ QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, I
                             : "a guess, since not all of the kernel's code could be read"});
     if (launch.local.isEmpty() && kernel.requiredLocal.isEmpty())
         assumed.append({"local", {}, "the driver chooses it"});
-    else if (!launch.local.isEmpty() && launch.local == fresh.steps[0].local)
-        assumed.append(
-            {"local", sizesValue(job, launch.local), "a small group, since the kernel uses groups"});
     for (const ArgumentInfo& argument : kernel.arguments) {
         const QString& name = argument.name;
         if (const Param* param = job.param(name)) {
@@ -232,8 +245,6 @@ QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, I
         } else if (const BufferSpec* buffer = job.buffer(name); buffer && buffer->file.isEmpty()) {
             if (buffer->fill.isNull())
                 assumed.append({name, 0, "a buffer without a fill starts as zeros"});
-            else if (fresh.buffer(name) && buffer->fill == fresh.buffer(name)->fill)
-                assumed.append({name, buffer->fill, "sample values, since the kernel reads it"});
             if (buffer->size.value(0) == globalParam(0))
                 assumed.append(
                     {name + ".size", sizesValue(job, buffer->size), "one element for each work-item"});

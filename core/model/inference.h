@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-enum class Inputs { Zeros, Samples };
+/// What a bare source gets for all that the user leaves unset: plain defaults, or what its code suggests.
+enum class Inputs { Zeros, Guessed };
 
 /// `job` with one launch of `kernel`, and a parameter or buffer for each argument, of the same name.
 /// The global size is in the parameters named by globalParam(), and buffers have that size.
@@ -16,8 +17,19 @@ Job inferJob(Job job, const KernelSignature& kernel, Inputs inputs);
 /// arguments suit `job` best, and keeps the launch's sizes if their dimensions still fit.
 Job inferJob(Job job, const QList<KernelSignature>& kernels, const QString& name, Inputs inputs);
 
-/// What an inferred job still has as inferJob() chose it.
-QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel, Inputs inputs);
+/// What a job that was inferred with Inputs::Zeros still has as inferJob() chose it.
+QList<Assumption> assumptionsOf(const Job& job, const KernelSignature& kernel);
+
+int dimensionsUsed(const KernelSignature& kernel);
+/// For each dimension of a launch that has this many.
+qint64 defaultGlobalSize(int dimensions);
+qint64 smallLocalSize(int dimensions);
+/// Zeros, with an element for each work-item.
+BufferSpec defaultBuffer(const ArgumentInfo& argument, const QList<Expression>& global);
+/// For an argument that takes no buffer.
+Assumption defaultValue(const ArgumentInfo& argument, const QList<Expression>& global);
+/// The numbers that `sizes` come to, or their text where they depend on a file or a device.
+Value sizesValue(const Job& job, const QList<Expression>& sizes);
 
 /// A fill that gives a buffer of this argument varied contents. `imageType` is an image's type of pixel.
 Value sampleFill(const ArgumentInfo& argument, const QString& imageType);

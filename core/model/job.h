@@ -178,6 +178,8 @@ struct Job {
     /// For a bare source: the text of each part as it was last guessed, by its Assumption's name. A part that
     /// differs from it is the user's. Not stored in the file.
     QMap<QString, QString> guessed;
+    /// By how many times watched runs have enlarged the guessed size of a buffer. Not stored either.
+    QMap<QString, qint64> growth;
 
     QString title;
     QString description;

@@ -1,5 +1,6 @@
 #include "core/model/job_editing.h"
 
+#include "core/model/inference.h"
 #include "core/model/plan/buffer_reads.h"
 #include "core/model/wording.h"
 
@@ -44,8 +45,8 @@ QString freeName(const Job& job, const QString& wish) {
 }
 
 QList<Expression> globalSizeFor(const Job& job, const KernelSignature& kernel) {
-    const int dimensions = std::clamp(kernel.facts.dimensions, 1, 3);
-    QList<Expression> global(dimensions, QStringList{"1024", "256", "32"}[dimensions - 1]);
+    const int dimensions = dimensionsUsed(kernel);
+    QList<Expression> global(dimensions, QString::number(defaultGlobalSize(dimensions)));
     for (const Step& step : job.steps)
         if (step.global.size() == dimensions)
             global = step.global;
@@ -53,15 +54,11 @@ QList<Expression> globalSizeFor(const Job& job, const KernelSignature& kernel) {
 }
 
 BufferSpec newBufferFor(const ArgumentInfo& argument, const QString& name, const QList<Expression>& global) {
-    if (!argument.isImage())
-        return {
-            .name = name, .type = argument.type.kind == Type::Kind::Unknown ? "float" : "", .size = global};
-    return {
-        .name = name,
-        .type = Type::numeric(argument.pixel, 4).name,
-        .size =
-            (global + QList<Expression>{"16", "16"}).first(argument.kind == ArgumentKind::Image3D ? 3 : 2),
-        .image = isFloating(argument.pixel) ? ImageKind::Normalised : ImageKind::Integer};
+    BufferSpec buffer = defaultBuffer(argument, global);
+    buffer.name = name;
+    if (!argument.isImage() && argument.type.kind == Type::Kind::Unknown)
+        buffer.type = "float";
+    return buffer;
 }
 
 } // namespace

@@ -6,7 +6,20 @@
 
 namespace kernelscope {
 
-enum class ArgumentKind { Value, Global, Constant, Local, Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image3D, Sampler, Unsupported };
+enum class ArgumentKind {
+    Value,
+    Global,
+    Constant,
+    Local,
+    Image1D,
+    Image1DBuffer,
+    Image1DArray,
+    Image2D,
+    Image2DArray,
+    Image3D,
+    Sampler,
+    Unsupported
+};
 
 /// The kind of an image type such as "image2d_t". Unsupported for any other name.
 ArgumentKind imageKindNamed(const QString& typeName);

@@ -110,8 +110,8 @@ DeviceBuffer::DeviceBuffer(const Runtime& runtime, const BufferPlan& plan, const
 }
 
 bool DeviceBuffer::suits(const BufferPlan& plan) const {
-    return plan.shape == m_shape && plan.type.sameLayout(m_type) && plan.image == m_imageKind && plan.imageType == m_imageType &&
-           wantsGuards(plan) == m_guarded;
+    return plan.shape == m_shape && plan.type.sameLayout(m_type) && plan.image == m_imageKind &&
+           plan.imageType == m_imageType && wantsGuards(plan) == m_guarded;
 }
 
 Region DeviceBuffer::regionOf(qint64 first, qint64 count) const {

@@ -53,6 +53,24 @@ public:
         return os::now() - start;
     }
 
+    /// Launches until a flag stays 0, which takes `rounds`. Each round clears the flag and reads it back.
+    double countDown(int items, int rounds) {
+        std::vector<int> values(items, rounds);
+        const cl::Buffer left(m_queue, values.begin(), values.end(), false);
+        const cl::Buffer changed(m_context, CL_MEM_READ_WRITE, sizeof(int));
+        cl::Kernel kernel(m_program, "count_down");
+        kernel.setArg(0, left);
+        kernel.setArg(1, changed);
+        const double start = os::now();
+        for (int flag = 1; flag != 0;) {
+            m_queue.enqueueFillBuffer(changed, 0, 0, sizeof(int));
+            m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, 64);
+            m_queue.enqueueReadBuffer(changed, CL_TRUE, 0, sizeof flag, &flag);
+        }
+        m_queue.enqueueReadBuffer(left, CL_TRUE, 0, values.size() * sizeof(int), values.data());
+        return os::now() - start;
+    }
+
     /// What the driver takes to build `text`, launch its kernel `k` on a million items, and read the result.
     double buildAndLaunch(const QString& text) {
         std::vector<int> values(1 << 20);
@@ -74,6 +92,11 @@ kernel void plain(global int* counts, int size, float cx, float cy, float pitch,
         zr = next;
     }
     counts[y * size + x] = count;
+}
+
+kernel void count_down(global int* left, global int* changed) {
+    if (--left[get_global_id(0)] > 0 && get_global_id(0) == 0)
+        *changed = 1;
 }
 
 kernel void increment(global const int* in, global int* out) {

@@ -1,5 +1,4 @@
 // Latency, transfer, overhead and memory of the engine, on the first GPU or else the first device.
-#include "core/model/job_file.h"
 #include "tests/bench/bare_opencl.h"
 #include "tests/bench/memory.h"
 
@@ -17,11 +16,6 @@ double bytesInUse() {
     return bytesOf(test::livingWorkers() + QList{QCoreApplication::applicationPid()}, "Pss:");
 }
 
-RunRequest inlineRequest(const DeviceInfo& device, const QString& source, const QString& keys) {
-    const Job job = parseJob(R"({"sources": ["k.cl"], )" + keys.toUtf8() + '}', "/k.job.json");
-    return {.job = job, .devices = {device}, .unsaved = {{"/k.cl", source}}, .read = job.shownBuffers()};
-}
-
 RunRequest liveRequest(const QList<DeviceInfo>& devices, MandelbrotView view, int width, int height,
                        int limit, int panned) {
     view.cx += panned * 7 * view.span / width;
@@ -29,12 +23,6 @@ RunRequest liveRequest(const QList<DeviceInfo>& devices, MandelbrotView view, in
     request.read = request.job.shownBuffers();
     request.live = true;
     return request;
-}
-
-QString against(const QList<double>& seconds) {
-    return QString("%1 against %2: %3x")
-        .arg(secondsText(seconds[1]), secondsText(seconds[0]))
-        .arg(seconds[1] / seconds[0], 0, 'f', 2);
 }
 
 void smallLaunches(const DeviceInfo& device, BareOpenCl& bare) {

@@ -1,7 +1,7 @@
-// How long a large CSV file takes to load and how much memory that needs, and how long a large fill takes.
+// How long a large CSV file takes to load and how much memory that needs.
 
 #include "core/model/files/array_file.h"
-#include "core/model/fill.h"
+#include "core/model/formula.h"
 #include "core/model/whole_file.h"
 #include "tests/bench/measuring.h"
 
@@ -16,7 +16,6 @@ using namespace kernelscope::bench;
 namespace {
 
 constexpr qint64 csvRows = 10'000'000;
-constexpr qint64 fillElements = 1 << 24;
 
 double peakBytes() {
     rusage usage{};
@@ -56,20 +55,10 @@ void loadCsv(const QString& measure, bool labelled) {
     print(measure, secondsText(seconds) + ", with a peak of " + bytesText(peakBytes()));
 }
 
-void fill(const QString& expression) {
-    Scope scope({}, {});
-    const Fill contents("a", Type::numeric(Scalar::Float), expression, scope, "The fill");
-    print("Fill of 2^24 floats: " + expression,
-          secondsText(medianSeconds([&] { contents.toArray({fillElements}); })));
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
-    // The files come first, since the peak is that of the whole process.
     loadCsv("CSV of 10 million floats", false);
     loadCsv("The same with row labels", true);
-    for (const char* expression : {"i", "random()", "sin(i / 100) * (i % 7)"})
-        fill(expression);
 }

@@ -4,6 +4,7 @@
 #include "core/engine/device_listing.h"
 #include "core/engine/engine.h"
 #include "core/model/files/catalog.h"
+#include "core/model/job_file.h"
 #include "core/model/wording.h"
 #include "core/platform/clock.h"
 
@@ -38,6 +39,18 @@ inline Outcome finished(Engine& engine, const RunRequest& request) {
     if (outcome.status != Status::Finished)
         qFatal("%s", outcome.error ? outcome.error->what() : "The run was cancelled.");
     return outcome;
+}
+
+inline RunRequest inlineRequest(const DeviceInfo& device, const QString& source, const QString& keys) {
+    const Job job = parseJob(R"({"sources": ["k.cl"], )" + keys.toUtf8() + '}', "/k.job.json");
+    return {.job = job, .devices = {device}, .unsaved = {{"/k.cl", source}}, .read = job.shownBuffers()};
+}
+
+/// For the times of a baseline and of Kernelscope.
+inline QString against(const QList<double>& seconds) {
+    return QString("%1 against %2: %3x")
+        .arg(secondsText(seconds[1]), secondsText(seconds[0]))
+        .arg(seconds[1] / seconds[0], 0, 'f', 2);
 }
 
 /// Keeps a window away from the user's settings and drafts. Call it before there is an application.

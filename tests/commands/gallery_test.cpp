@@ -51,6 +51,8 @@ private slots:
         QTest::newRow("pi") << "";
         QTest::newRow("prefix-sum") << "--set N=1025";
         QTest::newRow("reduction") << "--set METHOD=1";
+        QTest::newRow("bitonic-sort") << "";
+        QTest::newRow("conjugate-gradients") << "";
         QTest::newRow("transpose") << "--set METHOD=2 --set N=75";
     }
     void jobsPassTheirOwnChecks() {
@@ -90,6 +92,26 @@ for _ in range(5):
     v += 0.01 * (d * (a['mass'] / ((d * d).sum(2) + 0.01)**1.5)[..., None]).sum(1)
     at += 0.01 * v
 ok = abs(at - b['at']).max() < 1e-5)";
+        QTest::newRow("maze") << "--set frames=1 --save walls=a.npy" << "--save distances=b.npy" << R"(
+reference, front, far = np.full(a.shape, -1), np.zeros(a.shape, bool), 0
+front[a.shape[0] // 2, a.shape[1] // 2] = True
+while front.any():
+    reference[front], far = far, far + 1
+    front = sum(np.roll(front, by, axis) for by in (-1, 1) for axis in (0, 1)) * (a == 0) * (reference < 0) > 0
+ok = far > 100 and (reference == b).all())";
+        QTest::newRow("k-means") << "--set frames=1 --save points=a.npy" << "--save centres=b.npy" << R"(
+centres, before = a[:-10:-1].astype(float), None
+while (before != (labels := ((a[:, None] - centres)**2).sum(2).argmin(1))).any():
+    centres, before = np.array([a[labels == k].mean(0, float) for k in range(9)]), labels
+ok = abs(centres - b).max() < 1e-3)";
+        QTest::newRow("conjugate-gradients")
+            << "--set n=32 --save charges=a.npy" << "--set n=32 --save potential=b.npy" << R"(
+line = 2 * np.eye(30) - np.eye(30, k=1) - np.eye(30, k=-1)
+exact = np.linalg.solve(np.kron(line, np.eye(30)) + np.kron(np.eye(30), line), a[1:-1, 1:-1].ravel())
+ok = a.any() and abs(exact - b[1:-1, 1:-1].ravel()).max() < 1e-4)";
+        QTest::newRow("bitonic-sort")
+            << "--save tangle=a.npy" << "--save keys=b.npy"
+            << "a = a[a ^ (a >> 6)]\nok = 0.4 < (a[1:] > a[:-1]).mean() < 0.6 and (np.sort(a) == b).all()";
         QTest::newRow("julia") << "--set angle=0 --save image=a.npy" << "--save image=b.npy"
                                << "ok = (b[1:, 1:] == b[:0:-1, :0:-1]).mean() > 0.99 and b[..., 0].std() > "
                                   "20 and (a != b).any()";

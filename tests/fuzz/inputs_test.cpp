@@ -10,7 +10,41 @@ using namespace kernelscope::test;
 class InputsTest : public QObject {
     Q_OBJECT
 
+    static QString randomExpression(int depth, QRandomGenerator& random) {
+        static const QStringList atoms =
+            QString("i i x y z n 0 1 2 3 0.5 63 1e300 2^53 9007199254740993 random() "
+                    "sum(a) max(pairs) a[i%4] pairs[z].y")
+                .split(' ');
+        static const QStringList forms =
+            QString(
+                "#+# #-# #*# #/# #%# #^# #<# #<=# #==# #!=# #>=# #&&# #||# #&# #|# #<<# #>># -# !# #?#:# "
+                "xor(#,#) floor(#) ceil(#) round(#) rint(#) round_up(#,#) abs(#) sign(#) min(#,#) max(#,#,#) "
+                "sum(#,#) avg(#,#,#) hypot(#,#) atan2(#,#) sqrt(#) log(#) sin(#) a[#]")
+                .split(' ');
+        if (depth == 0 || random.bounded(6) == 0)
+            return atoms[random.bounded(atoms.size())];
+        QString text;
+        for (const QChar letter : forms[random.bounded(forms.size())])
+            text += letter == '#' ? '(' + randomExpression(depth - 1, random) + ')' : QString(letter);
+        return text;
+    }
+
 private slots:
+    void wellFormedExpressionsKeepTheirPromises() {
+        QRandomGenerator random(15);
+        const int rounds = qMax(3000, qEnvironmentVariableIntValue("KERNELSCOPE_TEST_TRIALS"));
+        int computed = 0;
+        for (int round = 0; round < rounds; ++round) {
+            const QString text = randomExpression(1 + round % 4, random);
+            try {
+                computed += int(errorOf([&] { parsers()["expression"](text.toUtf8()); }) == "no error");
+            } catch (const std::logic_error& broken) {
+                QFAIL(qPrintable(text + ": " + broken.what()));
+            }
+        }
+        QVERIFY(computed > rounds / 3);
+    }
+
     void areReadOrRefused_data() {
         QTest::addColumn<QString>("path");
         for (const QString& name : parsers().keys()) {

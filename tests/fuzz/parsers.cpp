@@ -8,6 +8,7 @@
 #include "core/language/words.h"
 #include "core/model/files/csv.h"
 #include "core/model/files/npy.h"
+#include "core/model/fill.h"
 #include "core/model/job_file.h"
 #include "core/model/source/program_text.h"
 #include "core/model/whole_file.h"
@@ -15,6 +16,7 @@
 
 #include <QBuffer>
 
+#include <cmath>
 #include <stdexcept>
 
 namespace kernelscope::test {
@@ -55,8 +57,41 @@ void job(const QByteArray& bytes) {
     promise(again == jobText(read), "A saved job is the same.");
 }
 
+/// A fill computes many elements at once, and has to agree with the evaluation of each by itself.
 void expression(const QByteArray& bytes) {
-    Scope(Job(), {{"n", 7}, {"device.is_gpu", 0}}).whole(decodeText(bytes), "A size");
+    const QString text = decodeText(bytes);
+    Scope scope(Job{.buffers = {{"a"}, {"pairs"}}}, {{"n", 7}, {"device.is_gpu", 0}});
+    QMap<QString, Array> buffers{
+        {"a", Fill("a", Type::numeric(Scalar::Long), "(i - 1) * (2^60 + 1)", scope, {}).toArray({4})},
+        {"pairs", Fill("pairs", Type::numeric(Scalar::Float, 2), "1 / (i - 1.5)", scope, {}).toArray({4})}};
+    for (const auto [name, array] : buffers.asKeyValueRange())
+        scope.setLayout(name, array.type, array.shape);
+    scope.setReader(
+        [&](const QString& name, qint64 first, qint64 count) { return buffers[name].part(first, count); });
+    const Type type = Type::numeric(Scalar::Double);
+    const Fill fill("out", type, text, scope, "A fill");
+    if (fill.isUniform()) {
+        scope.whole(text, "A size");
+        return;
+    }
+    const Array filled = fill.toArray({5, 3, 2});
+    const Formula formula(text, "A fill", scope.bufferNames());
+    const auto read = [&](qsizetype use, Number index) {
+        const ElementUse& element = formula.elements()[use];
+        promise(index >= 0 && index < 4, "A fill refuses a wrong index.");
+        return buffers[element.buffer].at(qint64(index), scope.leafOf(element, {}));
+    };
+    for (qint64 i = 0; i < filled.count(); ++i) {
+        const Variables indices{{"i", i}, {"x", i % 5}, {"y", i / 5 % 3}, {"z", i / 15}};
+        std::vector<Number> values;
+        for (const QString& name : formula.names())
+            values.push_back(indices.contains(name) ? indices[name] : scope.evaluate(name, {}));
+        const auto single = double(formula.evaluate(values, scramble(scramble(seedOf("out")) + i), read));
+        const auto together = double(filled.at(i, type.leaves()[0]));
+        promise(std::isnan(single) ? std::isnan(together)
+                                   : single == together && std::signbit(single) == std::signbit(together),
+                "A fill gives what each element gives by itself.");
+    }
 }
 
 void npy(const QByteArray& bytes) {

@@ -51,6 +51,30 @@ class DataFileTest : public QObject {
     }
 
 private slots:
+    void anArchiveGivesTheArrayThatIsNamed() {
+        QCOMPARE(m_scratch.python(
+                     "np.savez('one.npz', [1, 2]); np.savez_compressed('two.npz', a=[3], b=[[4, 5]])"),
+                 "");
+        QCOMPARE(loaded("one.npz", "int"), "2: 1 2");
+        QCOMPARE(loaded("two.npz:b", "float"), "2 × 1: 4 5");
+        QCOMPARE(textOf(loadArray(m_scratch.path("two.npz"), typeNamed("int"), {}, "a").array), "1: 3");
+        VERIFY_CONTAINS(loaded("two.npz:c", "int"),
+                        "It has no array 'c', but a, b. Choose one, as in two.npz:a.");
+        QByteArray archive = m_scratch.read("one.npz");
+        archive[archive.indexOf("}") + 2] = '\t';
+        m_scratch.write("flipped.npz", archive);
+        VERIFY_CONTAINS(loaded("flipped.npz", "int"), "damaged");
+        m_scratch.write("cut.npz", archive.left(100));
+        VERIFY_CONTAINS(loaded("cut.npz", "int"), "damaged");
+    }
+
+    void textMayHaveAnySuffix() {
+        m_scratch.write("table.dat", "1 2\n3 4\n");
+        QCOMPARE(loaded("table.dat", "int"), "2 × 2: 1 2 3 4");
+        m_scratch.write("bytes.dat", QByteArray(8, '\0'));
+        VERIFY_CONTAINS(loaded("bytes.dat", "int"), "It is not text");
+    }
+
     void readsWhatNumPyWrites() {
         QCOMPARE(m_scratch.python(R"(
 a = np.arange(6).reshape(2, 3)

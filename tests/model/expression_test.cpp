@@ -1,5 +1,5 @@
 #include "core/model/defines.h"
-#include "core/model/fill.h"
+#include "core/model/plan/buffer_plan.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test_registry.h"
 
@@ -31,6 +31,14 @@ private slots:
                                          {"1e-400 + 1", 1},
                                          {"-2^2", -4},
                                          {"2^3^2", 512},
+                                         {"1 << N + 1", 2048},
+                                         {"N >> 1 == 5", 1},
+                                         {"-N >> 2", -3},
+                                         {"N & 6 | 1", 3},
+                                         {"N & 2 == 2", 0},
+                                         {"xor(N, 3)", 9},
+                                         {"big & 255", 255},
+                                         {"sum(N)", 10},
                                          {"min(N, 3)", 3}};
         for (const auto [text, value] : rows.asKeyValueRange())
             QTest::newRow(qPrintable(text)) << value;
@@ -42,11 +50,20 @@ private slots:
 
     void refusesWithTheReason_data() {
         QTest::addColumn<QString>("reason");
-        const QMap<QString, QString> rows{
-            {"N = 3", "cannot assign"},     {"1, 2", "not a list"},    {"M + 1", "Did you mean 'N'"},
-            {"a", "depends on itself"},     {"N / 3", "whole number"}, {"N - 10", "at least 1"},
-            {"2 +", "cannot read"},         {"1 / 0", "below 2^62"},   {"0 / 0", "whole number"},
-            {"1 << N", "no bit operators"}, {"2**N", "^ or pow"}};
+        const QMap<QString, QString> rows{{"N = 3", "cannot assign"},
+                                          {"1, 2", "not a list"},
+                                          {"M + 1", "Did you mean 'N'"},
+                                          {"a", "depends on itself"},
+                                          {"N / 3", "whole number"},
+                                          {"N - 10", "at least 1"},
+                                          {"2 +", "cannot read"},
+                                          {"1 / 0", "below 2^62"},
+                                          {"0 / 0", "whole number"},
+                                          {"~N", "There is no ~"},
+                                          {"N / 4 & 1", "whole numbers of up to 64 bits"},
+                                          {"1 << 64", "0 to 63 bits"},
+                                          {"N[0]", "no buffer 'N'"},
+                                          {"2**N", "^ or pow"}};
         for (const auto [text, reason] : rows.asKeyValueRange())
             QTest::newRow(qPrintable(text)) << reason;
     }
@@ -95,6 +112,40 @@ private slots:
         VERIFY_CONTAINS(
             errorOf([&] { Fill("a", Type::numeric(Scalar::UChar), "i", names, "A").toArray({300}); }),
             "i = 256");
+    }
+
+    void aFillReadsOnlyTheBuffersAboveIt() {
+        const auto plan = [](const char* first, const char* second) {
+            const Job job{.buffers = {{"a", "int", {"4"}, first}, {"b", "int", {"4"}, second}}};
+            Scope names(job, {});
+            FillCache fills;
+            const DeviceLimits limits{.bufferBytes = 1000, .globalBytes = 1000};
+            const BufferPlan last = planBuffers(job, {}, {}, names, limits, fills).last();
+            return std::pair(last.firstContents(fills).elementText(0), last.fingerprint);
+        };
+        QCOMPARE(plan("i * i", "a[3 - i] + sum(a)").first, "23");
+        QVERIFY(plan("i", "a[i]").second != plan("2 * i", "a[i]").second);
+        VERIFY_CONTAINS(errorOf([&] { plan("b[i]", "0"); }), "cannot read the buffer 'b'");
+        VERIFY_CONTAINS(errorOf([&] { plan("0", "a[i + 1]"); }), "at i = 3: there is no a[4]");
+    }
+
+    void aFillThatHasNotChangedIsNotComputedAgain() {
+        Scope names = scope();
+        FillCache cache;
+        const auto contents = [&](const char* text) {
+            const Fill fill("a", Type::numeric(Scalar::Int), text, names, {});
+            return cache.contents("a", fill.fingerprint(), fill, {100});
+        };
+        const Array first = contents("i * N");
+        QCOMPARE(contents("i * N").data.get(), first.data.get());
+        names.set("N", 11);
+        QCOMPARE(contents("i * N").elementText(2), "22");
+    }
+
+    void theFirstMistakeIsReportedWhicheverCoreMeetsOne() {
+        Scope names = scope();
+        const Fill fill("a", Type::numeric(Scalar::UChar), "i < 65000 ? 0 : 300", names, "A");
+        VERIFY_CONTAINS(errorOf([&] { fill.toArray({1 << 20}); }), "i = 65000:");
     }
 
     /// Saved jobs and their expected files rely on these very numbers.

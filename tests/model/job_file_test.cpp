@@ -20,6 +20,12 @@ private slots:
         QCOMPARE(QString(jobText(parse(m_stored))), QString(m_stored));
     }
 
+    void laterStepsAndNotesSaveUnchanged() {
+        const QByteArray stored =
+            readFile(KERNELSCOPE_SOURCE_DIR "/tests/model/stored/version-1-steps.job.json", 1 << 20);
+        QCOMPARE(QString(jobText(parse(stored))), QString(stored));
+    }
+
     void windowsEditorsChangeNothing() {
         QVERIFY(parse("\xef\xbb\xbf" + QByteArray(m_stored).replace("\n", "\r\n")) == parse(m_stored));
     }

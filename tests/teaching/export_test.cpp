@@ -29,6 +29,17 @@ private slots:
         QTest::newRow("structs") << "n-body --set N=50 --set frames=3" << QStringList{"bodies"};
         QTest::newRow("local memory") << "pi --set groups=8" << QStringList{"partial"};
         QTest::newRow("images") << "blur --set width=100 --set height=70" << QStringList{"blurred", "source"};
+        QTest::newRow("until and offset")
+            << "maze --set rooms=8 --set speed=3" << QStringList{"distances", "image"};
+        QTest::newRow("fill and record")
+            << "k-means --set N=500 --set speed=20" << QStringList{"centres", "image"};
+        QTest::newRow("copy and let")
+            << "conjugate-gradients --set n=24" << QStringList{"potential", "residual"};
+        QTest::newRow("when and bits") << "bitonic-sort --set bits=6" << QStringList{"keys"};
+        m_scratch.write("lut.cl",
+                        R"(kernel void k(read_only image1d_t lut, global int* none, global float* out) {
+            out[get_global_id(0)] = none ? 0 : read_imagef(lut, (int)get_global_id(0)).x; })");
+        QTest::newRow("null and a 1D image") << "lut.cl --guess --set none=null" << QStringList{"out"};
         m_scratch.write("long.cl", "kernel void k(global ulong* out, ulong seed) {}");
         QTest::newRow("past 2^53") << "long.cl --set seed=9007199254740993 --set out=seed+i"
                                    << QStringList{"out"};

@@ -13,36 +13,63 @@ class StepsTest : public QObject {
 
     static QString randomNumber(const QStringList& counters, int most, QRandomGenerator& random) {
         const QString constant = QString::number(1 + random.bounded(most));
-        if (counters.isEmpty() || random.bounded(3) == 0)
-            return constant;
-        const QString& counter = counters[random.bounded(counters.size())];
-        return QStringList{counter + " + " + constant, "1 + " + counter + " % 2",
-                           counters.contains("k0") ? "later" : constant}[random.bounded(3)];
+        QStringList choices{constant, constant, QString("1 + a[%1] % ").arg(random.bounded(8)) + constant,
+                            "1 + (held & 1)", "1 + xor(sum(b), held) % 2"};
+        for (const QString& counter : counters)
+            choices << counter + " + " + constant << "1 + " + counter + " % 2"
+                    << (counters.contains("k0") ? "later" : constant);
+        return choices[random.bounded(choices.size())];
+    }
+
+    static QJsonObject randomLaunch(const QStringList& counters, QRandomGenerator& random) {
+        const QJsonArray by{randomNumber(counters, 9, random), randomNumber(counters, 9, random)};
+        const bool takesPair = counters.contains("k0") && random.bounded(2) == 0;
+        QJsonObject args{{"by", takesPair ? QJsonValue("pair") : by}};
+        if (random.bounded(4) == 0)
+            args["b"] = QJsonValue::Null;
+        QJsonObject launch{{"kernel", "blend"},
+                           {"global", randomNumber(counters, 8, random) + (random.bounded(4) ? "" : " - 1")},
+                           {"split", random.bounded(2) == 0},
+                           {"args", args}};
+        if (random.bounded(3) == 0)
+            launch["offset"] = randomNumber(counters, 8, random);
+        return launch;
+    }
+
+    static QJsonObject randomRepeat(const QStringList& counters, int depth, QRandomGenerator& random) {
+        QJsonObject repeat{{"repeat", randomNumber(counters, 3, random) + (random.bounded(2) ? " - 1" : "")}};
+        const QStringList own =
+            random.bounded(4) ? QStringList(QString("k%1").arg(counters.size())) : QStringList();
+        if (!own.isEmpty())
+            repeat["counter"] = own[0];
+        if (random.bounded(2) == 0)
+            repeat["until"] = '(' + randomNumber(counters + own, 3, random) + ") % 2";
+        repeat["steps"] = randomSteps(counters + own, depth + 1, random);
+        return repeat;
+    }
+
+    static QJsonObject randomStep(const QStringList& counters, int depth, QRandomGenerator& random) {
+        const QString number = randomNumber(counters, 9, random);
+        switch (random.bounded(depth < 3 ? 11 : 8)) {
+        case 0: return {{"swap", QJsonArray{"a", "b"}}};
+        case 1: return {{"copy", QJsonArray{"a", "b"}}};
+        case 2: return {{"fill", "b"}, {"value", (random.bounded(2) ? "(a[31 - i] >> 3) + " : "") + number}};
+        case 3: return {{"let", QJsonObject{{"held", "max(a) % 7 + " + number}}}};
+        case 4: return {{"record", QJsonObject{{"seen", "min(a) + " + number}}}};
+        case 5:
+        case 6:
+        case 7: return randomLaunch(counters, random);
+        default: return randomRepeat(counters, depth, random);
+        }
     }
 
     static QJsonArray randomSteps(const QStringList& counters, int depth, QRandomGenerator& random) {
         QJsonArray steps;
-        for (int count = 1 + random.bounded(3); count > 0; --count) {
-            const int kind = random.bounded(depth < 3 ? 5 : 3);
-            if (kind == 0) {
-                steps << QJsonObject{{"swap", QJsonArray{"a", "b"}}};
-            } else if (kind < 3) {
-                const QJsonArray by{randomNumber(counters, 9, random), randomNumber(counters, 9, random)};
-                steps << QJsonObject{
-                    {"kernel", "blend"},
-                    {"global", QJsonArray{randomNumber(counters, 8, random)}},
-                    {"split", random.bounded(2) == 0},
-                    {"args",
-                     QJsonObject{{"by", counters.contains("k0") && kind == 1 ? QJsonValue("pair") : by}}}};
-            } else {
-                QJsonObject repeat{{"repeat", randomNumber(counters, 2, random) + (kind == 3 ? " - 1" : "")}};
-                const QStringList own =
-                    random.bounded(4) ? QStringList(QString("k%1").arg(counters.size())) : QStringList();
-                if (!own.isEmpty())
-                    repeat["counter"] = own[0];
-                repeat["steps"] = randomSteps(counters + own, depth + 1, random);
-                steps << repeat;
-            }
+        for (int count = 2 + random.bounded(3); count > 0; --count) {
+            QJsonObject step = randomStep(counters, depth, random);
+            if (random.bounded(4) == 0)
+                step["when"] = '(' + randomNumber(counters, 3, random) + ") % 2";
+            steps << step;
         }
         return steps;
     }
@@ -64,14 +91,17 @@ private slots:
 
     void runCostAndExportAgreeOnRandomJobs() {
         QRandomGenerator random(12);
-        for (int trial = 0; trial < 12; ++trial) {
+        for (int trial = 0; trial < qMax(12, qEnvironmentVariableIntValue("KERNELSCOPE_TEST_TRIALS"));
+             ++trial) {
             const Scratch scratch;
             // Each work-item stores twice, and counts itself.
             scratch.write(
                 "k.cl",
                 "kernel void blend(global uint* a, global const uint* b, global uint* items, int2 by) {"
-                "size_t i = get_global_id(0); a[i] = 3 * a[i] + b[i] + by.x + 16 * by.y; items[i] += 1; }");
+                "size_t i = get_global_id(0); a[i] = 3 * a[i] + (b ? b[i] : 1) + by.x + 16 * by.y; items[i] "
+                "+= 1; }");
             const QJsonArray steps{
+                QJsonObject{{"let", QJsonObject{{"held", 1}}}},
                 QJsonObject{{"kernel", "blend"}, {"global", 32}, {"args", QJsonObject{{"by", 1}}}},
                 QJsonObject{{"repeat", 2}, {"steps", randomSteps({}, 1, random)}},
                 QJsonObject{{"repeat", 3}, {"counter", "k0"}, {"steps", randomSteps({"k0"}, 1, random)}}};
@@ -90,6 +120,11 @@ private slots:
             const QString printed = scratch.python("import main; main.main()");
             QVERIFY2(!printed.contains("Error"), qPrintable(printed));
             QVERIFY2(scratch.read("a.bin") == scratch.read("run.bin"), job.constData());
+            QJsonArray seen;
+            for (const QString& line : printed.split('\n'))
+                if (line.startsWith("seen "))
+                    seen << line.mid(5).toDouble();
+            QVERIFY2(seen == run.json["records"]["seen"].toArray(), job.constData());
 
             const CommandRun counted = runProgram(scratch, "check k.job.json --cost --json");
             QVERIFY2(counted.json["cost"]["global_stores"] == 2 * run.json["reductions"][0]["value"].toInt(),

@@ -23,7 +23,9 @@ RunRequest JobSnapshot::forDevice(TaskContext& context) const {
     const Built built = context.build(request);
     if (built.kernels.isEmpty())
         refuse("There is no kernel. Begin a function with 'kernel void'.");
-    request.job = BareFile(built.kernels, Document::bareInputs).updatedJob(request.job);
+    const BareFile file(built.kernels, Document::bareInputs);
+    request.job = file.updatedJob(request.job);
+    request.assumed = file.assumptions(request.job);
     return request;
 }
 

@@ -45,11 +45,13 @@ RunRequest RunController::request() const {
     return {.job = job,
             .devices = m_selection.devicesFor(job),
             .unsaved = m_document.unsavedTexts(),
-            .read = job.shownBuffers()};
+            .read = job.shownBuffers(),
+            .assumed = m_document.assumptions()};
 }
 
 void RunController::onOpened() {
     m_lastOutcome.reset();
+    m_probed.clear();
     m_inputs = {};
     m_params.clear();
     m_live = isBundled(m_document.path()) && !m_document.isInferred();
@@ -108,7 +110,7 @@ void RunController::interrupt() {
     m_playing = false;
     m_wanted = Want::Nothing;
     m_typingPause.stop();
-    if (m_stage == Stage::Inferring)
+    if (m_stage == Stage::Inferring || m_stage == Stage::Probing)
         m_stage = Stage::Building;
     m_engine.stop();
     if (waiting)
@@ -192,6 +194,19 @@ void RunController::startWanted() {
     submit(next, launches ? Stage::Inferring : Stage::Building);
 }
 
+void RunController::probeOrLaunch() {
+    const Job& job = m_document.job();
+    const QString kernel = job.steps[0].kernel;
+    if (const QStringList probed{m_builtSource, job.options, kernel};
+        std::exchange(m_probed, probed) != probed)
+        m_probe.emplace(request(), *std::ranges::find(m_document.kernels(), kernel, &KernelSignature::name));
+    m_document.setGrowth(m_probe->growth());
+    if (m_probe->isDue())
+        submit(SizeProbe::watching(request()), Stage::Probing);
+    else
+        launch();
+}
+
 void RunController::launch() {
     RunRequest next = request();
     next.live = true;
@@ -220,7 +235,12 @@ void RunController::submit(RunRequest request, Stage stage) {
                               [this](const Recorded& event) { emit recorded(event); },
                               [this](const Outcome& event) { onOutcome(event); }};
     m_events.connect(
-        this, [handlers](const RunEvent& event) { std::visit(handlers, event); },
+        this,
+        [handlers, stage](const RunEvent& event) {
+            // What a probe computes and prints is no result.
+            if (stage != Stage::Probing || std::holds_alternative<Outcome>(event))
+                std::visit(handlers, event);
+        },
         [](const std::optional<Error>&) {});
     emit stateChanged();
 }
@@ -228,6 +248,7 @@ void RunController::submit(RunRequest request, Stage stage) {
 void RunController::onBuilt(const Built& event) {
     if (!std::exchange(m_compiling, false))
         return;
+    m_builtSource = event.source;
     for (const QString& path : event.files)
         m_document.file(path);
     try {
@@ -252,12 +273,16 @@ void RunController::onFrame(const Frame& frame) {
 }
 
 void RunController::onOutcome(const Outcome& outcome) {
+    if (m_stage == Stage::Probing) {
+        m_probe->learn(outcome);
+        return probeOrLaunch();
+    }
     if (m_stage != Stage::Inferring || outcome.status != Status::Finished)
         return finish(outcome, m_stage == Stage::Running);
     if (m_document.kernels().isEmpty())
         return fail(
             Error(Error::Kind::Input, "There is no kernel to run. Begin a function with 'kernel void'."));
-    launch();
+    probeOrLaunch();
 }
 
 void RunController::fail(const Error& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/check/size_probe.h"
 #include "core/engine/engine.h"
 
 #include <QColor>
@@ -67,8 +68,9 @@ signals:
 
 private:
     enum class Want { Nothing, Build, Run };
-    /// A bare source is built first, since its job follows from its signature.
-    enum class Stage { Idle, Building, Inferring, Running };
+    /// A bare source is built first, since its job follows from its signature. Then watched runs may have to
+    /// find the sizes of its buffers.
+    enum class Stage { Idle, Building, Inferring, Probing, Running };
     enum class Coarse { None, Begun, Whole };
 
     void onOpened();
@@ -76,6 +78,7 @@ private:
     void onDevicesChanged();
     void want(Want what);
     void startWanted();
+    void probeOrLaunch();
     void launch();
     void submit(RunRequest request, Stage stage);
     void onBuilt(const Built& event);
@@ -93,6 +96,10 @@ private:
     QList<QColor> m_runColours;
     QList<DeviceAddress> m_ticked;
     std::optional<Outcome> m_lastOutcome;
+    std::optional<SizeProbe> m_probe;
+    /// The text of the latest build, and the text, options and kernel that m_probe is for.
+    QString m_builtSource;
+    QStringList m_probed;
 
     Want m_wanted = Want::Nothing;
     Stage m_stage = Stage::Idle;

@@ -20,7 +20,6 @@ RunRequest Workbench::measurementRequest(const QList<DeviceInfo>& devices) const
     if (request.job.steps.isEmpty())
         refuse("There is nothing to launch yet. The kernel must build first: see Problems.");
     request.devices = devices;
-    request.assumed = m_document.assumptions();
     return request;
 }
 

@@ -34,6 +34,9 @@ public:
             m_reports.removeIf(
                 [](const WatchReport& report) { return report.kind == ReportKind::StoppedLoop; });
         m_report.findings = findingsIn(m_reports, first->program, m_text);
+        for (Finding& finding : m_report.findings)
+            if (finding.kind == Finding::Kind::OutOfBounds)
+                finding.at.hint += assumedSizeText(m_request.assumed, finding.buffer);
         for (const Finding& finding : std::as_const(m_report.findings))
             if (finding.launch.localWasChosen)
                 m_report.notes << QString(

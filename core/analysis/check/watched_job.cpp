@@ -25,7 +25,9 @@ WatchedJob watchJob(TaskContext& context, RunRequest request, const WatchRequest
     } catch (const TaskStopped&) {
         job.stopped = true;
     }
-    if (outcome.error &&
+    // A step may have failed on a value that a kernel's fault left in a buffer.
+    const bool hasReports = outcome.watched && !outcome.watched->log.reports.isEmpty();
+    if (outcome.error && !hasReports &&
         (outcome.error->kind() == Error::Kind::Input || outcome.error->kind() == Error::Kind::Build))
         throw Error(*outcome.error);
     job.result = outcome.watched;

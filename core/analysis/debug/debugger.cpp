@@ -51,7 +51,9 @@ WatchResult Debugger::run(Tracing tracing, const TraceRequest& trace) {
         watchJob(m_context, m_request, {.settings = {.memory = false, .tracing = tracing}, .trace = trace});
     m_context.checkpoint();
     // A recording of a loop that never ends is still worth looking at.
-    if (!job.result || (!job.obstacle.isEmpty() && job.result->log.trace.events.isEmpty()))
+    if (!job.result ||
+        (!job.obstacle.isEmpty() && job.result->log.trace.events.isEmpty() &&
+         std::ranges::count(job.result->log.reports, ReportKind::MadeNonFinite, &WatchReport::kind) == 0))
         throw Error(Error::Kind::Device, job.obstacle.isEmpty() ? "The job launches nothing." : job.obstacle);
     m_notes = gapsIn({job.result->program, {}}, m_text);
     if (!job.obstacle.isEmpty())
@@ -72,8 +74,9 @@ DebugStop Debugger::record(TraceRequest trace, std::optional<qint64> step) {
                        .arg(result.log.launches));
         const WatchedLaunch& launch = result.log.recorded.first();
         if (log.item < 0)
-            refuse(QString("There is no work-item %1: the global size of %2 is %3.")
-                       .arg(idsText(trace.id), launch.text(), shapeText(launch.global)));
+            refuse(QString("There is no work-item %1: the global size of %2 is %3%4.")
+                       .arg(idsText(trace.id), launch.text(), shapeText(launch.global),
+                            launch.offset.isEmpty() ? "" : ", from the offset " + idsText(launch.offset)));
         if (log.steps == 0)
             refuse(QString("'%1' has no statement to follow.").arg(launch.kernel));
         const qint64 wanted = !step       ? log.writingStep - 1
@@ -120,7 +123,7 @@ GroupRecording Debugger::followGroup(const ItemPlace& place, qint64 firstEpoch) 
 /// Where a job is one launch, the work-item whose place in it is like that of the element; else empty.
 Shape Debugger::likelyWriter(const BufferElement& element) {
     const PlannedJob& job = planned();
-    if (job.job.steps.size() != 1 || job.launches.size() != 1 ||
+    if (job.job.allSteps().size() != 1 || job.launches.size() != 1 ||
         (job.launches[0].times != 1 && !m_request.inputs))
         return {};
     const Shape& global = job.launches[0].plan.global;

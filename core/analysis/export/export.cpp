@@ -2,6 +2,7 @@
 
 #include "core/analysis/export/program_writer.h"
 #include "core/analysis/lessons/lesson.h"
+#include "core/model/files/npz.h"
 #include "core/model/job_file.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
@@ -46,10 +47,12 @@ ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program) {
         files.insert(job.sources[0], program.text().toUtf8());
     }
     job.options = program.options();
-    for (BufferSpec& buffer : job.buffers)
-        buffer.file = buffer.file.isEmpty() ? QString() : take(buffer.file);
-    for (Check& check : job.checks)
-        check.file = check.file.isEmpty() ? QString() : take(check.file);
+    const auto takeData = [&](QString& file) {
+        if (const DataPath path(job.path(file)); !file.isEmpty())
+            file = take(path.file) + (path.array.isEmpty() ? QString() : ':' + path.array);
+    };
+    std::ranges::for_each(job.buffers, takeData, &BufferSpec::file);
+    std::ranges::for_each(job.checks, takeData, &Check::file);
     // A lesson comes whole, as the start of a new one.
     if (isLessonFolder(job.folder))
         for (const char* name : {"lesson.md", "lesson.json", "solution.cl"})

@@ -39,6 +39,10 @@ void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
     }
     if (buffer.image == ImageKind::None)
         return say("buffer", {memory.device, memory.host});
+    if (!QList{ArgumentKind::Image1D, ArgumentKind::Image2D, ArgumentKind::Image3D}.contains(
+            buffer.imageType))
+        refuse(QString("'%1' is an image array or an image buffer, which only a job folder can export.")
+                   .arg(buffer.name));
     const qsizetype dimensions = memory.sizes.size();
     say("image",
         QStringList{memory.device, memory.host, memory.sizes.join(", "), QString::number(dimensions)} +

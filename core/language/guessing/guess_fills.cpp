@@ -57,7 +57,8 @@ QMap<int, ElementUses> usesOfElements(const Observations& seen) {
         }
     }
     for (const Subscript& subscript : seen.subscripts) {
-        if (const std::optional<int> symbol = subscript.index.asSymbol(); symbol && symbols[*symbol].kind == Symbol::Kind::Loaded) {
+        if (const std::optional<int> symbol = subscript.index.asSymbol();
+            symbol && symbols[*symbol].kind == Symbol::Kind::Loaded) {
             ElementUses& use = uses[symbols[*symbol].place];
             use.index = true;
             if (!use.limit || symbols.valueOf(*use.limit) > double(subscript.length))
@@ -68,32 +69,41 @@ QMap<int, ElementUses> usesOfElements(const Observations& seen) {
 }
 
 /// Gives the highest value of the element at an index, where the fill has one.
-std::function<Polynomial(const Polynomial&)> guessFill(ArgumentInfo& argument, const ElementUses& use, bool isFlag,
-                                                       const Polynomial& items, const Symbols& symbols) {
-    const auto upTo = [](const Polynomial& highest) { return [highest](const Polynomial&) { return highest; }; };
+std::function<Polynomial(const Polynomial&)> guessFill(ArgumentInfo& argument, const ElementUses& use,
+                                                       bool isFlag, const Polynomial& items,
+                                                       const Symbols& symbols) {
+    const auto upTo = [](const Polynomial& highest) {
+        return [highest](const Polynomial&) { return highest; };
+    };
     const bool isNumeric = argument.type.kind == Type::Kind::Numeric;
     const bool isNarrow = isNumeric && scalarBytes(argument.type.scalar) < 4;
     const qint64 ofByte = argument.type.scalar == Scalar::Char ? byteValues / 2 : byteValues;
     if ((use.startLoops || use.endLoops) && !isNarrow) {
         const qint64 first = use.startLoops ? 0 : rowLength;
-        argument.value = {{QString(first == 0 ? "%1 * i" : "%1 * (i + 1)").arg(rowLength)}, "rising offsets, since loops run between its elements"};
+        argument.value = {{QString(first == 0 ? "%1 * i" : "%1 * (i + 1)").arg(rowLength)},
+                          "rising offsets, since loops run between its elements"};
         return [first](const Polynomial& index) { return index * rowLength + first; };
     }
     if (use.countRounds) {
-        argument.value = {{QString("1 + floor(%1 * random())").arg(rowLength)}, "small counts, since its elements end loops"};
+        argument.value = {{QString("1 + floor(%1 * random())").arg(rowLength)},
+                          "small counts, since its elements end loops"};
         return upTo(rowLength);
     }
     if (use.index) {
         const bool suits = use.limit && (!isNarrow || symbols.valueOf(*use.limit) <= double(ofByte));
         const Polynomial limit = suits ? *use.limit : isNarrow ? ofByte : items;
-        const QString text = limit.asSymbol() || limit.isConstant() ? symbols.textOf(limit) : '(' + symbols.textOf(limit) + ')';
+        const QString text = limit.asSymbol() || limit.isConstant() ? symbols.textOf(limit)
+                                                                    : '(' + symbols.textOf(limit) + ')';
         // Times a prime, the indices are a permutation, so no two work-items write one place.
-        argument.value = use.scatter ? Guess{{"i * 7919 % " + text}, "a permutation, since its elements say where to write"}
-                                     : Guess{{"floor(" + text + " * random())"}, "varied values in range, since its elements are indices"};
+        argument.value = use.scatter ? Guess{{"i * 7919 % " + text},
+                                             "a permutation, since its elements say where to write"}
+                                     : Guess{{"floor(" + text + " * random())"},
+                                             "varied values in range, since its elements are indices"};
         return upTo(limit - 1);
     }
     if (isFlag && isNumeric) {
-        argument.value = {{"floor(2 * random())"}, "zeros and ones, since its elements are tested like flags"};
+        argument.value = {{"floor(2 * random())"},
+                          "zeros and ones, since its elements are tested like flags"};
         return upTo(1);
     }
     if (isNumeric && !isFloating(argument.type.scalar))
@@ -114,7 +124,8 @@ void guessFills(Observations& seen, KernelSignature& kernel) {
             argument.value = {{"1000000"}, "a large number, since the kernel lowers it to a minimum"};
         if (argument.use != ArgumentUse::Reads)
             continue;
-        const auto highest = guessFill(argument, uses[place], seen.flags.contains(place), itemsOf(seen, kernel), symbols);
+        const auto highest =
+            guessFill(argument, uses[place], seen.flags.contains(place), itemsOf(seen, kernel), symbols);
         for (int symbol = 0; highest && symbol < symbols.count(); ++symbol)
             if (symbols[symbol].kind == Symbol::Kind::Loaded && symbols[symbol].place == place)
                 symbols[symbol].limits = {Polynomial::term({symbol}) - highest(symbols[symbol].operands[0])};

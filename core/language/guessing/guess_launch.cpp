@@ -19,7 +19,8 @@ void guessLaunch(const Node& kernel, KernelSignature& signature) {
     guessing::Observations seen = guessing::observe(kernel);
     const int dimensions = dimensionsUsed(signature);
     for (int dimension = 0; dimension < dimensions; ++dimension) {
-        seen.symbols[seen.symbols.numberOf(Kind::GlobalSize, dimension)].value = defaultGlobalSize(dimensions);
+        seen.symbols[seen.symbols.numberOf(Kind::GlobalSize, dimension)].value =
+            defaultGlobalSize(dimensions);
         seen.symbols[seen.symbols.numberOf(Kind::LocalSize, dimension)].value = smallLocalSize(dimensions);
     }
     seen.symbols.setDimensions(dimensions);

@@ -14,7 +14,8 @@ class NumberGuesser {
     using Factors = Polynomial::Factors;
 
 public:
-    NumberGuesser(Observations& seen, KernelSignature& kernel) : m_seen(seen), m_symbols(seen.symbols), m_kernel(kernel) {}
+    NumberGuesser(Observations& seen, KernelSignature& kernel)
+        : m_seen(seen), m_symbols(seen.symbols), m_kernel(kernel) {}
 
     void guess() {
         Facts guards = m_seen.guards;
@@ -35,7 +36,9 @@ public:
     }
 
 private:
-    bool isOpen(int symbol) const { return m_symbols[symbol].kind == Kind::Argument && !m_symbols[symbol].value; }
+    bool isOpen(int symbol) const {
+        return m_symbols[symbol].kind == Kind::Argument && !m_symbols[symbol].value;
+    }
     ArgumentInfo& argumentOf(int symbol) { return m_kernel.arguments[m_symbols[symbol].place]; }
 
     /// Keeps the larger of two values for one argument, and refuses one that depends on the argument itself.
@@ -50,8 +53,12 @@ private:
         argumentOf(symbol).value = {{m_symbols.textOf(value)}, why};
     }
 
-    bool isId(int symbol) const { return m_symbols[symbol].kind >= Kind::GroupId && m_symbols[symbol].kind <= Kind::GlobalId; }
-    bool hasPlaceInLaunch(const Polynomial& p) const { return m_symbols.mentions(p, Kind::GlobalId) || m_symbols.mentions(p, Kind::GroupId); }
+    bool isId(int symbol) const {
+        return m_symbols[symbol].kind >= Kind::GroupId && m_symbols[symbol].kind <= Kind::GlobalId;
+    }
+    bool hasPlaceInLaunch(const Polynomial& p) const {
+        return m_symbols.mentions(p, Kind::GlobalId) || m_symbols.mentions(p, Kind::GroupId);
+    }
 
     Polynomial idTerms(const Polynomial& p) const {
         return p.where([this](const Factors& factors, qint64) {
@@ -63,7 +70,8 @@ private:
     std::optional<Polynomial> extentOf(const Polynomial& sum, const Facts& facts, qint64 leastGap = 1) {
         std::optional<Polynomial> gap;
         for (const int symbol : sum.symbols())
-            if (const Polynomial step = sum.coefficientOf(symbol); m_symbols[symbol].varies() && (!gap || m_symbols.valueOf(step) < m_symbols.valueOf(*gap)))
+            if (const Polynomial step = sum.coefficientOf(symbol);
+                m_symbols[symbol].varies() && (!gap || m_symbols.valueOf(step) < m_symbols.valueOf(*gap)))
                 gap = step;
         if (!gap)
             return std::nullopt;
@@ -73,9 +81,12 @@ private:
     /// As in in[id - distance]. A test of the id against it is no bound, though one branch looks so.
     bool isDistance(int symbol) const {
         const auto any = [&](const auto& matches) {
-            return std::ranges::any_of(m_seen.accesses, [&](const Access& access) { return matches(access.index.coefficientOf(symbol)); });
+            return std::ranges::any_of(m_seen.accesses, [&](const Access& access) {
+                return matches(access.index.coefficientOf(symbol));
+            });
         };
-        return any([](const Polynomial& factor) { return factor == -1; }) && !any([this](const Polynomial& factor) { return m_symbols.varies(factor); });
+        return any([](const Polynomial& factor) { return factor == -1; }) &&
+               !any([this](const Polynomial& factor) { return m_symbols.varies(factor); });
     }
 
     /// As in id < n and id < n / 4, or with `products` in id < rows * columns.
@@ -93,14 +104,16 @@ private:
             if (!hasPlaceInLaunch(ids) || ids != ids.positiveTerms() || bound.terms().size() != 1)
                 continue;
             const Polynomial shift = guard.where([this](const Factors& factors, qint64 coefficient) {
-                return coefficient > 0 && factors.size() == 1 && m_symbols[factors[0]].kind == Kind::LocalSize;
+                return coefficient > 0 && factors.size() == 1 &&
+                       m_symbols[factors[0]].kind == Kind::LocalSize;
             });
             std::optional<Polynomial> extent = extentOf(ids + shift, {});
             if (!extent)
                 continue;
             auto [factors, coefficient] = *bound.terms().begin();
             Factors unknown = factors;
-            if (const Symbol& only = m_symbols[factors[0]]; factors.size() == 1 && only.kind == Kind::Quotient && only.operands[0].asSymbol()) {
+            if (const Symbol& only = m_symbols[factors[0]];
+                factors.size() == 1 && only.kind == Kind::Quotient && only.operands[0].asSymbol()) {
                 extent = *extent * only.operands[1];
                 unknown = {*only.operands[0].asSymbol()};
             }
@@ -131,7 +144,11 @@ private:
         for (qsizetype i = 0; i < open.size(); ++i) {
             const qsizetype left = open.size() - i;
             const bool isSquare = left == 2 && open[i] == open[i + 1];
-            define(open[i], left == 1 ? product : left == 2 ? m_symbols.function(Kind::Root, product) : Polynomial(4), why);
+            define(open[i],
+                   left == 1   ? product
+                   : left == 2 ? m_symbols.function(Kind::Root, product)
+                               : Polynomial(4),
+                   why);
             if (isSquare)
                 return;
             product = m_symbols.function(Kind::Quotient, product, Polynomial::term({open[i]}));
@@ -162,7 +179,8 @@ private:
             const Polynomial columns = row.where([this](const Factors& factors, qint64 coefficient) {
                 return coefficient > 0 && m_symbols.varies(Polynomial::term(factors));
             });
-            if (const std::optional<Polynomial> length = extentOf(columns, access.facts, row.constantTerm() + 1))
+            if (const std::optional<Polynomial> length =
+                    extentOf(columns, access.facts, row.constantTerm() + 1))
                 define(symbol, *length, "it is the length of a row in an index");
         }
     }
@@ -174,8 +192,8 @@ private:
         return std::ranges::any_of(m_seen.accesses, [&](const Access& looped) {
             const auto endsIt = [&](const Polynomial& fact) {
                 return dependsOn(fact, symbol) && std::ranges::any_of(fact.symbols(), [&](int each) {
-                    return m_symbols[each].kind == Kind::Round && looped.index.has(each);
-                });
+                           return m_symbols[each].kind == Kind::Round && looped.index.has(each);
+                       });
             };
             const auto isOwn = [&](const Access& own) {
                 return own.argument == looped.argument && hasPlaceInLaunch(own.index);
@@ -188,11 +206,15 @@ private:
     /// Whether it ends a loop, or limits something that varies.
     bool isCount(int symbol) const {
         const auto limits = [&](const Polynomial& fact) {
-            return !hasPlaceInLaunch(fact) && m_symbols.varies(fact) && dependsOn(fact - fact.positiveTerms(), symbol);
+            return !hasPlaceInLaunch(fact) && m_symbols.varies(fact) &&
+                   dependsOn(fact - fact.positiveTerms(), symbol);
         };
         return std::ranges::any_of(m_seen.guards, limits) ||
-               std::ranges::any_of(m_seen.loops, [&](const Loop& loop) { return std::ranges::any_of(loop.condition, limits); }) ||
-               std::ranges::any_of(m_seen.remainders, [&](const auto& each) { return each.second.has(symbol); });
+               std::ranges::any_of(
+                   m_seen.loops,
+                   [&](const Loop& loop) { return std::ranges::any_of(loop.condition, limits); }) ||
+               std::ranges::any_of(m_seen.remainders,
+                                   [&](const auto& each) { return each.second.has(symbol); });
     }
 
     /// The value that a bare file has without guessing, which goes by the name.
@@ -204,20 +226,28 @@ private:
         if (!usual.value.isString())
             return {1, usual.why};
         const qsizetype dimension = global.size() > 1 ? global.indexOf(usual.value.toString()) : -1;
-        return {dimension < 0 ? itemsOf(m_seen, m_kernel) : m_symbols.ofLaunch(Kind::GlobalSize, int(dimension)), usual.why};
+        return {dimension < 0 ? itemsOf(m_seen, m_kernel)
+                              : m_symbols.ofLaunch(Kind::GlobalSize, int(dimension)),
+                usual.why};
     }
 
     void guessOther(int symbol) {
         const ArgumentInfo& argument = argumentOf(symbol);
-        const auto isCalled = [&](const char* pattern) { return argument.name.contains(QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption)); };
+        const auto isCalled = [&](const char* pattern) {
+            return argument.name.contains(
+                QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption));
+        };
         const Polynomial items = itemsOf(m_seen, m_kernel);
         const auto [usual, whyUsual] = usualValue(argument);
         const bool splitsId = std::ranges::any_of(m_seen.quotients, [&](const auto& each) {
-            return each.second.asSymbol() == symbol && hasPlaceInLaunch(each.first) && m_seen.remainders.contains(each);
+            return each.second.asSymbol() == symbol && hasPlaceInLaunch(each.first) &&
+                   m_seen.remainders.contains(each);
         });
         const bool counts = isCount(symbol);
         // One letter is too little to go by: k is as often a round or a number of clusters as a size.
-        const bool nameTells = usual != 1 && !(isCalled("^[kmd]$") && (!counts || (isCalled("^[kd]$") && dimensionsUsed(m_kernel) == 1)));
+        const bool nameTells =
+            usual != 1 &&
+            !(isCalled("^[kmd]$") && (!counts || (isCalled("^[kd]$") && dimensionsUsed(m_kernel) == 1)));
         if (splitsId)
             define(symbol, m_symbols.function(Kind::Root, items), "it splits an id into a row and a column");
         else if (counts && isCalled("radius|filter|mask|kernel|window|stencil|taps|half|^(r|ksize|k[wh])$"))
@@ -227,7 +257,8 @@ private:
         else if (nameTells)
             define(symbol, usual, whyUsual);
         else if (counts)
-            define(symbol, isCalled("iter") ? 100 : 16, "a small count, since it ends a loop or limits an index");
+            define(symbol, isCalled("iter") ? 100 : 16,
+                   "a small count, since it ends a loop or limits an index");
         if (isOpen(symbol))
             define(symbol, 1, "nothing shows that it is a size");
     }
@@ -243,7 +274,8 @@ void guessNumbers(Observations& seen, KernelSignature& kernel) {
     NumberGuesser(seen, kernel).guess();
     for (const int place : std::as_const(seen.fractions))
         if (place >= 0)
-            kernel.arguments[place].value = {{"0.5"}, "the middle of the sample values, since it looks like a threshold or a share"};
+            kernel.arguments[place].value = {
+                {"0.5"}, "the middle of the sample values, since it looks like a threshold or a share"};
 }
 
 } // namespace kernelscope::guessing

@@ -2,8 +2,6 @@
 #include "core/model/array.h"
 #include "core/model/inference.h"
 
-
-
 namespace kernelscope::guessing {
 namespace {
 
@@ -13,10 +11,14 @@ class RangeGuesser {
 
 public:
     RangeGuesser(Observations& seen, KernelSignature& kernel)
-        : m_seen(seen), m_symbols(seen.symbols), m_facts(kernel.facts), m_dimensions(dimensionsUsed(kernel)) {}
+        : m_seen(seen),
+          m_symbols(seen.symbols),
+          m_facts(kernel.facts),
+          m_dimensions(dimensionsUsed(kernel)) {}
 
     void guess() {
-        if (m_seen.idsUsed.contains(Kind::LocalId) || m_seen.idsUsed.contains(Kind::GroupId) || m_seen.idsUsed.contains(Kind::GroupCount))
+        if (m_seen.idsUsed.contains(Kind::LocalId) || m_seen.idsUsed.contains(Kind::GroupId) ||
+            m_seen.idsUsed.contains(Kind::GroupCount))
             guessLocal();
         guessGlobal();
     }
@@ -55,8 +57,11 @@ private:
         QList<Subscript> tiles = m_seen.subscripts;
         set(Kind::LocalSize, Sizes(m_dimensions, 1));
         tiles.removeIf([this](const Subscript& each) {
-            const auto isProduct = [&](int symbol) { return m_symbols[symbol].varies() && m_symbols.varies(each.index.coefficientOf(symbol)); };
-            return !each.isLocal || !m_symbols.mentions(each.index, Kind::LocalId) || std::ranges::any_of(each.index.symbols(), isProduct) || !fitsArray(each);
+            const auto isProduct = [&](int symbol) {
+                return m_symbols[symbol].varies() && m_symbols.varies(each.index.coefficientOf(symbol));
+            };
+            return !each.isLocal || !m_symbols.mentions(each.index, Kind::LocalId) ||
+                   std::ranges::any_of(each.index.symbols(), isProduct) || !fitsArray(each);
         });
         return tiles;
     }
@@ -73,7 +78,9 @@ private:
             set(Kind::LocalSize, group);
             return std::ranges::all_of(tiles, [this](const Subscript& each) { return fitsArray(each); });
         };
-        const auto allows = [&](const Sizes& group) { return elementCount(group) <= largestGroup && holds(group); };
+        const auto allows = [&](const Sizes& group) {
+            return elementCount(group) <= largestGroup && holds(group);
+        };
         if (holds(Sizes(m_dimensions, 2 * largestGroup)))
             return {};
         qint64 side = largestGroup;
@@ -95,8 +102,11 @@ private:
         Sizes group(m_dimensions, largestGroup + 1);
         for (int dimension = 0; dimension < m_dimensions; ++dimension) {
             for (const Access& access : std::as_const(m_seen.accesses)) {
-                const auto coefficientOf = [&](Kind id) { return access.index.coefficientOf(m_symbols.numberOf(id, dimension)); };
-                const auto [ratio, rest] = coefficientOf(Kind::GroupId).dividedBy(coefficientOf(Kind::LocalId));
+                const auto coefficientOf = [&](Kind id) {
+                    return access.index.coefficientOf(m_symbols.numberOf(id, dimension));
+                };
+                const auto [ratio, rest] =
+                    coefficientOf(Kind::GroupId).dividedBy(coefficientOf(Kind::LocalId));
                 if (rest == 0 && ratio.isConstant() && ratio.constantTerm() > 1)
                     group[dimension] = std::min(group[dimension], ratio.constantTerm());
             }
@@ -115,7 +125,8 @@ private:
             m_facts.local = settle(Kind::LocalSize, group, "the group that its local arrays have room for");
             m_facts.needsLocal = !adapts;
         } else if (group = groupOfIndices(); !group.isEmpty()) {
-            m_facts.local = settle(Kind::LocalSize, group, "its indices step by that much from group to group");
+            m_facts.local =
+                settle(Kind::LocalSize, group, "its indices step by that much from group to group");
             m_facts.needsLocal = true;
         } else {
             m_facts.local = settle(Kind::LocalSize, usual, "a small group, since the kernel uses groups");
@@ -134,19 +145,23 @@ private:
         for (const Access& access : std::as_const(m_seen.accesses)) {
             const Kind kind = access.index.has(*id.asSymbol()) ? Kind::GlobalId : Kind::LocalId;
             const qint64 step = stepOf(access.index, kind, dimension);
-            const bool spansLaunch = kind == Kind::GlobalId || stepOf(access.index, Kind::GroupId, dimension) > 0;
+            const bool spansLaunch =
+                kind == Kind::GlobalId || stepOf(access.index, Kind::GroupId, dimension) > 0;
             for (int other = 0; other < m_dimensions && step > 0 && spansLaunch; ++other)
                 if (const qint64 outer = stepOf(access.index, kind, other); outer > step && outer % step == 0)
                     row = std::min(row, outer / step);
             if (access.mode == Access::Mode::Read)
                 continue;
-            const auto test = std::ranges::find_if(access.facts, [&](const Polynomial& fact) { return (fact - id).isConstant(); });
+            const auto test = std::ranges::find_if(
+                access.facts, [&](const Polynomial& fact) { return (fact - id).isConstant(); });
             allAreTested = allAreTested && test != access.facts.end();
             if (allAreTested)
                 tested = std::max(tested, 1 - test->constantTerm());
         }
         // In if (id == 0), one work-item acts for the others.
-        return row <= longestRow ? row : allAreTested && tested > 1 && double(tested) <= mostElements ? tested : 0;
+        return row <= longestRow                                              ? row
+               : allAreTested && tested > 1 && double(tested) <= mostElements ? tested
+                                                                              : 0;
     }
 
     /// The rounds of the busiest loop in all work-items, or the elements of the largest buffer.
@@ -188,7 +203,8 @@ private:
         const Sizes local = m_facts.local.why.isEmpty() ? Sizes(m_dimensions, 1) : sizes(Kind::LocalSize);
         const bool writes = std::ranges::count(m_seen.accesses, Access::Mode::Write, &Access::mode) > 0;
         if (writes && !m_seen.idsUsed.contains(Kind::GlobalId) && !m_seen.idsUsed.contains(Kind::GroupId)) {
-            m_facts.global = settle(Kind::GlobalSize, local, "any more work-items would write the same elements");
+            m_facts.global =
+                settle(Kind::GlobalSize, local, "any more work-items would write the same elements");
             return;
         }
         Sizes global;
@@ -200,7 +216,8 @@ private:
             std::ranges::replace(global, 0, std::min(longest, usual[0]));
         } else {
             global = quickLaunch(usual);
-            why = global == usual ? "the default for the dimensions that the kernel uses" : "less than the default, since the kernel loops so much";
+            why = global == usual ? "the default for the dimensions that the kernel uses"
+                                  : "less than the default, since the kernel loops so much";
         }
         for (int dimension = 0; dimension < m_dimensions; ++dimension)
             global[dimension] += (local[dimension] - global[dimension] % local[dimension]) % local[dimension];

@@ -23,21 +23,24 @@ public:
             if (!highest)
                 argument.sizeIsOpen = true;
             else if (const double value = m_symbols.valueOf(*highest); value >= 0 && value < mostElements)
-                countsAndIndices.append({isLocal ? *highest + 1 : withoutSlip(*highest + 1, access), access.index});
+                countsAndIndices.append(
+                    {isLocal ? *highest + 1 : withoutSlip(*highest + 1, access), access.index});
         }
         if (countsAndIndices.isEmpty())
             return;
         // What the other indices need is not known, so it gets at least the usual size.
         if (argument.sizeIsOpen && !isLocal)
             countsAndIndices.append({itemsOf(m_seen, m_kernel), 0});
-        std::ranges::stable_sort(countsAndIndices, std::greater(), [this](const auto& each) { return m_symbols.valueOf(each.first); });
+        std::ranges::stable_sort(countsAndIndices, std::greater(),
+                                 [this](const auto& each) { return m_symbols.valueOf(each.first); });
 
         const auto& [largest, index] = countsAndIndices[0];
         QList<Polynomial> shape = isLocal ? QList{largest} : shapeOf(largest, stridesOf(index));
         if (shape.size() == 1) {
             Polynomial count = roundedUp(largest);
             for (const auto& [other, itsIndex] : std::as_const(countsAndIndices))
-                if (!other.isConstant() && m_symbols.textOf(count).size() < 40 && !Symbols::covers(count, roundedUp(other)) && isSeparate(count, other))
+                if (!other.isConstant() && m_symbols.textOf(count).size() < 40 &&
+                    !Symbols::covers(count, roundedUp(other)) && isSeparate(count, other))
                     count = m_symbols.function(Symbol::Kind::Greatest, count, roundedUp(other));
             shape = isLocal ? QList{count} : asLaunch(count);
         }
@@ -49,15 +52,22 @@ public:
 private:
     /// Whether the user can change one of them and leave the other.
     bool isSeparate(const Polynomial& a, const Polynomial& b) const {
-        return std::ranges::any_of(b.symbols(), [&](int symbol) { return !a.has(symbol) && m_symbols[symbol].kind <= Symbol::Kind::GlobalSize; });
+        return std::ranges::any_of(b.symbols(), [&](int symbol) {
+            return !a.has(symbol) && m_symbols[symbol].kind <= Symbol::Kind::GlobalSize;
+        });
     }
 
     /// A write just past a whole size, as out[id + 1], is more often a slip than a plan, and a larger buffer
     /// would hide it. A scan, which also writes out[0], means it.
     Polynomial withoutSlip(const Polynomial& count, const Access& access) const {
         const Polynomial whole = count - count.constantTerm();
-        const bool writesFirst = std::ranges::any_of(m_accesses, [](const Access& each) { return each.mode == Access::Mode::Write && each.index == 0; });
-        return access.mode == Access::Mode::Write && count.constantTerm() == 1 && whole.asSymbol() && !writesFirst ? whole : count;
+        const bool writesFirst = std::ranges::any_of(m_accesses, [](const Access& each) {
+            return each.mode == Access::Mode::Write && each.index == 0;
+        });
+        return access.mode == Access::Mode::Write && count.constantTerm() == 1 && whole.asSymbol() &&
+                       !writesFirst
+                   ? whole
+                   : count;
     }
 
     /// n - 1 becomes n: a kernel that leaves out the edges still expects them.
@@ -70,10 +80,12 @@ private:
         QList<Polynomial> strides;
         for (const int symbol : index.symbols())
             if (const Polynomial step = index.coefficientOf(symbol);
-                m_symbols[symbol].varies() && m_symbols[symbol].kind != Symbol::Kind::GroupId && step.terms().size() == 1 && !step.isConstant() && !m_symbols.varies(step) &&
+                m_symbols[symbol].varies() && m_symbols[symbol].kind != Symbol::Kind::GroupId &&
+                step.terms().size() == 1 && !step.isConstant() && !m_symbols.varies(step) &&
                 !m_symbols.mentions(step, Symbol::Kind::LocalSize) && m_symbols.valueOf(step) > 1)
                 strides << step;
-        std::ranges::stable_sort(strides, {}, [this](const Polynomial& step) { return m_symbols.valueOf(step); });
+        std::ranges::stable_sort(strides, {},
+                                 [this](const Polynomial& step) { return m_symbols.valueOf(step); });
         return strides;
     }
 
@@ -99,7 +111,9 @@ private:
     /// With rows of a fixed length, the shape shows only in the launch.
     QList<Polynomial> asLaunch(const Polynomial& count) const {
         const Polynomial items = itemsOf(m_seen, m_kernel);
-        if (dimensionsUsed(m_kernel) == 1 || count.isConstant() || m_symbols.mentions(count, Symbol::Kind::Argument) || m_symbols.valueOf(count) != m_symbols.valueOf(items))
+        if (dimensionsUsed(m_kernel) == 1 || count.isConstant() ||
+            m_symbols.mentions(count, Symbol::Kind::Argument) ||
+            m_symbols.valueOf(count) != m_symbols.valueOf(items))
             return {count};
         QList<Polynomial> shape;
         for (const int size : items.symbols())

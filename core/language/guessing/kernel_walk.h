@@ -45,7 +45,8 @@ private:
     void choose(const Node& node);
     void loop(const Node& node);
     /// Nothing where the variable is only ever set, and so keeps its value.
-    std::optional<Known> atStartOfRound(const Node& loop, const Updates& updates, int variable, const Polynomial& round);
+    std::optional<Known> atStartOfRound(const Node& loop, const Updates& updates, int variable,
+                                        const Polynomial& round);
     void assume(const Facts& facts);
     State merged(const State& a, const State& b);
     Known oneOf(const Alternatives& alternatives);

@@ -44,7 +44,8 @@ std::vector<int> Polynomial::symbols() const {
 }
 
 bool Polynomial::has(int symbol) const {
-    return std::ranges::any_of(m_terms, [&](const auto& term) { return std::ranges::binary_search(term.first, symbol); });
+    return std::ranges::any_of(
+        m_terms, [&](const auto& term) { return std::ranges::binary_search(term.first, symbol); });
 }
 
 Polynomial Polynomial::where(const std::function<bool(const Factors&, qint64)>& keeps) const {
@@ -59,7 +60,8 @@ Polynomial Polynomial::positiveTerms() const {
 
 std::pair<Polynomial, Polynomial> Polynomial::dividedBy(const Polynomial& divisor) const {
     if (!m_valid || divisor.m_terms.size() != 1)
-        return m_valid && *this == divisor ? std::pair(Polynomial(1), Polynomial()) : std::pair(Polynomial(), *this);
+        return m_valid && *this == divisor ? std::pair(Polynomial(1), Polynomial())
+                                           : std::pair(Polynomial(), *this);
     const auto& [shared, unit] = *divisor.m_terms.begin();
     std::pair<Polynomial, Polynomial> parts;
     for (const auto& [factors, coefficient] : m_terms) {

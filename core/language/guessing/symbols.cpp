@@ -20,9 +20,11 @@ Symbols::Symbols() {
         for (int dimension = 0; dimension < 3; ++dimension)
             add({.kind = kind, .place = dimension, .value = 1});
     for (int dimension = 0; dimension < 3; ++dimension)
-        for (const auto& [id, size] : {std::pair(Kind::GroupId, Kind::GroupCount), std::pair(Kind::LocalId, Kind::LocalSize),
-                                       std::pair(Kind::GlobalId, Kind::GlobalSize)})
-            m_symbols[numberOf(id, dimension)].limits = {ofLaunch(id, dimension) + 1 - ofLaunch(size, dimension)};
+        for (const auto& [id, size] :
+             {std::pair(Kind::GroupId, Kind::GroupCount), std::pair(Kind::LocalId, Kind::LocalSize),
+              std::pair(Kind::GlobalId, Kind::GlobalSize)})
+            m_symbols[numberOf(id, dimension)].limits = {ofLaunch(id, dimension) + 1 -
+                                                         ofLaunch(size, dimension)};
 }
 
 Polynomial Symbols::add(Symbol symbol) {
@@ -113,7 +115,8 @@ double Symbols::valueOfSymbol(int number) const {
     const double b = valueOf(symbol.operands.value(1));
     switch (symbol.kind) {
     case Kind::GroupCount:
-        return std::ceil(valueOf(ofLaunch(Kind::GlobalSize, symbol.place)) / valueOf(ofLaunch(Kind::LocalSize, symbol.place)));
+        return std::ceil(valueOf(ofLaunch(Kind::GlobalSize, symbol.place)) /
+                         valueOf(ofLaunch(Kind::LocalSize, symbol.place)));
     case Kind::Quotient: return std::floor(a / b);
     case Kind::Remainder: return std::fmod(a, b);
     case Kind::Least: return std::min(a, b);
@@ -137,7 +140,8 @@ std::optional<Polynomial> Symbols::maximum(const Polynomial& p, const Facts& fac
     return eliminate(p, facts);
 }
 
-/// Replaces the latest symbol that varies by each of its bounds in turn. Using a fact only once ends the search.
+/// Replaces the latest symbol that varies by each of its bounds in turn. Using a fact only once ends the
+/// search.
 std::optional<Polynomial> Symbols::eliminate(const Polynomial& p, const Facts& facts) {
     if (!p.isValid())
         return std::nullopt;
@@ -155,9 +159,12 @@ std::optional<Polynomial> Symbols::eliminate(const Polynomial& p, const Facts& f
         return eliminate(others, facts);
 
     std::optional<Polynomial> best;
-    const auto rank = [this](const Polynomial& bound) { return std::pair(valueOf(bound), textOf(bound + 1).size()); };
+    const auto rank = [this](const Polynomial& bound) {
+        return std::pair(valueOf(bound), textOf(bound + 1).size());
+    };
     const auto consider = [&](const Polynomial& bound, const Facts& unused) {
-        if (const std::optional<Polynomial> found = eliminate(bound, unused); found && (!best || rank(*found) < rank(*best)))
+        if (const std::optional<Polynomial> found = eliminate(bound, unused);
+            found && (!best || rank(*found) < rank(*best)))
             best = found;
     };
     if (const std::optional<Polynomial> top = maximumOfCases(symbol, facts))
@@ -200,7 +207,8 @@ Polynomial Symbols::inGlobalSizes(Polynomial p) const {
     for (int dimension = 0; dimension < m_dimensions; ++dimension) {
         const int symbol = numberOf(Kind::LocalSize, dimension);
         const Polynomial local = m_localIsFixed ? *m_symbols[symbol].value : Polynomial::term({symbol});
-        const auto [launches, rest] = p.replaced(symbol, local).dividedBy(local * ofLaunch(Kind::GroupCount, dimension));
+        const auto [launches, rest] =
+            p.replaced(symbol, local).dividedBy(local * ofLaunch(Kind::GroupCount, dimension));
         p = launches * ofLaunch(Kind::GlobalSize, dimension) + rest;
     }
     return p;
@@ -208,7 +216,8 @@ Polynomial Symbols::inGlobalSizes(Polynomial p) const {
 
 QString Symbols::textOf(const Polynomial& p) const {
     std::vector<std::pair<Polynomial::Factors, qint64>> terms(p.terms().begin(), p.terms().end());
-    std::ranges::stable_sort(terms, {}, [](const auto& term) { return std::pair(term.first.empty(), term.second < 0); });
+    std::ranges::stable_sort(terms, {},
+                             [](const auto& term) { return std::pair(term.first.empty(), term.second < 0); });
     QString text;
     for (const auto& [factors, coefficient] : terms) {
         QStringList parts;
@@ -216,7 +225,8 @@ QString Symbols::textOf(const Polynomial& p) const {
             parts << QString::number(std::abs(coefficient));
         for (const int symbol : factors)
             parts << textOfSymbol(symbol);
-        text += (text.isEmpty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ")) + parts.join(" * ");
+        text += (text.isEmpty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ")) +
+                parts.join(" * ");
     }
     return text.isEmpty() ? "0" : text;
 }
@@ -224,7 +234,9 @@ QString Symbols::textOf(const Polynomial& p) const {
 QString Symbols::textOfSymbol(int number) const {
     const Symbol& symbol = m_symbols[number];
     const auto operand = [&](int which) { return textOf(symbol.operands[which]); };
-    const auto enclosed = [&](int which) { return operand(which).contains(' ') ? '(' + operand(which) + ')' : operand(which); };
+    const auto enclosed = [&](int which) {
+        return operand(which).contains(' ') ? '(' + operand(which) + ')' : operand(which);
+    };
     switch (symbol.kind) {
     case Kind::GlobalSize: return globalParam(symbol.place);
     case Kind::LocalSize: return "{local_" + componentName(symbol.place, 3) + '}';

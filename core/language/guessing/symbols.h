@@ -67,7 +67,9 @@ public:
     Polynomial add(Symbol symbol);
     /// The number of a size or an id of the launch.
     int numberOf(Kind kind, int dimension) const;
-    Polynomial ofLaunch(Kind kind, int dimension) const { return Polynomial::term({numberOf(kind, dimension)}); }
+    Polynomial ofLaunch(Kind kind, int dimension) const {
+        return Polynomial::term({numberOf(kind, dimension)});
+    }
     /// A new symbol that is at most each of `limits`.
     Polynomial atMost(const QList<Polynomial>& limits);
     /// A function, such as Quotient, of operands that do not vary.

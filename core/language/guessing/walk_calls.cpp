@@ -52,9 +52,9 @@ KernelWalk::Known KernelWalk::builtInCall(const Node& call, const QList<Known>& 
 std::optional<Polynomial> KernelWalk::launchQuery(const Node& call, const QList<Known>& arguments) {
     using Launch = Symbol::Kind;
     static const QMap<QString, Launch> queries{
-        {"get_global_id", Launch::GlobalId},     {"get_local_id", Launch::LocalId},
-        {"get_group_id", Launch::GroupId},       {"get_global_size", Launch::GlobalSize},
-        {"get_local_size", Launch::LocalSize},   {"get_enqueued_local_size", Launch::LocalSize},
+        {"get_global_id", Launch::GlobalId},   {"get_local_id", Launch::LocalId},
+        {"get_group_id", Launch::GroupId},     {"get_global_size", Launch::GlobalSize},
+        {"get_local_size", Launch::LocalSize}, {"get_enqueued_local_size", Launch::LocalSize},
         {"get_num_groups", Launch::GroupCount}};
     if (call.name == "get_global_offset")
         return 0;
@@ -64,7 +64,9 @@ std::optional<Polynomial> KernelWalk::launchQuery(const Node& call, const QList<
         m_seen.idsUsed << id;
         Polynomial linear;
         for (int dimension = 2; dimension >= 0; --dimension)
-            linear = linear * m_symbols.ofLaunch(isGlobal ? Launch::GlobalSize : Launch::LocalSize, dimension) + m_symbols.ofLaunch(id, dimension);
+            linear =
+                linear * m_symbols.ofLaunch(isGlobal ? Launch::GlobalSize : Launch::LocalSize, dimension) +
+                m_symbols.ofLaunch(id, dimension);
         return linear;
     }
     if (!queries.contains(call.name))

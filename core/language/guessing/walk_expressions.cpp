@@ -18,8 +18,10 @@ KernelWalk::Known KernelWalk::evaluate(const Node& node) {
     case Kind::Subscript:
     case Kind::Member: return load(node);
     case Kind::Swizzle: {
-        const QList<Polynomial> lanes = node[0].type->isAddress() ? load(node).lanes : evaluate(node[0]).lanes;
-        const qsizetype lane = std::max(QStringList{"x", "y", "z", "w"}.indexOf(node.name), QStringList{"s0", "s1", "s2", "s3"}.indexOf(node.name));
+        const QList<Polynomial> lanes =
+            node[0].type->isAddress() ? load(node).lanes : evaluate(node[0]).lanes;
+        const qsizetype lane = std::max(QStringList{"x", "y", "z", "w"}.indexOf(node.name),
+                                        QStringList{"s0", "s1", "s2", "s3"}.indexOf(node.name));
         return lane >= 0 && lane < lanes.size() ? Known{lanes[lane]} : Known();
     }
     case Kind::Prefix:
@@ -29,9 +31,11 @@ KernelWalk::Known KernelWalk::evaluate(const Node& node) {
     case Kind::Conditional: return conditional(node);
     case Kind::Cast: {
         const Known value = evaluate(node[0]);
-        if (node.type->kind == CType::Kind::Scalar && node.type->scalar == Scalar::UChar && !node.type->isBool)
+        if (node.type->kind == CType::Kind::Scalar && node.type->scalar == Scalar::UChar &&
+            !node.type->isBool)
             return {m_symbols.atMost({255, numberOf(value)})};
-        return node.type->isAddress() || (node.type->isInteger() && value.targets.isEmpty()) ? value : Known();
+        return node.type->isAddress() || (node.type->isInteger() && value.targets.isEmpty()) ? value
+                                                                                             : Known();
     }
     case Kind::Call: {
         QList<Known> arguments;
@@ -45,7 +49,8 @@ KernelWalk::Known KernelWalk::evaluate(const Node& node) {
 
 /// A node with one part of its own type has that value, and one with a part for each lane is a vector.
 KernelWalk::Known KernelWalk::evaluateParts(const Node& node) {
-    const bool isVector = node.type->kind == CType::Kind::Vector && node.type->isInteger() && node.type->count == node.children.size();
+    const bool isVector = node.type->kind == CType::Kind::Vector && node.type->isInteger() &&
+                          node.type->count == node.children.size();
     Known last;
     Known vector;
     for (const Node* part : node.children) {
@@ -57,7 +62,9 @@ KernelWalk::Known KernelWalk::evaluateParts(const Node& node) {
         if (isVector)
             vector.lanes << numberOf(last);
     }
-    const bool passesOn = node.children.size() == 1 && (node.kind == Kind::Return || (node.type->isInteger() && node.type->kind == node[0].type->kind));
+    const bool passesOn =
+        node.children.size() == 1 &&
+        (node.kind == Kind::Return || (node.type->isInteger() && node.type->kind == node[0].type->kind));
     return passesOn ? last : vector;
 }
 
@@ -81,7 +88,8 @@ KernelWalk::Known KernelWalk::addressOf(const Node& node) {
         const Known start = base.type->isAddress() ? evaluate(base) : addressOf(base);
         const Polynomial index = numberOf(evaluate(node[isReversed ? 0 : 1]));
         if (base.type->kind == CType::Kind::Array && base.type->count > 0 && !index.isConstant())
-            m_seen.subscripts.append({index, m_state.facts, base.type->count, base.type->space == AddressSpace::Local});
+            m_seen.subscripts.append(
+                {index, m_state.facts, base.type->count, base.type->space == AddressSpace::Local});
         return base.type->isAddress() ? arithmetic("+", start, {index}, *base.type) : start;
     }
     default:
@@ -100,7 +108,10 @@ KernelWalk::Known KernelWalk::load(const Node& node) {
     const Polynomial index = touch(address, node.type->bytes, Mode::Read);
     if (address.targets.size() != 1 || !node.type->isInteger())
         return {};
-    const auto element = [&] { return m_symbols.add({.kind = Symbol::Kind::Loaded, .place = address.targets[0], .operands = {index}}); };
+    const auto element = [&] {
+        return m_symbols.add(
+            {.kind = Symbol::Kind::Loaded, .place = address.targets[0], .operands = {index}});
+    };
     if (node.type->kind == CType::Kind::Scalar)
         return {element()};
     Known vector;
@@ -111,7 +122,8 @@ KernelWalk::Known KernelWalk::load(const Node& node) {
 
 KernelWalk::Known KernelWalk::store(const Node& target, const QString& operation, const Known& value) {
     const Node& name = (target.kind == Kind::Swizzle ? target[0] : target).withoutParentheses();
-    if (name.kind != Kind::Name || !name.declaration || (target.kind == Kind::Swizzle && name.type->isAddress())) {
+    if (name.kind != Kind::Name || !name.declaration ||
+        (target.kind == Kind::Swizzle && name.type->isAddress())) {
         touch(addressOf(target), target.type->bytes, Mode::Write);
         return operation.isEmpty() ? value : Known();
     }
@@ -119,8 +131,9 @@ KernelWalk::Known KernelWalk::store(const Node& target, const QString& operation
         return {};
     const int variable = name.declaration->number;
     Known result = target.kind == Kind::Swizzle ? Known()
-                   : operation.isEmpty()        ? value
-                                                : arithmetic(operation, m_state.variables.value(variable), value, *name.type);
+                   : operation.isEmpty()
+                       ? value
+                       : arithmetic(operation, m_state.variables.value(variable), value, *name.type);
     if (name.type->kind == CType::Kind::Scalar)
         result.number = numberOf(result);
     return m_state.variables[variable] = result;
@@ -169,10 +182,12 @@ KernelWalk::Known KernelWalk::binary(const Node& node) {
         noteFraction(node[1]);
     }
     if (compares)
-        return left.number && right.number ? comparison(node.name, *left.number, *right.number) : Known{m_symbols.atMost({1})};
+        return left.number && right.number ? comparison(node.name, *left.number, *right.number)
+                                           : Known{m_symbols.atMost({1})};
     if (node[0].type->isAddress() && node[1].type->isAddress())
         return {};
-    Known result = node[1].type->isAddress() ? arithmetic(node.name, right, left, *node.type) : arithmetic(node.name, left, right, *node.type);
+    Known result = node[1].type->isAddress() ? arithmetic(node.name, right, left, *node.type)
+                                             : arithmetic(node.name, left, right, *node.type);
     // Some join their tests with & and |.
     if (node.name == "&")
         result.whenTrue = left.whenTrue + right.whenTrue;
@@ -199,7 +214,8 @@ KernelWalk::Known KernelWalk::conditional(const Node& node) {
 KernelWalk::Known KernelWalk::comparison(const QString& operation, const Polynomial& a, const Polynomial& b) {
     Known test{m_symbols.atMost({1})};
     if (operation != "==" && operation != "!=") {
-        const Polynomial excess = (operation.startsWith('<') ? a - b : b - a) + (operation.endsWith('=') ? 0 : 1);
+        const Polynomial excess =
+            (operation.startsWith('<') ? a - b : b - a) + (operation.endsWith('=') ? 0 : 1);
         test.whenTrue = {excess};
         test.whenFalse = {1 - excess};
         return test;
@@ -215,16 +231,21 @@ KernelWalk::Known KernelWalk::comparison(const QString& operation, const Polynom
     return test;
 }
 
-KernelWalk::Known KernelWalk::arithmetic(const QString& operation, const Known& a, const Known& b, const CType& result) {
+KernelWalk::Known KernelWalk::arithmetic(const QString& operation, const Known& a, const Known& b,
+                                         const CType& result) {
     if (result.isAddress())
-        return a.targets.isEmpty() ? Known() : Known{arithmetic(operation, numberOf(a), numberOf(b) * result.element->bytes), a.targets};
+        return a.targets.isEmpty()
+                   ? Known()
+                   : Known{arithmetic(operation, numberOf(a), numberOf(b) * result.element->bytes),
+                           a.targets};
     if (!result.isInteger())
         return {};
     if (result.kind == CType::Kind::Scalar)
         return {arithmetic(operation, numberOf(a), numberOf(b))};
     Known vector;
     for (qsizetype lane = 0; lane < std::max(a.lanes.size(), b.lanes.size()); ++lane)
-        vector.lanes << arithmetic(operation, a.lanes.value(lane, numberOf(a)), b.lanes.value(lane, numberOf(b)));
+        vector.lanes << arithmetic(operation, a.lanes.value(lane, numberOf(a)),
+                                   b.lanes.value(lane, numberOf(b)));
     return vector;
 }
 
@@ -276,7 +297,8 @@ Polynomial KernelWalk::touch(const Known& address, const Polynomial& bytes, Mode
             continue;
         const Polynomial last = numberOf(address) + bytes - 1;
         const auto [whole, rest] = last.dividedBy(each);
-        index = rest.isConstant() ? whole + m_symbols.function(Symbol::Kind::Quotient, rest, each) : divide(false, last, each);
+        index = rest.isConstant() ? whole + m_symbols.function(Symbol::Kind::Quotient, rest, each)
+                                  : divide(false, last, each);
         if (const Access access{target, mode, index, m_state.facts}; m_seen.accesses.size() >= mostAccesses)
             m_seen.isComplete = false;
         else if (!m_seen.accesses.contains(access))
@@ -289,12 +311,14 @@ Polynomial KernelWalk::touch(const Known& address, const Polynomial& bytes, Mode
 }
 
 void KernelWalk::noteTest(const Polynomial& tested) {
-    if (const std::optional<int> symbol = tested.asSymbol(); symbol && m_symbols[*symbol].kind == Symbol::Kind::Loaded)
+    if (const std::optional<int> symbol = tested.asSymbol();
+        symbol && m_symbols[*symbol].kind == Symbol::Kind::Loaded)
         m_seen.flags << m_symbols[*symbol].place;
 }
 
 void KernelWalk::noteFraction(const Node& node) {
-    if (const Node& name = node.withoutParentheses(); name.kind == Kind::Name && name.type->isNumeric() && !name.type->isInteger())
+    if (const Node& name = node.withoutParentheses();
+        name.kind == Kind::Name && name.type->isNumeric() && !name.type->isInteger())
         m_seen.fractions << int(m_kernel.children.indexOf(name.declaration));
 }
 

@@ -14,9 +14,11 @@ QMap<int, QList<const Node*>> updatesIn(const QList<const Node*>& parts) {
     for (const Node* part : parts)
         part->forEach([&](const Node& node) {
             const bool isUnary = node.kind == Node::Kind::Prefix || node.kind == Node::Kind::Postfix;
-            if (node.kind != Node::Kind::Assignment && !(isUnary && QStringList{"++", "--", "&"}.contains(node.name)))
+            if (node.kind != Node::Kind::Assignment &&
+                !(isUnary && QStringList{"++", "--", "&"}.contains(node.name)))
                 return;
-            if (const Node* variable = variableNamedBy(node[0].kind == Node::Kind::Swizzle ? node[0][0] : node[0]))
+            if (const Node* variable =
+                    variableNamedBy(node[0].kind == Node::Kind::Swizzle ? node[0][0] : node[0]))
                 updates[variable->number] << &node;
         });
     return updates;
@@ -28,7 +30,8 @@ std::pair<QString, const Node*> changeOf(const Node& update) {
     if (update.kind != Node::Kind::Assignment)
         return {update.name.left(1), nullptr};
     const Node& value = update[1].withoutParentheses();
-    if (update.name == "=" && value.kind == Node::Kind::Binary && variableNamedBy(value[0]) == variableNamedBy(update[0]))
+    if (update.name == "=" && value.kind == Node::Kind::Binary &&
+        variableNamedBy(value[0]) == variableNamedBy(update[0]))
         return {value.name, &value[1]};
     return {update.name.chopped(1), &value};
 }
@@ -36,8 +39,8 @@ std::pair<QString, const Node*> changeOf(const Node& update) {
 /// The nearest branch or loop around it.
 const Node* controlAround(const Node& node) {
     const Node* around = node.parent;
-    while (around && !around->isLoop() && around->kind != Node::Kind::If && around->kind != Node::Kind::Switch &&
-           around->kind != Node::Kind::Conditional)
+    while (around && !around->isLoop() && around->kind != Node::Kind::If &&
+           around->kind != Node::Kind::Switch && around->kind != Node::Kind::Conditional)
         around = around->parent;
     return around;
 }
@@ -60,7 +63,8 @@ KernelWalk::KernelWalk(const Node& kernel) : m_kernel(kernel) {
             m_state.variables[parameter.number] = {.number = 0, .targets = {i}};
         } else if (parameter.type->kind == CType::Kind::Scalar && parameter.type->isInteger()) {
             m_seen.symbolOfArgument[i] = m_symbols.count();
-            m_state.variables[parameter.number] = {m_symbols.add({.kind = Symbol::Kind::Argument, .place = i, .name = parameter.name})};
+            m_state.variables[parameter.number] = {
+                m_symbols.add({.kind = Symbol::Kind::Argument, .place = i, .name = parameter.name})};
         }
     }
     execute(*kernel.body());
@@ -159,21 +163,24 @@ void KernelWalk::loop(const Node& node) {
         if (!before.variables.contains(variable))
             continue;
         Known& value = before.variables[variable];
-        value = onlySet.contains(variable) ? oneOf({{value, before.facts}, {m_state.variables[variable], m_state.facts}})
-                                           : unknownLike(value);
+        value = onlySet.contains(variable)
+                    ? oneOf({{value, before.facts}, {m_state.variables[variable], m_state.facts}})
+                    : unknownLike(value);
     }
     m_state = before;
 }
 
-std::optional<KernelWalk::Known> KernelWalk::atStartOfRound(const Node& loop, const Updates& updates, int variable,
-                                                            const Polynomial& round) {
+std::optional<KernelWalk::Known> KernelWalk::atStartOfRound(const Node& loop, const Updates& updates,
+                                                            int variable, const Polynomial& round) {
     const QList<const Node*> own = updates[variable];
     const auto allAre = [&](const QStringList& operators) {
-        return std::ranges::all_of(own, [&](const Node* update) { return operators.contains(changeOf(*update).first); });
+        return std::ranges::all_of(
+            own, [&](const Node* update) { return operators.contains(changeOf(*update).first); });
     };
     const auto changesInLoop = [&](const Node& node) {
         return node.kind == Kind::Name && node.declaration &&
-               (updates.contains(node.declaration->number) || loop.children.last()->contains(*node.declaration));
+               (updates.contains(node.declaration->number) ||
+                loop.children.last()->contains(*node.declaration));
     };
     const auto readsIt = [&](const Node& node) {
         return node.kind == Kind::Name && node.declaration && node.declaration->number == variable &&
@@ -186,9 +193,11 @@ std::optional<KernelWalk::Known> KernelWalk::atStartOfRound(const Node& loop, co
         return unknownLike(start);
 
     const auto [operation, operand] = changeOf(*own[0]);
-    if (own.size() == 1 && allAre({"+", "-"}) && loopAround(*own[0]) == &loop && !(operand && operand->find(changesInLoop))) {
+    if (own.size() == 1 && allAre({"+", "-"}) && loopAround(*own[0]) == &loop &&
+        !(operand && operand->find(changesInLoop))) {
         const Polynomial times = controlAround(*own[0]) == &loop ? round : m_symbols.atMost({round});
-        return arithmetic(operation, start, {times * (operand ? numberOf(evaluate(*operand)) : 1)}, *(*own[0])[0].type);
+        return arithmetic(operation, start, {times * (operand ? numberOf(evaluate(*operand)) : 1)},
+                          *(*own[0])[0].type);
     }
     if (allAre({"-", "/", ">>"}))
         return Known{m_symbols.atMost({*start.number}), start.targets};
@@ -200,7 +209,8 @@ std::optional<KernelWalk::Known> KernelWalk::atStartOfRound(const Node& loop, co
 void KernelWalk::assume(const Facts& facts) {
     constexpr int mostFacts = 24;
     for (const Polynomial& fact : facts)
-        if (fact.isValid() && m_symbols.varies(fact) && !m_state.facts.contains(fact) && m_state.facts.size() < mostFacts)
+        if (fact.isValid() && m_symbols.varies(fact) && !m_state.facts.contains(fact) &&
+            m_state.facts.size() < mostFacts)
             m_state.facts << fact;
 }
 
@@ -216,7 +226,8 @@ KernelWalk::State KernelWalk::merged(const State& a, const State& b) {
 }
 
 KernelWalk::Known KernelWalk::oneOf(const Alternatives& alternatives) {
-    if (std::ranges::all_of(alternatives, [&](const auto& each) { return each.first == alternatives[0].first; }))
+    if (std::ranges::all_of(alternatives,
+                            [&](const auto& each) { return each.first == alternatives[0].first; }))
         return alternatives.value(0).first;
     Known any;
     Symbol symbol;

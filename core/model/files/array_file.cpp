@@ -53,7 +53,8 @@ bool isBinarySuffix(const QString& suffix) {
 void requireText(QIODevice& file) {
     const QByteArray start = file.peek(4096);
     if (start.contains('\0') && !start.startsWith("\xff\xfe") && !start.startsWith("\xfe\xff"))
-        refuse("It is not text, so its name must end in .npy, .npz, .png, .bmp or .jpg, or in .bin for raw bytes.");
+        refuse("It is not text, so its name must end in .npy, .npz, .png, .bmp or .jpg, or in .bin for raw "
+               "bytes.");
 }
 
 } // namespace
@@ -63,7 +64,8 @@ void requireArraySuffix(const QString& path) {
         refuse(QString("%1: the name must end in .npy, .csv, .bin, .png, .bmp or .jpg.").arg(path));
 }
 
-LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint, const QString& buffer) {
+LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint,
+                      const QString& buffer) {
     const DataPath source(path);
     const QString suffix = suffixOf(source.file);
     const bool isCsv = suffix != "npz" && !isBinarySuffix(suffix);

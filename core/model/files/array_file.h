@@ -5,9 +5,10 @@
 
 namespace kernelscope {
 
-/// Reads .npy, .npz, .bin, a picture or a table of text as elements of `type`. With a type of kind Unknown, the
-/// file's own. The name of the `buffer` chooses among the arrays of a .npz: see unpackNpz().
-LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint = {}, const QString& buffer = {});
+/// Reads .npy, .npz, .bin, a picture or a table of text as elements of `type`. With a type of kind Unknown,
+/// the file's own. The name of the `buffer` chooses among the arrays of a .npz: see unpackNpz().
+LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint = {},
+                      const QString& buffer = {});
 
 /// Writes atomically, in the format that the suffix names.
 void saveArray(const QString& path, const Array& array);

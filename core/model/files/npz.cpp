@@ -28,7 +28,8 @@ qsizetype chosenArray(const QStringList& names, const DataPath& path, const QStr
 } // namespace
 
 DataPath::DataPath(const QString& path) : file(path) {
-    if (const qsizetype at = path.lastIndexOf(".npz:", -1, Qt::CaseInsensitive); at >= 0 && !QFile::exists(path)) {
+    if (const qsizetype at = path.lastIndexOf(".npz:", -1, Qt::CaseInsensitive);
+        at >= 0 && !QFile::exists(path)) {
         file = path.left(at + 4);
         array = path.mid(at + 5);
     }

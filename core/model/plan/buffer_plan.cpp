@@ -103,7 +103,8 @@ ArgumentKind imageTypeOf(const Shape& shape, const QList<BufferUse>& uses) {
     for (const BufferUse& use : uses)
         if (use.argument.isImage() && imageDimensions(use.argument.kind) == shape.size())
             return use.argument.kind;
-    return std::array{ArgumentKind::Image1D, ArgumentKind::Image2D, ArgumentKind::Image3D}.at(shape.size() - 1);
+    return std::array{ArgumentKind::Image1D, ArgumentKind::Image2D, ArgumentKind::Image3D}.at(shape.size() -
+                                                                                              1);
 }
 
 Shape largestImage(ArgumentKind type, const DeviceLimits& limits) {
@@ -235,6 +236,9 @@ QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kern
             buffer.constant = buffer.constant || use.argument.kind == ArgumentKind::Constant;
         }
     }
+    for (const Step* step : job.allSteps())
+        if (step->kind == Step::Kind::Fill || step->kind == Step::Kind::Copy)
+            std::ranges::find(buffers, step->buffers.last(), &BufferPlan::name)->writable = true;
     checkTogether(job, buffers, limits);
     return buffers;
 }

@@ -15,7 +15,7 @@ struct BufferPlan {
     /// Of an image: the kind of argument that it is passed to.
     ArgumentKind imageType = ArgumentKind::Image2D;
     bool overwritten = false;
-    /// Some kernel may write it.
+    /// Some kernel or step may write it.
     bool writable = false;
     /// Some kernel takes it as a `constant` pointer.
     bool constant = false;

@@ -43,10 +43,12 @@ QComboBox* fillChoice(FormGrid& grid, const QString& name, bool integers) {
     QObject::connect(box, &QComboBox::textActivated, &grid, [=, &grid](const QString& kind) {
         const QMap<QString, Value> fills{
             {"Constant", 0}, {"Expression", "i"}, {"Random", integers ? "100 * random()" : "random()"}};
-        const QString path = fills.contains(kind)
-                                 ? QString()
-                                 : askOpenPath(grid.window(), "Fill " + name,
-                                               {"Data (*.npy *.npz *.csv *.tsv *.txt *.dat *.bin *.png *.bmp *.jpg *.jpeg)", "All files (*)"});
+        const QString path =
+            fills.contains(kind)
+                ? QString()
+                : askOpenPath(grid.window(), "Fill " + name,
+                              {"Data (*.npy *.npz *.csv *.tsv *.txt *.dat *.bin *.png *.bmp *.jpg *.jpeg)",
+                               "All files (*)"});
         grid.edit(box, [&](Job& job) {
             if (!path.isEmpty())
                 setFile(job, name, path);

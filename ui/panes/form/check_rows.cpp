@@ -31,8 +31,9 @@ QString firstExpectation(FormGrid& grid, const Check& check, const QString& kind
     if (kind == "equals")
         return "0";
     if (kind == "file")
-        return askOpenPath(grid.window(), "Expected contents of " + check.buffer,
-                           {"Data (*.npy *.csv *.bin *.png *.bmp *.jpg *.jpeg)"});
+        return askOpenPath(
+            grid.window(), "Expected contents of " + check.buffer,
+            {"Data (*.npy *.npz *.csv *.tsv *.txt *.dat *.bin *.png *.bmp *.jpg *.jpeg)", "All files (*)"});
     QStringList others = bufferNamesOf(grid.document().job());
     others.removeOne(check.buffer);
     if (others.isEmpty())

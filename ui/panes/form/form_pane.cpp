@@ -26,19 +26,14 @@ QMap<QString, std::optional<ArgumentInfo>> argumentsByName(const Document& docum
     return found;
 }
 
-void addAssumptionsRow(FormGrid& grid) {
+void addGuessesRow(FormGrid& grid) {
     QLabel* label = mutedLabel({});
-    label->setAccessibleName("Assumed");
+    label->setAccessibleName("Reasons for the guesses");
     label->setWordWrap(true);
     grid.addWideRow(label);
     grid.onRefresh([label, &document = grid.document()](const Job&) {
-        const QList<Assumption> assumed = document.assumptions();
-        QStringList reasons;
-        for (const Assumption& each : assumed)
-            reasons << each.name + ": " + each.why;
-        const QString text = assumptionsText(assumed);
-        label->setText(text.isEmpty() ? QString() : "Assumed until you change it: " + text.left(400));
-        label->setToolTip(plainTip(reasons.join('\n')));
+        const QStringList lines = assumptionLines(document.assumptions());
+        label->setText(lines.isEmpty() ? "You have chosen every value." : lines.join('\n'));
     });
 }
 
@@ -85,7 +80,8 @@ FormPane::FormPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_host(ho
     setFocusPolicy(Qt::NoFocus);
     connect(&bench.document(), &Document::jobChanged, this, &FormPane::followJob);
     connect(&bench.document(), &Document::opened, this, [this] {
-        m_unfolded = m_bench.document().isInferred() ? QSet<QString>{"Buffers", "Advanced"} : QSet<QString>();
+        m_unfolded = m_bench.document().isInferred() ? QSet<QString>{"Buffers", "Guesses", "Advanced"}
+                                                     : QSet<QString>();
         m_structure.clear();
         verticalScrollBar()->setValue(0);
     });
@@ -141,12 +137,14 @@ void FormPane::fill(FormGrid& grid) {
     if (hasSizeRow(job))
         addSizeRow(grid);
     addParams(false);
-    if (!job.steps.isEmpty() && document.isInferred())
-        addAssumptionsRow(grid);
     if (!job.buffers.isEmpty() || !document.isInferred())
         grid.addSection("Buffers");
     for (const BufferSpec& buffer : job.buffers)
         addBufferRow(grid, buffer, arguments.value(buffer.name));
+    if (!job.steps.isEmpty() && document.isInferred()) {
+        grid.addSection("Guesses");
+        addGuessesRow(grid);
+    }
     if (!document.isInferred()) {
         addNewBufferRow(grid);
         grid.addSection("Steps");

@@ -223,7 +223,13 @@ void Document::setKernels(const QList<KernelSignature>& kernels, const QString& 
 Job Document::inferred(Job job, const QString& kernel) const {
     job.folder = QFileInfo(path()).path();
     job.sources = {QFileInfo(path()).fileName()};
+    job.growth = m_job.growth;
     return BareFile(m_kernels, bareInputs).updatedJob(job, kernel);
+}
+
+void Document::setGrowth(const QMap<QString, qint64>& growth) {
+    if (std::exchange(m_job.growth, growth) != growth)
+        setJob(inferred(m_job));
 }
 
 QList<Assumption> Document::assumptions() const {

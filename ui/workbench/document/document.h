@@ -15,8 +15,7 @@ namespace kernelscope {
 class Document : public QObject {
     Q_OBJECT
 public:
-    /// In the window, the buffers that a bare source reads start with sample values.
-    static constexpr Inputs bareInputs = Inputs::Samples;
+    static constexpr Inputs bareInputs = Inputs::Guessed;
 
     /// Takes a .cl file, a job file or a bundled name. Throws, and stays as it was, where that is unreadable.
     void open(const QString& pathOrName);
@@ -62,6 +61,8 @@ public:
     Job inferred(Job job, const QString& kernel = {}) const;
     /// The values in a bare source's form that the user has not changed.
     QList<Assumption> assumptions() const;
+    /// Sets Job::growth of a bare source, which is no edit.
+    void setGrowth(const QMap<QString, qint64>& growth);
 
     /// Saves every modified file. This and the next three throw if they fail.
     void save();

@@ -1,0 +1,48 @@
+#include "core/analysis/check/size_probe.h"
+
+namespace kernelscope {
+
+SizeProbe::SizeProbe(const RunRequest& request, const KernelSignature& kernel) {
+    for (const ArgumentInfo& argument : kernel.arguments)
+        if (argument.sizeIsOpen &&
+            std::ranges::count(request.assumed, QString(argument.name + ".size"), &Assumption::name) > 0)
+            m_open << argument.name;
+}
+
+RunRequest SizeProbe::watching(RunRequest request) {
+    constexpr double probeSeconds = 2;
+    request.watch = WatchRequest{.settings = {.memory = false}};
+    request.read.clear();
+    request.timeoutSeconds = probeSeconds;
+    return request;
+}
+
+void SizeProbe::learn(const Outcome& outcome) {
+    // An index beyond this more likely is a fault, which a larger buffer would only hide.
+    constexpr qint64 mostBytes = 64 << 20;
+    --m_triesLeft;
+    // A buffer has to grow if a work-item went past its end. Only the lowest one's offset is known.
+    QMap<QString, qint64> factors;
+    QStringList hopeless;
+    for (const WatchReport& report : outcome.watched ? outcome.watched->log.reports : QList<WatchReport>()) {
+        const QString buffer =
+            report.launch.buffers.value(outcome.watched->program.objects[report.object].argument);
+        if (report.kind != ReportKind::Outside || !m_open.contains(buffer) || report.first < 0)
+            continue;
+        const qint64 bytes = std::max<qint64>(1, report.second);
+        const auto factor = qint64(std::bit_ceil(quint64(std::min(report.first, mostBytes) / bytes + 1)));
+        factors[buffer] = std::max({factors[buffer], factor, qint64(2)});
+        if (bytes * factors[buffer] > mostBytes || m_triesLeft == 0)
+            hopeless << buffer;
+    }
+    for (const auto [buffer, factor] : factors.asKeyValueRange())
+        m_growth[buffer] = m_growth.value(buffer, 1) * factor;
+    for (const QString& buffer : std::as_const(hopeless)) {
+        m_growth.remove(buffer);
+        m_open.removeAll(buffer);
+    }
+    if (factors.isEmpty())
+        m_triesLeft = 0;
+}
+
+} // namespace kernelscope

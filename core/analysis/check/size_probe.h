@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/engine/run_request.h"
+#include "core/model/run_event.h"
+
+namespace kernelscope {
+
+/// Finds out with watched runs how large the buffers of a bare source must be, where its text does not tell.
+/// The caller runs watching(), passes the outcome to learn(), and goes on while isDue(). A plain value.
+class SizeProbe {
+public:
+    /// `request` has a guessed job of `kernel`, and its assumptions.
+    SizeProbe(const RunRequest& request, const KernelSignature& kernel);
+
+    bool isDue() const { return m_triesLeft > 0 && !m_open.isEmpty(); }
+    /// For the job with growth() put into it.
+    static RunRequest watching(RunRequest request);
+    void learn(const Outcome& outcome);
+    /// For Job::growth.
+    const QMap<QString, qint64>& growth() const { return m_growth; }
+
+private:
+    /// The buffers whose size is guessed and may be too small.
+    QStringList m_open;
+    QMap<QString, qint64> m_growth;
+    int m_triesLeft = 12;
+};
+
+} // namespace kernelscope
