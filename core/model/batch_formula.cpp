@@ -1,5 +1,7 @@
 #include "core/model/batch_formula.h"
 
+#include "core/model/batch_estimate.h"
+#include "core/model/vectorised.h"
 #include "core/stream/error.h"
 
 #include <cmath>
@@ -42,7 +44,7 @@ void combineGuarded(BatchValues& left, const BatchValues& right, Operation opera
 }
 
 bool isWholeDouble(double value) {
-    return double(qint64(value)) == value;
+    return std::floor(value) == value;
 }
 
 template <class Operation>
@@ -52,17 +54,63 @@ void combineBits(BatchValues& left, const BatchValues& right, Operation operatio
     });
 }
 
-double quickRemainder(double a, double b) {
-    const bool whole = a >= 1 && b >= 1 && isWholeDouble(a) && isWholeDouble(b);
-    return whole ? double(qint64(a) % qint64(b)) : std::fmod(a, b);
+template <class Test>
+bool holdsForAll(const BatchValues& left, const BatchValues& right, Test test) {
+    qint64 failures = 0;
+    for (qint64 i = 0; i < BatchFormula::size; ++i)
+        failures += test(left[i], right[i]) ? 0 : 1;
+    return failures == 0;
 }
 
-double quickPower(double a, double b) {
+void takeRemainders(BatchValues& left, const BatchValues& right) {
+    // With such numbers, no quotient is rounded up to a whole one.
+    const auto isSmallAndWhole = [](double a, double) {
+        return std::floor(std::min(std::abs(a), 0x1p52)) == std::abs(a);
+    };
+    if (!holdsForAll(left, left, isSmallAndWhole) || !holdsForAll(right, right, isSmallAndWhole))
+        return combineBatches(left, right, [](double a, double b) { return std::fmod(a, b); });
+    combineBatches(left, right, [](double a, double b) {
+        return std::copysign(std::abs(a) - std::floor(std::abs(a / b)) * std::abs(b), a);
+    });
+}
+
+void takePowers(BatchValues& left, const BatchValues& right) {
     // The square of a float is exact in a double, so pow() gives the same.
-    return b == 2 && double(float(a)) == a ? a * a : std::pow(a, b);
+    if (holdsForAll(left, right,
+                    [](double a, double b) { return (b == 2 ? double(float(a)) : undecided) == a; }))
+        return mapBatch(left, [](double a) { return a * a; });
+    combineGuarded(left, right, [](double a, double b) { return std::pow(a, b); });
 }
 
-void applyUnary(const ExpressionNode& node, BatchValues& values) {
+KERNELSCOPE_VECTORISED void setAll(BatchValues& values, double to) {
+    for (double& value : values)
+        value = to;
+}
+
+KERNELSCOPE_VECTORISED void drawRandom(quint64* __restrict seeds, double* __restrict out) {
+    for (qint64 i = 0; i < BatchFormula::size; ++i)
+        out[i] = nextRandom(seeds[i]);
+}
+
+KERNELSCOPE_VECTORISED void pickBranches(double* __restrict out, const double* __restrict yes,
+                                         const double* __restrict no) {
+    for (qint64 i = 0; i < BatchFormula::size; ++i) {
+        const double ifTrue = yes[i];
+        const double ifFalse = no[i];
+        const double picked = out[i] != 0 ? ifTrue : ifFalse;
+        out[i] = std::isnan(out[i]) ? undecided : picked;
+    }
+}
+
+/// Whether an estimate of it saves a call of sin, cos or pow.
+bool isWorthEstimating(const ExpressionNode& node) {
+    using enum ExpressionNode::Kind;
+    return BatchEstimate::canApply(node) &&
+           (node.kind == Math || node.kind == Power || isWorthEstimating(node.operands[0]) ||
+            (node.kind >= Add && node.kind <= Multiply && isWorthEstimating(node.operands[1])));
+}
+
+KERNELSCOPE_VECTORISED void applyUnary(const ExpressionNode& node, BatchValues& values) {
     using enum ExpressionNode::Kind;
     switch (node.kind) {
     case Negate: return mapBatch(values, std::negate());
@@ -80,7 +128,8 @@ void applyUnary(const ExpressionNode& node, BatchValues& values) {
     }
 }
 
-void applyBinary(ExpressionNode::Kind kind, BatchValues& left, const BatchValues& right) {
+KERNELSCOPE_VECTORISED void applyBinary(ExpressionNode::Kind kind, BatchValues& left,
+                                        const BatchValues& right) {
     using enum ExpressionNode::Kind;
     switch (kind) {
     case Or: return combineGuarded(left, right, [](double a, double b) { return a != 0 || b != 0; });
@@ -97,8 +146,8 @@ void applyBinary(ExpressionNode::Kind kind, BatchValues& left, const BatchValues
     case Subtract: return combineBatches(left, right, std::minus());
     case Multiply: return combineBatches(left, right, std::multiplies());
     case Divide: return combineBatches(left, right, std::divides());
-    case Remainder: return combineBatches(left, right, quickRemainder);
-    case Power: return combineGuarded(left, right, quickPower);
+    case Remainder: return takeRemainders(left, right);
+    case Power: return takePowers(left, right);
     case RoundUp:
         return combineBatches(left, right, [](double a, double b) { return std::ceil(decided(a / b)) * b; });
     case Min: return combineGuarded(left, right, [](double a, double b) { return std::min(a, b); });
@@ -153,11 +202,10 @@ BatchFormula::Values& BatchFormula::scratch(std::size_t depth) {
 void BatchFormula::evaluate(const ExpressionNode& node, Values& out, std::size_t depth) {
     using enum ExpressionNode::Kind;
     switch (node.kind) {
-    case Literal: return out.fill(double(node.value) == node.value ? decided(double(node.value)) : undecided);
+    case Literal:
+        return setAll(out, double(node.value) == node.value ? decided(double(node.value)) : undecided);
     case Name: out = *m_varying.at(node.name); return;
-    case Random:
-        std::ranges::transform(m_seeds, out.begin(), [](quint64& seed) { return nextRandom(seed); });
-        return;
+    case Random: return drawRandom(m_seeds.data(), out.data());
     case Choice: return choose(node, out, depth);
     default: break;
     }
@@ -184,6 +232,44 @@ void BatchFormula::evaluate(const ExpressionNode& node, Values& out, std::size_t
         mapBatch(out, [count = double(node.operands.size())](double sum) { return sum / count; });
 }
 
+void BatchFormula::evaluateForFloats(Values& results) {
+    // Computing more than these singly takes longer than the whole batch does exactly.
+    constexpr qint64 mostUnsure = size / 16;
+    if (!isWorthEstimating(m_root))
+        return evaluate(results);
+    const Seeds seeds = m_seeds;
+    BatchEstimate estimated;
+    estimate(m_root, estimated, 0);
+    if (estimated.keepSureFloats() <= mostUnsure) {
+        results = estimated.values;
+        return;
+    }
+    m_seeds = seeds;
+    evaluate(results);
+}
+
+void BatchFormula::estimate(const ExpressionNode& node, BatchEstimate& out, int depth) {
+    using enum ExpressionNode::Kind;
+    // Each level has an estimate on the stack.
+    constexpr int deepest = 32;
+    const auto exactly = [this](const ExpressionNode& part, BatchEstimate& to) {
+        evaluate(part, to.values, 0);
+        to.startExact();
+    };
+    if (depth == deepest || !isWorthEstimating(node))
+        return exactly(node, out);
+    estimate(node.operands[0], out, depth + 1);
+    static const BatchEstimate none{};
+    if (node.kind < Add || node.kind > Divide)
+        return out.apply(node, none);
+    BatchEstimate right;
+    if (node.kind == Divide)
+        exactly(node.operands[1], right);
+    else
+        estimate(node.operands[1], right, depth + 1);
+    out.apply(node, right);
+}
+
 void BatchFormula::choose(const ExpressionNode& node, Values& out, std::size_t depth) {
     Values& yes = scratch(depth);
     Values& no = scratch(depth + 1);
@@ -196,8 +282,7 @@ void BatchFormula::choose(const ExpressionNode& node, Values& out, std::size_t d
     evaluate(node.operands[2], no, depth + 2);
     for (qint64 i = 0; other && i < size; ++i)
         m_seeds[i] = out[i] != 0 ? (*other)[i] : m_seeds[i];
-    for (qint64 i = 0; i < size; ++i)
-        out[i] = std::isnan(out[i]) ? undecided : out[i] != 0 ? yes[i] : no[i];
+    pickBranches(out.data(), yes.data(), no.data());
 }
 
 } // namespace kernelscope

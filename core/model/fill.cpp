@@ -1,6 +1,7 @@
 #include "core/model/fill.h"
 
 #include "core/model/input_limits.h"
+#include "core/model/vectorised.h"
 #include "core/model/wording.h"
 
 #include <QJsonArray>
@@ -71,6 +72,50 @@ void storeLeaf(const Leaf& leaf, Number value, QByteArray& element, const QStrin
     if (!fits(leaf.scalar, value))
         refuseRange(place, leaf.scalar, value);
     storeScalar(leaf.scalar, value, reinterpret_cast<std::byte*>(element.data()) + leaf.offset);
+}
+
+KERNELSCOPE_VECTORISED void countFrom(qint64 first, int step, BatchFormula::Values& values) {
+    for (int k = 0; k < BatchFormula::size; ++k)
+        values[k] = double(first) + double(step * k);
+}
+
+/// Gives those of i, x, y and z that have a place the values of the batch that begins at `start`.
+void setIndices(qint64 start, qint64 width, qint64 height, const QList<qsizetype>& places,
+                std::array<BatchFormula::Values, 4>& indices) {
+    qint64 x = start % width;
+    qint64 y = start / width % height;
+    qint64 z = start / width / height;
+    const std::array firsts{start, x, y, z};
+    for (int axis = 0; axis < 4; ++axis)
+        if (places[axis] >= 0)
+            countFrom(firsts[axis], int(axis < 2), indices[axis]);
+    if (x + BatchFormula::size <= width || std::max({places[1], places[2], places[3]}) < 0)
+        return;
+    for (qint64 k = 0; k < BatchFormula::size; ++k) {
+        indices[1][k] = double(x);
+        indices[2][k] = double(y);
+        indices[3][k] = double(z);
+        if (++x == width) {
+            x = 0;
+            y = y + 1 == height ? 0 : y + 1;
+            z += y == 0 ? 1 : 0;
+        }
+    }
+}
+
+KERNELSCOPE_VECTORISED void setSeeds(quint64 first, BatchFormula::Seeds& seeds) {
+    for (quint64 k = 0; k < seeds.size(); ++k)
+        seeds[k] = scramble(first + k);
+}
+
+/// The usual case of storeDoubles(): a whole batch of floats that lie side by side.
+KERNELSCOPE_VECTORISED bool storeFloats(const double* __restrict values, float* __restrict to) {
+    qint64 missing = 0;
+    for (qint64 k = 0; k < BatchFormula::size; ++k) {
+        to[k] = float(values[k]);
+        missing += std::isnan(values[k]) ? 1 : 0;
+    }
+    return missing == 0;
 }
 
 } // namespace
@@ -163,26 +208,18 @@ void Fill::fillChunk(const Array& array, qint64 first, qint64 end, Varying varyi
     const Leaf& leaf = varying.leaf;
     BatchFormula::Values results;
     for (qint64 start = first; start < end; start += size) {
-        qint64 x = start % width;
-        qint64 y = start / width % height;
-        qint64 z = start / width / height;
-        for (qint64 k = 0; k < size; ++k) {
-            indices[0][k] = double(start + k);
-            indices[1][k] = double(x);
-            indices[2][k] = double(y);
-            indices[3][k] = double(z);
-            if (++x == width) {
-                x = 0;
-                y = y + 1 == height ? 0 : y + 1;
-                z += y == 0 ? 1 : 0;
-            }
-        }
+        setIndices(start, width, height, varying.indexPlaces, indices);
         if (varying.formula->isRandom())
-            for (qint64 k = 0; k < size; ++k)
-                batch.seeds()[k] = scramble(varying.seed + quint64(start + k));
-        batch.evaluate(results);
+            setSeeds(varying.seed + quint64(start), batch.seeds());
+        if (leaf.scalar == Scalar::Float)
+            batch.evaluateForFloats(results);
+        else
+            batch.evaluate(results);
         const std::span wanted = std::span(results).first(std::min(size, end - start));
-        if (storeDoubles(leaf.scalar, wanted, array.element(start) + leaf.offset, m_type.bytes))
+        std::byte* to = array.element(start) + leaf.offset;
+        if (leaf.scalar == Scalar::Float && m_type.bytes == sizeof(float) && wanted.size() == results.size()
+                ? storeFloats(results.data(), reinterpret_cast<float*>(to))
+                : storeDoubles(leaf.scalar, wanted, to, m_type.bytes))
             continue;
         for (qint64 i = start; i < start + std::ssize(wanted); ++i) {
             if (!std::isnan(wanted[i - start]))

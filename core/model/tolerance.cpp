@@ -1,5 +1,7 @@
 #include "core/model/tolerance.h"
 
+#include "core/model/vectorised.h"
+
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -23,31 +25,59 @@ Number ordinalIn(Scalar scalar, Number value) {
 
 constexpr qint64 comparedAtOnce = 256;
 
+/// Doubles settle what is clearly inside a Tolerance. Whatever is near the limit needs the exact test.
+class QuickTolerance {
+public:
+    QuickTolerance(const Tolerance& tolerance, Scalar scalar)
+        : m_scaled(double(tolerance.scaled) * margin),
+          m_atol(double(tolerance.atol) * margin),
+          m_rtol(double(tolerance.rtol) * margin) {
+        // A step is never smaller than this share of the value.
+        const double step = scalar == Scalar::Float ? 0x1p-25 : scalar == Scalar::Double ? 0x1p-54 : 0;
+        m_relative = std::max(m_scaled, std::min(std::floor(double(tolerance.ulp)), 1e6) * step);
+    }
+
+    bool allows(double actual, double expected) const {
+        const double off = std::abs(actual - expected);
+        const double size = std::abs(expected);
+        const double limit = std::max(std::max(m_scaled, m_relative * size), m_atol + m_rtol * size);
+        return (off == 0 ? -1 : off) < limit;
+    }
+
+private:
+    static constexpr double margin = 1 - 1e-9;
+
+    double m_scaled, m_atol, m_rtol, m_relative;
+};
+
+/// The usual case: a whole block of floats that lie side by side, and are all right.
+KERNELSCOPE_VECTORISED bool allowsFloats(QuickTolerance quick, const float* actual, const float* expected) {
+    qint64 doubtful = 0;
+    for (qint64 i = 0; i < comparedAtOnce; ++i)
+        doubtful += quick.allows(actual[i], expected[i]) ? 0 : 1;
+    return doubtful == 0;
+}
+
 /// Marks the elements of a block in which `leaf` is off by too much.
 void markMismatches(const Array& actual, const Array& expected, const Leaf& leaf, qint64 first,
                     const Tolerance& tolerance, std::span<bool> wrong) {
+    const QuickTolerance quick(tolerance, leaf.scalar);
+    if (leaf.scalar == Scalar::Float && actual.type.bytes == sizeof(float) &&
+        std::ssize(wrong) == comparedAtOnce &&
+        allowsFloats(quick, reinterpret_cast<const float*>(actual.element(first)),
+                     reinterpret_cast<const float*>(expected.element(first))))
+        return;
     std::array<double, comparedAtOnce> have{};
     std::array<double, comparedAtOnce> want{};
     loadDoubles(leaf.scalar, actual.element(first) + leaf.offset, actual.type.bytes,
                 std::span(have).first(wrong.size()));
     loadDoubles(leaf.scalar, expected.element(first) + leaf.offset, actual.type.bytes,
                 std::span(want).first(wrong.size()));
-    // Doubles settle what is clearly inside. Whatever is near the limit gets the exact test.
-    constexpr double margin = 1 - 1e-9;
-    const double scaled = double(tolerance.scaled) * margin;
-    const double atol = double(tolerance.atol) * margin;
-    // A step is never smaller than this share of the value.
-    const double step = leaf.scalar == Scalar::Float ? 0x1p-25 : leaf.scalar == Scalar::Double ? 0x1p-54 : 0;
-    const double rtol = double(tolerance.rtol) * margin;
-    const double relative = std::max(scaled, std::min(double(std::floor(tolerance.ulp)), 1e6) * step);
     for (std::size_t i = 0; i < wrong.size(); ++i) {
-        const double off = std::abs(have[i] - want[i]);
-        const double size = std::abs(want[i]);
-        if (off == 0 || off < std::max(std::max(scaled, relative * size), atol + rtol * size))
-            continue;
         const qint64 index = first + qint64(i);
         wrong[i] =
-            wrong[i] || !tolerance.allows(actual.at(index, leaf), expected.at(index, leaf), leaf.scalar);
+            wrong[i] || (!quick.allows(have[i], want[i]) &&
+                         !tolerance.allows(actual.at(index, leaf), expected.at(index, leaf), leaf.scalar));
     }
 }
 

@@ -19,7 +19,7 @@ class InputsTest : public QObject {
             QString(
                 "#+# #-# #*# #/# #%# #^# #<# #<=# #==# #!=# #>=# #&&# #||# #&# #|# #<<# #>># -# !# #?#:# "
                 "xor(#,#) floor(#) ceil(#) round(#) rint(#) round_up(#,#) abs(#) sign(#) min(#,#) max(#,#,#) "
-                "sum(#,#) avg(#,#,#) hypot(#,#) atan2(#,#) sqrt(#) log(#) sin(#) a[#]")
+                "sum(#,#) avg(#,#,#) hypot(#,#) atan2(#,#) sqrt(#) log(#) sin(#) cos(#) #^2 a[#]")
                 .split(' ');
         if (depth == 0 || random.bounded(6) == 0)
             return atoms[random.bounded(atoms.size())];

@@ -75,6 +75,8 @@ void expression(const QByteArray& bytes) {
         return;
     }
     const Array filled = fill.toArray({5, 3, 2});
+    const Array floats =
+        Fill("out", Type::numeric(Scalar::Float), text, scope, "A fill").toArray(filled.shape);
     const Formula formula(text, "A fill", scope.bufferNames());
     const auto read = [&](qsizetype use, Number index) {
         const ElementUse& element = formula.elements()[use];
@@ -86,11 +88,14 @@ void expression(const QByteArray& bytes) {
         std::vector<Number> values;
         for (const QString& name : formula.names())
             values.push_back(indices.contains(name) ? indices[name] : scope.evaluate(name, {}));
-        const auto single = double(formula.evaluate(values, scramble(scramble(seedOf("out")) + i), read));
-        const auto together = double(filled.at(i, type.leaves()[0]));
-        promise(std::isnan(single) ? std::isnan(together)
-                                   : single == together && std::signbit(single) == std::signbit(together),
-                "A fill gives what each element gives by itself.");
+        const Number single = formula.evaluate(values, scramble(scramble(seedOf("out")) + i), read);
+        for (const Array& array : {filled, floats}) {
+            const Number together = array.at(i, array.type.leaves()[0]);
+            promise(std::isnan(single) ? std::isnan(together)
+                                       : nearestIn(array.type.scalar, single) == together &&
+                                             std::signbit(single) == std::signbit(together),
+                    "A fill gives what each element gives by itself.");
+        }
     }
 }
 

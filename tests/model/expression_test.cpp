@@ -142,6 +142,25 @@ private slots:
         QCOMPARE(contents("i * N").elementText(2), "22");
     }
 
+    /// Floats take a quicker way to sines and squares than doubles do.
+    void floatsAreTheRoundedDoubles() {
+        Scope names = scope();
+        for (const char* text :
+             {"sin(997 * i)", "cos(2 * pi * (x + 3 * y) / 512) * (i % 3)", "sin(pi * i)",
+              "x - y * cos(i * 1e-9)", "-cos(1e3 * sin(random())) / 7 + (x / 3)^2 * random()"}) {
+            const auto filled = [&](Scalar scalar) {
+                return Fill("a", Type::numeric(scalar), text, names, {}).toArray({300, 300});
+            };
+            const Array doubles = filled(Scalar::Double);
+            const Array rounded = Array::zeros(Type::numeric(Scalar::Float), doubles.shape);
+            for (qint64 i = 0; i < doubles.count(); ++i)
+                storeScalar(Scalar::Float, loadScalar(Scalar::Double, doubles.element(i)),
+                            rounded.element(i));
+            QVERIFY2(std::memcmp(filled(Scalar::Float).data.get(), rounded.data.get(), rounded.bytes()) == 0,
+                     text);
+        }
+    }
+
     void theFirstMistakeIsReportedWhicheverCoreMeetsOne() {
         Scope names = scope();
         const Fill fill("a", Type::numeric(Scalar::UChar), "i < 65000 ? 0 : 300", names, "A");

@@ -256,6 +256,9 @@ private:
             define(symbol, items, "a loop up to it visits the work-items' own elements");
         else if (nameTells)
             define(symbol, usual, whyUsual);
+        else if (!counts && dimensionsUsed(m_kernel) > 1 && isCalled("(width|height)$"))
+            define(symbol, m_symbols.ofLaunch(Kind::GlobalSize, int(isCalled("height$"))),
+                   "its name suggests a side of the launch");
         else if (counts)
             define(symbol, isCalled("iter") ? 100 : 16,
                    "a small count, since it ends a loop or limits an index");

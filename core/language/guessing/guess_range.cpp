@@ -97,19 +97,28 @@ private:
         return group;
     }
 
-    /// As in 16 * get_group_id(0) + get_local_id(0). Empty unless every dimension has such an index.
+    /// As in 16 * get_group_id(0) + get_local_id(0). Past largestGroup where no index has that form.
+    qint64 stepOfGroups(int ofGroup, int ofItem) const {
+        qint64 step = largestGroup + 1;
+        for (const Access& access : std::as_const(m_seen.accesses)) {
+            const Polynomial perGroup =
+                access.index.coefficientOf(m_symbols.numberOf(Kind::GroupId, ofGroup));
+            const auto [ratio, rest] =
+                perGroup.dividedBy(access.index.coefficientOf(m_symbols.numberOf(Kind::LocalId, ofItem)));
+            if (rest == 0 && ratio.isConstant() && ratio.constantTerm() > 1)
+                step = std::min(step, ratio.constantTerm());
+        }
+        return step;
+    }
+
+    /// Empty unless every dimension has such a step.
     Sizes groupOfIndices() const {
-        Sizes group(m_dimensions, largestGroup + 1);
+        Sizes group;
         for (int dimension = 0; dimension < m_dimensions; ++dimension) {
-            for (const Access& access : std::as_const(m_seen.accesses)) {
-                const auto coefficientOf = [&](Kind id) {
-                    return access.index.coefficientOf(m_symbols.numberOf(id, dimension));
-                };
-                const auto [ratio, rest] =
-                    coefficientOf(Kind::GroupId).dividedBy(coefficientOf(Kind::LocalId));
-                if (rest == 0 && ratio.isConstant() && ratio.constantTerm() > 1)
-                    group[dimension] = std::min(group[dimension], ratio.constantTerm());
-            }
+            const qint64 step = stepOfGroups(dimension, dimension);
+            // A transpose pairs the group of one dimension with the work-item of the other.
+            group << (step > largestGroup && m_dimensions == 2 ? stepOfGroups(1 - dimension, dimension)
+                                                               : step);
         }
         return elementCount(group) <= largestGroup ? group : Sizes();
     }

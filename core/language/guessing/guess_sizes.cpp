@@ -44,9 +44,13 @@ public:
                     count = m_symbols.function(Symbol::Kind::Greatest, count, roundedUp(other));
             shape = isLocal ? QList{count} : asLaunch(count);
         }
-        for (const Polynomial& size : std::as_const(shape))
-            argument.size.expressions << m_symbols.textOf(size);
-        argument.size.why = "the kernel's indices reach " + argument.size.expressions.join(" × ");
+        QStringList sides;
+        for (const Polynomial& size : std::as_const(shape)) {
+            const QString text = m_symbols.textOf(size);
+            argument.size.expressions << text;
+            sides << (shape.size() > 1 && size.terms().size() > 1 ? '(' + text + ')' : text);
+        }
+        argument.size.why = "its indices need " + sides.join(" × ");
     }
 
 private:
