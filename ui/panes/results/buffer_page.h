@@ -12,6 +12,8 @@ class QLabel;
 
 namespace kernelscope {
 
+class PaneHost;
+
 /// The tab of one buffer: gathers its pieces, and shows them in the viewer of the user's choice. UI thread.
 class BufferPage : public QWidget {
 public:
