@@ -150,7 +150,7 @@ struct Treatment {
     /// themselves.
     bool runsGroupsSerially = false;
     /// NVIDIA gives a watched kernel so many registers that a large group no longer fits, unless it is
-    /// limited.
+    /// limited. Optimising and inlining add calls that Oclgrind lacks.
     const char* watchingOptions = "";
 };
 
@@ -158,13 +158,16 @@ inline Treatment treatmentOf(const cl::Device& device) {
     const std::string platform =
         cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
     const bool nvidia = platform == "NVIDIA CUDA";
-    return {.simulated = isSimulator(QString::fromStdString(platform)),
+    const bool simulated = isSimulator(QString::fromStdString(platform));
+    return {.simulated = simulated,
             .guardsFront = isPocl(device),
             .compilesLate = isPocl(device),
             .pinsResults = nvidia,
             .hidesArraySizes = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU),
             .runsGroupsSerially = isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU),
-            .watchingOptions = nvidia ? " -cl-nv-maxrregcount=64" : ""};
+            .watchingOptions = nvidia      ? " -cl-nv-maxrregcount=64"
+                               : simulated ? " -cl-opt-disable -DKERNELSCOPE_NO_INLINING"
+                                           : ""};
 }
 
 /// PoCL 6 reports 0 bytes of local memory for every kernel, so the sizes of its local arguments are counted

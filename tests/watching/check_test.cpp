@@ -1,5 +1,6 @@
 #include "core/model/files/catalog.h"
 #include "tests/support/command_run.h"
+#include "tests/support/oclgrind.h"
 #include "tests/support/test_registry.h"
 
 using namespace kernelscope;
@@ -198,6 +199,13 @@ private slots:
         QCOMPARE(tiled["global_loads"], 2 * 32 * 32 * 32 / 16);
         QCOMPARE(tiled["local_loads"], 2 * 32 * 32 * 32);
         QCOMPARE(tiled["global_bytes"], 4 * (2 * 32 * 32 * 32 / 16 + 32 * 32));
+    }
+
+    void theSimulatorCanStillBeNamed() {
+        SKIP_WITHOUT_OCLGRIND();
+        const CommandRun run = runProgram(
+            m_scratch, "check --json --device oclgrind --global 64 --local 16 " + casePath("off_by_one.cl"));
+        QCOMPARE(kindsAndLines(run), QStringList{"out-of-bounds 3"});
     }
 
     void aLargeJobsCostIsCounted() {

@@ -108,6 +108,7 @@ private slots:
         QCOMPARE(go(Move::To::Barrier, true), 11);
         QCOMPARE(go(Move::To::Line, true, 8), 8);
         QCOMPARE(go(Move::To::NextStep, false), 9);
+        QCOMPARE(go(Move::To::NextStep, false), 2);
         QCOMPARE(go(Move::To::NextStep, false), 3);
         QCOMPARE(variablesOf(stop), "x = 21");
         QCOMPARE(stop.recording.callsAt(stop.step).size(), 2);
@@ -222,6 +223,7 @@ private slots:
         QCOMPARE(lineAfterEdit(before, "a\nb\nc\nnew\nd", 3), 3);
         QCOMPARE(lineAfterEdit(before, "a\nb\nchanged\nd", 3), 3);
         QCOMPARE(lineAfterEdit(before, "A\nnew\nb\n  c\nD", 3), 4);
+        QCOMPARE(lineAfterEdit(before, "new\na\nb\nchanged\nd", 3), 4);
         QCOMPARE(lineAfterEdit(before, "a\nd", 3), 2);
     }
 };

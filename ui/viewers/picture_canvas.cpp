@@ -221,9 +221,12 @@ void PictureCanvas::mousePressEvent(QMouseEvent* event) {
 
 void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
     const bool left = event->buttons().testFlag(Qt::LeftButton);
-    const bool panning = left ? m_leftPans : event->buttons() != Qt::NoButton;
-    setCursor(panning ? Qt::ClosedHandCursor : Qt::CrossCursor);
-    if (panning)
+    // A click, even by an unsteady hand, must not compute a new picture.
+    constexpr int leastDrag = 4;
+    m_isPanning = (left ? m_leftPans : event->buttons() != Qt::NoButton) &&
+                  (m_isPanning || (event->position() - m_dragFrom).manhattanLength() >= leastDrag);
+    setCursor(m_isPanning ? Qt::ClosedHandCursor : Qt::CrossCursor);
+    if (m_isPanning)
         pan(event->position() - std::exchange(m_dragFrom, event->position()));
     emit pointerMoved(
         elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left,

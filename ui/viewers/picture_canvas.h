@@ -85,6 +85,7 @@ private:
     BackgroundTask m_fine, m_coarse;
     QList<ElementMark> m_marks;
     QPointF m_dragFrom;
+    bool m_isPanning = false;
     bool m_fillsWidth = false;
     bool m_overlay = false;
     bool m_leftPans = true;

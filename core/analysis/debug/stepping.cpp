@@ -77,12 +77,14 @@ int lineAfterEdit(const QString& before, const QString& after, int line) {
         return line;
     if (line > old.size() - tail)
         return line + int(now.size() - old.size());
-    // Among the changed lines, the nearest with the same text; or else the one at the same place.
+    // Among the changed lines, the nearest with the same text; or else as far below one that has been kept.
     const int last = std::max(head + 1, int(now.size()) - tail);
-    for (int distance = 0; distance <= std::max(old.size(), now.size()); ++distance)
-        for (const int near : {line + distance, line - distance})
-            if (near > head && near <= last && now.value(near - 1).trimmed() == old.value(line - 1).trimmed())
-                return near;
+    for (int kept = line; kept > std::max(head, line - 20); --kept)
+        for (int distance = 0; distance <= std::max(old.size(), now.size()); ++distance)
+            for (const int near : {kept + distance, kept - distance})
+                if (near > head && near <= last &&
+                    QStringView(now.value(near - 1)).trimmed() == QStringView(old[kept - 1]).trimmed())
+                    return std::min(near + line - kept, last);
     return std::min(line, last);
 }
 

@@ -11,7 +11,6 @@ ThemedPlot::ThemedPlot(const QString& name, Theme& theme) {
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     applyTheme();
     connect(&theme, &Theme::changed, this, &ThemedPlot::applyTheme);
-    connect(this, &QCustomPlot::mouseDoubleClick, this, &ThemedPlot::homeRequested);
     // Queued, since these signals come before the axes change.
     connect(this, &QCustomPlot::mouseWheel, this,
             [this] { QTimer::singleShot(0, this, &ThemedPlot::moved); });

@@ -2,7 +2,11 @@
 // program, with two underscores added to each ks_ name. The rewriter defines the ks_WITH_ switches, and the
 // numbers that core/model/watch_log.h shares with the host.
 
+#ifdef KERNELSCOPE_NO_INLINING
+#define ks_inline static
+#else
 #define ks_inline static inline __attribute__((always_inline))
+#endif
 #define ks_unlikely(condition) __builtin_expect(!!(condition), 0)
 
 #ifdef cl_khr_int64_base_atomics
