@@ -1,5 +1,5 @@
-// out is in, mirrored along its diagonal. Open Cost, and move
-// METHOD from 0 to 2 to see what a GPU makes of each way.
+// out is in, mirrored along its diagonal. Open Cost,
+// and move METHOD to see what a GPU makes of each way.
 #define TILE 32
 #define ROWS 8 // A work-group is TILE wide and ROWS high.
 

@@ -2,6 +2,7 @@
 
 #include "ui/panes/debug/debug_actions.h"
 #include "ui/panes/debug/group_table.h"
+#include "ui/panes/debug/item_bar.h"
 #include "ui/panes/debug/local_table.h"
 #include "ui/panes/debug/step_bar.h"
 #include "ui/panes/debug/variables_tree.h"
@@ -17,10 +18,10 @@ namespace kernelscope {
 
 namespace {
 
-/// The work-item's group and its local memory, below what the debugger has to say.
+/// The work-item's group and its local memory, below the buttons and what the debugger has to say.
 class GroupPage : public QWidget {
 public:
-    explicit GroupPage(DebugSession& session)
+    GroupPage(DebugSession& session, const DebugActions& actions)
         : m_session(session), m_group(new GroupTable(session)), m_local(new LocalTable(session)) {
         m_tables->addWidget(m_group);
         m_tables->addWidget(m_local);
@@ -28,9 +29,10 @@ public:
         m_tables->setHandleWidth(8);
         m_tables->setSizes({1, 1});
         m_placeholder->setAccessibleName("State of the recording");
-        QVBoxLayout* layout = column({m_message, m_tables, m_placeholder}, this);
-        layout->setStretch(1, 1);
+        QVBoxLayout* layout =
+            column({new StepBar(session, actions), m_message, m_tables, m_placeholder}, this);
         layout->setStretch(2, 1);
+        layout->setStretch(3, 1);
         // It takes the form's place, and must not make the result any smaller.
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         layout->setSizeConstraint(QLayout::SetNoConstraint);
@@ -75,9 +77,9 @@ public:
         : QObject(&host.formTabs()),
           m_host(host),
           m_sideBefore(host.sideTabs().current()),
-          m_page(new GroupPage(bench.debugger())),
+          m_page(new GroupPage(bench.debugger(), actions)),
           m_variables(new VariablesTree(bench.debugger())),
-          m_bar(new StepBar(bench.debugger(), actions)) {
+          m_bar(new ItemBar(bench.debugger(), actions)) {
         host.formTabs().add(m_page, "Debugger");
         host.formTabs().addCorner(m_bar, true);
         host.sideTabs().add(m_variables, "Variables");

@@ -10,22 +10,18 @@ class QSlider;
 namespace kernelscope {
 
 class DebugSession;
-class TextField;
 
-/// The debugger's buttons, its slider through the steps, and the fields that choose a work-item. UI thread.
+/// The debugger's buttons, and its slider through the steps. UI thread.
 class StepBar : public QWidget {
 public:
     StepBar(DebugSession& session, const DebugActions& actions);
 
 private:
     void present();
-    void followTyped();
 
     DebugSession& m_session;
     QSlider* m_slider;
     QLabel* m_step;
-    TextField* m_item;
-    TextField* m_launch;
     QLabel* m_kernel;
 };
 

@@ -96,7 +96,7 @@ QColor seriesColour(int index) {
 }
 
 QColor accessColour(bool writes) {
-    return writes ? colours().warning : colours().accent;
+    return writes ? colours().warning : colours().function;
 }
 
 QColor translucent(QColor colour, double opacity) {
