@@ -43,6 +43,9 @@ void GroupTable::present() {
     // The latest are the ones that the step is most likely about.
     QList<RecordedVariable> variables = stop.recording.variablesAt(stop.step, m_session.site());
     std::ranges::reverse(variables);
+    // A pointer argument that has not been moved says nothing, and would widen every column.
+    variables.removeIf(
+        [](const RecordedVariable& each) { return each.value.text() == QString("&%1[0]").arg(each.name); });
     QStringList rows{QString("line %1").arg(stop.recording.placeOf(stop.step).line)};
     for (const RecordedVariable& variable : std::as_const(variables))
         rows << variable.name;
