@@ -32,7 +32,8 @@ RunRequest withUsedDevices(RunRequest request) {
 /// A write past the end of a buffer may be no fault of the kernel, if nobody chose that buffer's size.
 Error withAssumedSize(const Error& error, const RunRequest& request) {
     for (const BufferSpec& buffer : request.job.buffers)
-        if (error.kind() == Error::Kind::Kernel && error.message().contains('\'' + buffer.name + '\''))
+        if (error.kind() == Error::Kind::Kernel && error.message().contains('\'' + buffer.name + '\'') &&
+            error.message().contains("past its end"))
             return {error.kind(), error.message() + assumedSizeText(request.assumed, buffer.name),
                     error.status(), error.diagnostics()};
     return error;

@@ -1,5 +1,6 @@
 #include "core/analysis/check/check.h"
 
+#include "core/analysis/check/size_probe.h"
 #include "core/analysis/check/watched_job.h"
 #include "core/model/wording.h"
 
@@ -35,7 +36,7 @@ public:
                 [](const WatchReport& report) { return report.kind == ReportKind::StoppedLoop; });
         m_report.findings = findingsIn(m_reports, first->program, m_text);
         for (Finding& finding : m_report.findings)
-            if (finding.kind == Finding::Kind::OutOfBounds)
+            if (finding.kind == Finding::Kind::OutOfBounds && isOverrun(finding.buffer, first->program))
                 finding.at.hint += assumedSizeText(m_request.assumed, finding.buffer);
         for (const Finding& finding : std::as_const(m_report.findings))
             if (finding.launch.localWasChosen)
@@ -49,6 +50,11 @@ public:
 
 private:
     bool mayGoOn() const { return m_report.obstacle.isEmpty() && !m_report.stopped; }
+
+    bool isOverrun(const QString& buffer, const WatchedProgram& program) const {
+        return std::ranges::any_of(
+            m_reports, [&](const WatchReport& report) { return overrunBuffer(report, program) == buffer; });
+    }
 
     std::optional<WatchResult> watch(const WatchRequest& wanted) {
         const WatchedJob job = watchJob(m_context, m_request, wanted);

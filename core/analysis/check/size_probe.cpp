@@ -2,6 +2,12 @@
 
 namespace kernelscope {
 
+QString overrunBuffer(const WatchReport& report, const WatchedProgram& program) {
+    return report.kind == ReportKind::Outside && report.first >= 0
+               ? report.launch.buffers.value(program.objects[report.object].argument)
+               : QString();
+}
+
 SizeProbe::SizeProbe(const RunRequest& request, const KernelSignature& kernel) {
     for (const ArgumentInfo& argument : kernel.arguments)
         if (argument.sizeIsOpen &&
@@ -25,9 +31,8 @@ void SizeProbe::learn(const Outcome& outcome) {
     QMap<QString, qint64> factors;
     QStringList hopeless;
     for (const WatchReport& report : outcome.watched ? outcome.watched->log.reports : QList<WatchReport>()) {
-        const QString buffer =
-            report.launch.buffers.value(outcome.watched->program.objects[report.object].argument);
-        if (report.kind != ReportKind::Outside || !m_open.contains(buffer) || report.first < 0)
+        const QString buffer = overrunBuffer(report, outcome.watched->program);
+        if (!m_open.contains(buffer))
             continue;
         const qint64 bytes = std::max<qint64>(1, report.second);
         const auto factor = qint64(std::bit_ceil(quint64(std::min(report.first, mostBytes) / bytes + 1)));

@@ -5,6 +5,9 @@
 
 namespace kernelscope {
 
+/// The buffer past whose end the reported access lies, or "".
+QString overrunBuffer(const WatchReport& report, const WatchedProgram& program);
+
 /// Finds out with watched runs how large the buffers of a bare source must be, where its text does not tell.
 /// The caller runs watching(), passes the outcome to learn(), and goes on while isDue(). A plain value.
 class SizeProbe {
