@@ -36,10 +36,8 @@ private slots:
         QTest::newRow("copy and let")
             << "conjugate-gradients --set n=24" << QStringList{"potential", "residual"};
         QTest::newRow("when and bits") << "bitonic-sort --set bits=6" << QStringList{"keys"};
-        m_scratch.write("lut.cl",
-                        R"(kernel void k(read_only image1d_t lut, global int* none, global float* out) {
-            out[get_global_id(0)] = none ? 0 : read_imagef(lut, (int)get_global_id(0)).x; })");
-        QTest::newRow("null and a 1D image") << "lut.cl --guess --set none=null" << QStringList{"out"};
+        QTest::newRow("null") << '"' + casePath("null_buffer.cl") + "\" --guess --set bias=null"
+                              << QStringList{"out"};
         m_scratch.write("long.cl", "kernel void k(global ulong* out, ulong seed) {}");
         QTest::newRow("past 2^53") << "long.cl --set seed=9007199254740993 --set out=seed+i"
                                    << QStringList{"out"};
@@ -94,6 +92,16 @@ private slots:
         QCOMPARE(
             m_scratch.python("print(np.fromfile('point/points.bin', 'f4').reshape(4, 12)[2, [4, 5, 6, 8]])"),
             "[2.  4.  6.  1.5]");
+    }
+
+    void aJobFolderTakesWhatNoProgramCan() {
+        const QString line =
+            "export \"" + casePath("image_1d.cl") + "\" --load lut=both.npz:b --json --out lut --to ";
+        QCOMPARE(m_scratch.python("np.savez('both.npz', a=np.zeros((2, 4)), b=np.ones((2, 4)))"), "");
+        VERIFY_CONTAINS(runProgram(m_scratch, line + "python").error(), "only as a job folder");
+        VERIFY_STATUS(runProgram(m_scratch, line + "job"), 0);
+        VERIFY_STATUS(runProgram(m_scratch, "run lut/image_1d.job.json --save out=lut.csv"), 0);
+        QCOMPARE(m_scratch.read("lut.csv"), "2.0\n2.0\n");
     }
 
     void nothingIsOverwritten() {

@@ -60,7 +60,7 @@ private slots:
     void aSavedJobKeepsTheLocalSizeAndTheShownBuffer() {
         const Scratch lab;
         DrivenWindow window(lab.write("k.cl", "kernel void k(global const int *in, global int *out) {"
-                                              "out[get_global_id(0)] = in[0] + get_local_size(0); }"));
+                                              "out[get_global_id(0)] = (in[0] < 0) + get_local_size(0); }"));
         window.settle();
         window.runToEnd();
         window.choose("Show as", "Histogram");

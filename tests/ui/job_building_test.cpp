@@ -16,7 +16,13 @@ class JobBuildingTest : public QObject {
         button->click();
     }
 
-    static QString guesses(const DrivenWindow& window) { return window.text("Reasons for the guesses"); }
+    static QString guesses(const DrivenWindow& window) {
+        auto* tabs = window.control<QTabBar>("Form and debugger");
+        tabs->setCurrentIndex(1);
+        const QString text = window.text("Reasons for the guesses");
+        tabs->setCurrentIndex(0);
+        return text;
+    }
 
 private slots:
     void init() { forgetEverything(); }
@@ -26,10 +32,12 @@ private slots:
         DrivenWindow window(copyCase(lab, "size_names.cl"));
         QCOMPARE(window.runToEnd().buffers["out"].elementText(256 * 256 - 1), "7");
         VERIFY_CONTAINS(guesses(window), "ni = 256: it bounds the work-items' ids");
+        VERIFY_CONTAINS(window.control("ni")->toolTip(), "Guessed: it bounds");
 
         window.enter("ni", "5");
         QCOMPARE(window.settle().buffers["out"].shape, (Shape{256, 5}));
         QVERIFY(!guesses(window).contains("ni = "));
+        QVERIFY(window.control("ni")->toolTip().isEmpty());
         window.pasteOver("size_names.cl", window.source().replace("[r*nj+c]", "[2*(r*nj+c)+1]"));
         QCOMPARE(window.runToEnd().buffers["out"].count(), 2 * 256 * 5);
 

@@ -8,6 +8,7 @@
 #include "ui/panes/editor/editor_pane.h"
 #include "ui/panes/export/export_actions.h"
 #include "ui/panes/form/form_pane.h"
+#include "ui/panes/form/guesses_tab.h"
 #include "ui/panes/gallery/gallery_pane.h"
 #include "ui/panes/lessons/lessons_pane.h"
 #include "ui/panes/output/output_pane.h"
@@ -103,6 +104,7 @@ void MainWindow::addPanes() {
     QDockWidget* messages = addDock(Dock::Messages, &m_host.bottomTabs());
     splitDockWidget(code, messages, Qt::Vertical);
     m_host.formTabs().add(new FormPane(m_bench, m_host), "Parameters");
+    addGuessesTab(m_bench, m_host);
     addDock(Dock::Parameters, &m_host.formTabs(), Qt::BottomDockWidgetArea)
         ->setTitleBarWidget(m_host.formTabs().header());
     code->setTitleBarWidget(editor->header());

@@ -39,9 +39,8 @@ void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
     }
     if (buffer.image == ImageKind::None)
         return say("buffer", {memory.device, memory.host});
-    if (!QList{ArgumentKind::Image1D, ArgumentKind::Image2D, ArgumentKind::Image3D}.contains(
-            buffer.imageType))
-        refuse(QString("'%1' is an image array or an image buffer, which only a job folder can export.")
+    if (buffer.imageType != ArgumentKind::Image2D && buffer.imageType != ArgumentKind::Image3D)
+        refuse(QString("'%1' is a 1D image or an image array, which can be exported only as a job folder.")
                    .arg(buffer.name));
     const qsizetype dimensions = memory.sizes.size();
     say("image",

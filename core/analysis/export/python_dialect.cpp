@@ -134,7 +134,7 @@ const Dialect& pythonDialect() {
             {"save", "save($1, $2)"},
             {"buffer", "$1 = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=$2)"},
             {"image", "$1 = cl.Image(context, cl.mem_flags.COPY_HOST_PTR,\n    "
-                      "cl.ImageFormat(cl.channel_order.$5, cl.channel_type.$6), ($3,), hostbuf=$2)"},
+                      "cl.ImageFormat(cl.channel_order.$5, cl.channel_type.$6), ($3), hostbuf=$2)"},
             {"write buffer", "cl.enqueue_copy(queue, $1, $2)"},
             {"write image", "cl.enqueue_copy(queue, $1, $2, origin=(0, 0, 0), region=($3))"},
             {"copy buffer", "cl.enqueue_copy(queue, $2, $1)"},

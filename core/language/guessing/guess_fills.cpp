@@ -102,7 +102,8 @@ std::function<Polynomial(const Polynomial&)> guessFill(ArgumentInfo& argument, c
         return upTo(limit - 1);
     }
     if (isFlag && isNumeric) {
-        argument.value = {{"floor(2 * random())"},
+        // The first is 0, since a single flag starts cleared.
+        argument.value = {{"i > 0 && random() < 0.5"},
                           "zeros and ones, since its elements are tested like flags"};
         return upTo(1);
     }

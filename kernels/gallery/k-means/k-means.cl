@@ -1,8 +1,8 @@
-int nearest(float2 point, global const float2 *centres, int K) {
+int nearest(float2 at, global const float2 *centres, int K) {
     int best = 0;
     float least = INFINITY;
     for (int k = 0; k < K; k++) {
-        float2 d = point - centres[k];
+        float2 d = at - centres[k];
         if (dot(d, d) < least) {
             least = dot(d, d);
             best = k;
@@ -12,10 +12,12 @@ int nearest(float2 point, global const float2 *centres, int K) {
 }
 
 // Each point joins the nearest centre.
-kernel void assign(global const float2 *points, global const float2 *centres,
+kernel void assign(global const float2 *points,
+                   global const float2 *centres,
                    global int *labels, global float *errors,
                    global int *changed, int K) {
-    int i = get_global_id(0), k = nearest(points[i], centres, K);
+    int i = get_global_id(0);
+    int k = nearest(points[i], centres, K);
     if (labels[i] != k)
         atomic_inc(changed);
     labels[i] = k;
@@ -24,7 +26,8 @@ kernel void assign(global const float2 *points, global const float2 *centres,
 }
 
 // Each centre moves to the mean of its points.
-kernel void recentre(global const float2 *points, global const int *labels,
+kernel void recentre(global const float2 *points,
+                     global const int *labels,
                      global float2 *centres, int N) {
     int k = get_global_id(0), members = 0;
     float2 total = 0;
@@ -39,20 +42,25 @@ kernel void recentre(global const float2 *points, global const int *labels,
 }
 
 // The rest only draws. The picture is 1 wide.
-kernel void plot(global const float2 *points, global int *dots, int width, int height) {
-    int2 at = convert_int2_rtn(points[get_global_id(0)] * (float)width);
-    if (at.x >= 0 && at.x < width && at.y >= 0 && at.y < height)
+kernel void plot(global const float2 *points,
+                 global int *dots, int width, int height) {
+    float2 point = points[get_global_id(0)];
+    int2 at = convert_int2_rtn(point * (float)width);
+    if (all(at >= 0) && at.x < width && at.y < height)
         atomic_inc(&dots[at.y * width + at.x]);
 }
 
-kernel void paint(global const int *dots, global const float2 *centres,
+kernel void paint(global const int *dots,
+                  global const float2 *centres,
                   global uchar4 *image, int width, int K) {
     int x = get_global_id(0), y = get_global_id(1);
-    float2 here = (float2)(x + 0.5f, y + 0.5f) / (float)width;
+    int i = y * width + x;
+    float2 here = ((float2)(x, y) + 0.5f) / (float)width;
     int k = nearest(here, centres, K);
-    float3 hue = 0.6f + 0.4f * cos(2.4f * k + (float3)(0.0f, 2.1f, 4.2f));
-    float3 colour = hue * (dots[y * width + x] > 0 ? 1.0f : 0.2f);
+    float3 phase = (float3)(0.0f, 2.1f, 4.2f);
+    float3 hue = 0.6f + 0.4f * cos(2.4f * k + phase);
+    float3 colour = hue * (dots[i] > 0 ? 1.0f : 0.2f);
     if (distance(here, centres[k]) < 0.009f)
         colour = 1;
-    image[y * width + x] = convert_uchar4_sat((float4)(255 * colour, 255.0f));
+    image[i] = convert_uchar4_sat(255 * (float4)(colour, 1));
 }

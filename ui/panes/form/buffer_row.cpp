@@ -118,10 +118,12 @@ void addBufferRow(FormGrid& grid, const BufferSpec& buffer, const std::optional<
                 job.buffer(name)->file = text;
         });
     fill->setToolTip("What it holds at the start. An expression can use i, x, y, z and random().");
+    grid.markGuess(size, name + ".size");
+    grid.markGuess(fill, name);
 
     QList<QWidget*> controls{
         size, fillChoice(grid, name, type.kind == Type::Kind::Numeric && !isFloating(type.scalar)), fill};
-    QList<int> stretches{1, 0, 1};
+    QList<int> stretches{2, 0, 3};
     const bool asksType = argument && argument->type.kind == Type::Kind::Unknown;
     const bool isOwn = !grid.document().isInferred();
     const bool hasOwnType = isOwn && (!argument || !buffer.type.isEmpty());

@@ -122,6 +122,15 @@ QComboBox* FormGrid::choice(const QString& name, const QStringList& items, const
     return box;
 }
 
+void FormGrid::markGuess(QWidget* field, const QString& part) {
+    onRefresh([this, field, part, tip = field->toolTip()](const Job&) {
+        const auto guess = std::ranges::find(m_guesses, part, &Assumption::name);
+        setStyleFlag(field, "guessed", guess != m_guesses.end());
+        field->setToolTip(
+            guess == m_guesses.end() ? tip : plainTip(("Guessed: " + guess->why + ". " + tip).trimmed()));
+    });
+}
+
 void FormGrid::edit(QWidget* control, const std::function<void(Job&)>& change, int gesture) {
     // A grid that has been replaced may still hear of its field losing the focus.
     if (!parentWidget())
@@ -151,6 +160,7 @@ void FormGrid::onRefresh(std::function<void(const Job&)> show) {
 
 void FormGrid::refresh(const Job& job) {
     m_errorLabel->hide();
+    m_guesses = m_document.assumptions();
     for (const auto& show : std::as_const(m_refreshers))
         show(job);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/job.h"
+#include "core/model/assumption.h"
 
 #include <QWidget>
 
@@ -44,6 +44,8 @@ public:
 
     TextField* field(const QString& name, const Read& read, const Write& write, int characters = 9);
     QComboBox* choice(const QString& name, const QStringList& items, const Read& read, const Write& write);
+    /// While the part of a bare source's job is guessed, `field` is in italics and its tooltip says why.
+    void markGuess(QWidget* field, const QString& part);
 
     /// Makes an undoable change, or says below the row of `control` why it cannot be made.
     void edit(QWidget* control, const std::function<void(Job&)>& change, int gesture = 0);
@@ -57,6 +59,7 @@ private:
     QGridLayout* m_grid;
     QLabel* m_errorLabel;
     int m_rows = 0;
+    QList<Assumption> m_guesses;
     std::function<void(QWidget*)> m_addToSection = [](QWidget*) {};
     QList<std::function<void(const Job&)>> m_refreshers;
 };

@@ -26,17 +26,6 @@ QMap<QString, std::optional<ArgumentInfo>> argumentsByName(const Document& docum
     return found;
 }
 
-void addGuessesRow(FormGrid& grid) {
-    QLabel* label = mutedLabel({});
-    label->setAccessibleName("Reasons for the guesses");
-    label->setWordWrap(true);
-    grid.addWideRow(label);
-    grid.onRefresh([label, &document = grid.document()](const Job&) {
-        const QStringList lines = assumptionLines(document.assumptions());
-        label->setText(lines.isEmpty() ? "You have chosen every value." : lines.join('\n'));
-    });
-}
-
 QStringList outlineOf(const Document& document) {
     const Job& job = document.job();
     QStringList outline{document.path(), QString::number(document.isInferred()),
@@ -80,8 +69,7 @@ FormPane::FormPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_host(ho
     setFocusPolicy(Qt::NoFocus);
     connect(&bench.document(), &Document::jobChanged, this, &FormPane::followJob);
     connect(&bench.document(), &Document::opened, this, [this] {
-        m_unfolded = m_bench.document().isInferred() ? QSet<QString>{"Buffers", "Guesses", "Advanced"}
-                                                     : QSet<QString>();
+        m_unfolded = m_bench.document().isInferred() ? QSet<QString>{"Buffers", "Advanced"} : QSet<QString>();
         m_structure.clear();
         verticalScrollBar()->setValue(0);
     });
@@ -141,10 +129,6 @@ void FormPane::fill(FormGrid& grid) {
         grid.addSection("Buffers");
     for (const BufferSpec& buffer : job.buffers)
         addBufferRow(grid, buffer, arguments.value(buffer.name));
-    if (!job.steps.isEmpty() && document.isInferred()) {
-        grid.addSection("Guesses");
-        addGuessesRow(grid);
-    }
     if (!document.isInferred()) {
         addNewBufferRow(grid);
         grid.addSection("Steps");

@@ -63,6 +63,8 @@ void addSizeRow(FormGrid& grid) {
         });
     local->setPlaceholderText("auto");
     local->setToolTip("The work-items in a group. Leave it empty for the driver to choose.");
+    grid.markGuess(global, "global");
+    grid.markGuess(local, "local");
     grid.addRow("global", {}, {}, {global, plainLabel("local"), local}, {1, 0, 1});
 }
 

@@ -65,6 +65,7 @@ void addValueRow(FormGrid& grid, const QString& label, const QString& detail, co
                 leafValues(type, value, Scope(job, {}), label);
         },
         11);
+    grid.markGuess(field, label.section('.', 0, 0).section('[', 0, 0));
     if (!scale)
         return grid.addRow(label, detail, tip, {field});
     auto* slider = new ValueSlider(label, *scale);

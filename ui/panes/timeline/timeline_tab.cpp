@@ -35,6 +35,7 @@ void addTimelineTab(Workbench& bench, PaneHost& host) {
                       toolButton("home", "Show the whole run (Home)", [view] { view->fit(true); }),
                       toolButton(save)})},
            tab);
+    kernels->setMinimumHeight(1);
     kernels->hide();
     tab->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     tab->setFocusProxy(view);
@@ -43,9 +44,10 @@ void addTimelineTab(Workbench& bench, PaneHost& host) {
     const auto present = [&bench, view, kernels, save](const Outcome& outcome) {
         constexpr int mostRowsShown = 5;
         kernels->present(kernelTable(outcome.kernels));
-        kernels->setFixedHeight(kernels->horizontalHeader()->sizeHint().height() + 2 * kernels->frameWidth() +
-                                std::min<int>(mostRowsShown, outcome.kernels.size()) *
-                                    kernels->verticalHeader()->defaultSectionSize());
+        kernels->setMaximumHeight(kernels->horizontalHeader()->sizeHint().height() +
+                                  2 * kernels->frameWidth() +
+                                  std::min<int>(mostRowsShown, outcome.kernels.size()) *
+                                      kernels->verticalHeader()->defaultSectionSize());
         kernels->setVisible(!outcome.kernels.isEmpty());
         view->present(outcome, bench.runs().deviceColours());
         save->setEnabled(!outcome.timeline.isEmpty());

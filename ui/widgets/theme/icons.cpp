@@ -22,7 +22,10 @@ public:
         const QColor colour = mode == QIcon::Disabled ? translucent(colours().muted, 0.45)
                               : m_tint                ? colours().*m_tint
                                                       : QColor(Qt::white);
-        const QString key = m_name + colour.name(QColor::HexArgb) + QString::number(size.width());
+        const QString key = QString("%1%2 %3 %4")
+                                .arg(m_name, colour.name(QColor::HexArgb))
+                                .arg(size.width())
+                                .arg(size.height());
         QPixmap tinted;
         if (size.isEmpty() || QPixmapCache::find(key, &tinted))
             return tinted;
