@@ -38,7 +38,7 @@ public:
                               [=](Job& job) { removeStep(job, number); }};
         const QString title =
             m_step.kind == Step::Kind::Launch ? m_step.kernel : jobNames::step[int(m_step.kind)];
-        m_grid.addRow(m_indent + title, m_step.when.isEmpty() ? "" : "when", m_step.note,
+        m_grid.addRow(m_indent + title, m_step.when.isEmpty() ? "" : "at times", m_step.note,
                       controls + QList<QWidget*>{m_grid.detailsButton(stepName(number))} +
                           listButtons(m_grid, entry),
                       stretches);
