@@ -262,13 +262,16 @@ bool Fill::isPortable(const Shape& shape) const {
 
 Array FillCache::contents(const QString& slot, const QString& fingerprint, const Fill& fill,
                           const Shape& shape, const Checkpoint& checkpoint) {
-    constexpr qint64 largestKept = 256 << 20;
+    constexpr qint64 mostKept = 512 << 20;
     if (const auto kept = m_slots.constFind(slot);
         kept != m_slots.cend() && kept->first == fingerprint && kept->second.shape == shape)
         return {fill.type(), shape, kept->second.data};
     m_slots.remove(slot);
     Array array = fill.toArray(shape, checkpoint);
-    if (array.bytes() <= largestKept)
+    qint64 bytes = array.bytes();
+    for (const auto& other : std::as_const(m_slots))
+        bytes += other.second.bytes();
+    if (bytes <= mostKept)
         m_slots.insert(slot, {fingerprint, array});
     return array;
 }

@@ -68,14 +68,15 @@ private slots:
         QFETCH(QString, action);
         QFETCH(QString, file);
         const Scratch lab;
-        DrivenWindow window(lab.write("k.cl", kernelWriting("get_global_id(1)")));
+        const QByteArray old =
+            "kernel void k(global int *out, int n) { out[get_global_id(1) * n + get_global_id(0)] = 1; }\n";
+        DrivenWindow window(lab.write("k.cl", old));
         window.settle();
-        const QByteArray edited = kernelWriting("get_global_id(1) + 77");
+        const QByteArray edited = QByteArray(old).replace("= 1", "= 1 + 77");
         window.pasteOver("k.cl", edited);
         QCOMPARE(window.runToEnd().status, Status::Finished);
         QTRY_VERIFY(draftBytes().contains("+ 77"));
         const QByteArray draft = draftBytes();
-        const QByteArray old = kernelWriting("get_global_id(1)");
         lab.write(file, old);
         const QStringList files = QDir(lab.folder()).entryList(QDir::Files | QDir::Hidden);
 

@@ -70,7 +70,7 @@ private slots:
     void checkKeepsItsFindings() {
         const Scratch lab;
         DrivenWindow window(
-            lab.write("k.cl", "kernel void k(global volatile int *out) { out[5000] = 1; for (;;) out[0]; }"));
+            lab.write("k.cl", "kernel void k(global volatile int *out) { out[-1] = 1; for (;;) out[0]; }"));
         window.settle();
         window.trigger("Check");
         QVERIFY(isShown(window, "Checking…", 7));
