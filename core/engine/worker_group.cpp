@@ -13,7 +13,8 @@ constexpr double buildSeconds = 300;
 QString crashCause(int ending) {
     switch (ending) {
     case SIGFPE:
-        return "The kernel did an integer division by zero. Look at each / and % whose divisor can be 0.";
+        return "The kernel did an integer division by zero. Look at each / and % whose divisor can be 0. The "
+               "lowest integer divided by -1 crashes in the same way.";
     case SIGSEGV:
     case SIGBUS:
         return "The kernel touched memory that is not its own. Usual causes are an index out of range, a "

@@ -53,6 +53,18 @@ private slots:
         VERIFY_CONTAINS(report.verdict(), "Line 1 of watched.cl has pointers in constant memory");
     }
 
+    void aMissingReturnAndAnInnerArrayAreNamed() {
+        const CheckReport report = checkJob(
+            m_context,
+            requestFor(
+                "S s = {0};\ns.v[l] = 1;\nout[i] = half_done(i);",
+                "typedef struct { int v[4], w[16]; } S;\nint half_done(int x) { if (x > 0) return 1; }\n"));
+        QCOMPARE(report.findings.size(), 2);
+        VERIFY_CONTAINS(report.findings[0].at.message, "index 4 of 's.v', whose length is 4");
+        VERIFY_CONTAINS(report.findings[1].at.message,
+                        "work-item 0 reaches the end of 'half_done' without a return");
+    }
+
     void aRaceInAnyPassIsFound() {
         // The shadows of single bytes take four passes.
         const RunRequest request = requestFor(

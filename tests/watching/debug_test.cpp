@@ -143,6 +143,25 @@ private slots:
         QVERIFY(!stop);
     }
 
+    void oddWritesAreExplained() {
+        const RunRequest request =
+            launchingEachKernel(m_context, R"(kernel void k(global const int *in, global int *out) {
+                int i = get_global_id(0);
+                atomic_cmpxchg(out, i == 20 ? 0 : -1, 5);
+                if (i == 3) ((global uchar *)out)[5] = 1;
+                if (i == 9) out[9] = (int)sqrt(-1.0f * in[i]);
+            })");
+        Debugger debugger(m_context, request);
+        QCOMPARE(debugger.writerOf({"out_k", 0})->recording.globalId(), Shape{20});
+        QCOMPARE(textOf(*debugger.writerOf({"out_k", 1})), "out_k[1] (byte 1) = 1");
+        QString note;
+        QCOMPARE(lineOf(debugger.firstNonFinite(note).value()), 5);
+        const DebugStop idle =
+            answerTo(m_context, request, {.kind = DebugQuestion::Kind::Element, .element = {{"out_k", 30}}});
+        QCOMPARE(idle.recording.globalId(), Shape{30});
+        VERIFY_CONTAINS(idle.remarks.join(' '), "No work-item writes element 30");
+    }
+
     void aLongWorkItemIsRecordedInStretches() {
         Debugger debugger(m_context, launchingEachKernel(
                                          m_context, R"(kernel void k(global const int *in, global int *out) {

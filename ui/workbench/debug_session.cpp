@@ -12,6 +12,14 @@ ItemPlace placeOf(const Recording& recording) {
     return {.launch = recording.launch().number, .item = recording.item()};
 }
 
+/// Empty where the run has the values of the form.
+QString inputsText(const DebugQuestion& question) {
+    QStringList inputs;
+    for (const auto [name, value] : question.params.asKeyValueRange())
+        inputs << name + " = " + valueText(value);
+    return inputs.isEmpty() ? QString() : QString("This run has %1. ").arg(inputs.join(", "));
+}
+
 } // namespace
 
 DebugSession::DebugSession(Workbench& bench)
@@ -73,7 +81,8 @@ void DebugSession::record(const Work& work, Arrival arrival) {
         texts.insert(file->path(), file->text());
     const auto giveUp = [this](Severity severity, const QString& text) {
         m_isRecording = false;
-        say(severity, text + (m_isStale ? " These steps are from before the change." : ""));
+        say(severity,
+            inputsText(m_question) + text + (m_isStale ? " These steps are from before the change." : ""));
     };
     m_isRecording = true;
     m_task.start(
@@ -118,11 +127,7 @@ void DebugSession::arrive(DebugStop stop, Arrival arrival) {
     m_groupReaches = m_group && m_group->reaches(m_stop->recording.item(), step);
     if (!m_groupReaches && !m_isRecording && (!m_group || m_group->firstEpoch() != step.epoch))
         recordGroup();
-    QStringList inputs;
-    for (const auto [name, value] : m_question.params.asKeyValueRange())
-        inputs << name + " = " + valueText(value);
-    const QString lead = inputs.isEmpty() ? QString() : QString("This run has %1.").arg(inputs.join(", "));
-    say(Severity::Note, (QStringList{lead, found} + m_stop->notes).join(' ').simplified());
+    say(Severity::Note, (QStringList{inputsText(m_question), found} + m_stop->notes).join(' ').simplified());
     if (arrival != Arrival::Edit)
         emit moved();
 }

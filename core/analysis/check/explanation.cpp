@@ -5,6 +5,7 @@
 #include "core/model/wording.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace kernelscope {
 
@@ -23,7 +24,8 @@ public:
                      .count = report.count,
                      .item = (m_launch.globalId(report.item) + Shape{0, 0}).first(3),
                      .launch = m_launch};
-        m_finding.buffer = report.object > 0 ? nameOf(m_object) : m_site.name;
+        m_finding.buffer =
+            report.object > 0 ? nameOf(m_object) : m_site.name.section(QRegularExpression("[-.[]"), 0, 0);
     }
 
     Finding finding() {
@@ -210,6 +212,9 @@ private:
         const QString hint =
             "Variables and local memory do not start at zero. Give each a value before it is read.";
         const QString start = QString("Uninitialised: %1 ").arg(who(m_report.item));
+        if (m_site.kind == Site::Kind::Condition)
+            return say(start + QString("reaches the end of '%1' without a return.").arg(m_site.name),
+                       "Return a value on every path through the function.");
         if (m_report.otherSite > 0)
             return say(start + QString("writes a value that was never set to %1. It comes from '%2'.")
                                    .arg(element(), m_program.objects.value(m_report.second).name),

@@ -66,7 +66,8 @@ QString WarpAccess::advice() const {
                                       .arg(countText(cost(), "sector")));
     if (isLocal)
         return start + QString("takes %1 passes instead of %2, since ").arg(cost()).arg(idealCost()) +
-               (stride <= bytes ? "different rows share banks: pad each row by one element."
+               (stride < 0        ? "scattered addresses meet in the same banks."
+                : stride <= bytes ? "the warp spans rows that share banks: make the group 32 work-items wide."
                 : stride >= 8 * bankBytes
                     ? QString(
                           "neighbours are %1 apart and meet in the same banks: pad each row by one element.")
@@ -76,8 +77,8 @@ QString WarpAccess::advice() const {
                           .arg(apart));
     return start + QString("takes %1 sectors where %2 would do, since ").arg(cost()).arg(idealCost()) +
            (stride < 0 ? "the addresses are scattered: sort the data, or gather it in local memory first."
-            : stride <= bytes ? "its rows are short or do not start at a multiple of 32 bytes: make the "
-                                "group wider in x, or pad the rows."
+            : stride <= bytes ? "its rows are short or do not start at a multiple of 32 bytes: a group that "
+                                "is wider in x loses less at their ends."
             : stride <= elementBytes
                 ? "it uses only a part of each element: keep that field in an array of its own."
                 : QString("neighbours are %1 apart: let get_global_id(0) run along neighbouring elements, or "

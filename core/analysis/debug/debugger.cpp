@@ -117,7 +117,6 @@ GroupRecording Debugger::followGroup(const ItemPlace& place, qint64 firstEpoch) 
             result.log.trace, firstEpoch};
 }
 
-/// Where a job is one launch, the work-item whose place in it is like that of the element; else empty.
 Shape Debugger::likelyWriter(const BufferElement& element) {
     const PlannedJob& job = planned();
     if (job.job.steps.size() != 1 || job.launches.size() != 1 ||

@@ -53,11 +53,12 @@ public:
     WatchLog hashes(const TraceRequest& trace);
     /// The size of a buffer, as the job has it.
     Shape shapeOf(const QString& buffer);
+    /// Where a job is one launch, the work-item whose place in it is like that of the element; else empty.
+    Shape likelyWriter(const BufferElement& element);
 
 private:
     WatchResult run(Tracing tracing, const TraceRequest& trace);
     DebugStop record(TraceRequest trace, std::optional<qint64> step);
-    Shape likelyWriter(const BufferElement& element);
     const PlannedJob& planned();
 
     TaskContext& m_context;

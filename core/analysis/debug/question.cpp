@@ -60,10 +60,17 @@ DebugStop elementAnswer(Debugger& debugger, const DebugQuestion& question) {
     if (element.index >= elementCount(shape))
         refuse(QString("'%1' no longer has that element. Run the job again.").arg(element.buffer));
     std::optional<DebugStop> stop = debugger.writerOf(element);
-    if (!stop)
-        refuse(QString("No work-item writes element %1 of '%2', so it keeps the value that the job gave it. "
-                       "If one should, look at the global size and at the index of the write.")
-                   .arg(idsText(coordinatesOf(shape, element.index)), element.buffer));
+    if (!stop) {
+        const QString unwritten =
+            QString("No work-item writes element %1 of '%2', so it keeps the value that the job gave it. ")
+                .arg(idsText(coordinatesOf(shape, element.index)), element.buffer);
+        const Shape likely = debugger.likelyWriter(element);
+        if (likely.isEmpty())
+            refuse(unwritten + "If one should, look at the global size and at the index of the write.");
+        stop = debugger.follow({.id = likely}, -1);
+        stop->remarks << unwritten + "This is the work-item at the same place.";
+        return *stop;
+    }
     if (!writesAsShown(*stop, question))
         stop->remarks
             << "This is not the value that the result showed. The code or an input has changed since, "

@@ -28,6 +28,10 @@ Type wholeType(const MemoryObject& object) {
 
 /// ".at.x" or ".weights[2]" for the part of `type` that the bytes are.
 QString pathIn(const Type& type, qint64 offset, qint64 bytes) {
+    // Through a cast pointer.
+    if (type.kind == Type::Kind::Numeric && bytes < scalarBytes(type.scalar))
+        return bytes == 1 ? QString(" (byte %1)").arg(offset)
+                          : QString(" (bytes %1 to %2)").arg(offset).arg(offset + bytes - 1);
     if (bytes >= type.bytes || (type.kind == Type::Kind::Numeric && bytes != scalarBytes(type.scalar)))
         return {};
     if (type.kind == Type::Kind::Numeric)

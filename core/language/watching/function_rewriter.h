@@ -50,6 +50,8 @@ private:
         bool isTracked = false;
         /// The bytes that are touched, from its address: an offset and a size. A swizzle can have several.
         QList<std::pair<qint64, qint64>> parts;
+        /// For an atomic that may leave it as it is: what follows the result in the test that it did not.
+        QString changeTest;
     };
 
     /// A jump that waits at the end of some statements, so that the group can vote on it.
@@ -69,18 +71,22 @@ private:
 
     // rewrite_statements.cpp
     QString statement(const Node& node);
-    QString sequence(const QList<const Node*>& statements);
     QString braced(const Node& node);
     QString paddingFor(const Node* node) const;
     QString declarations(const Node& node);
     QString loop(const Node& node);
-    QString jump(const Node& node, const QString& result);
-    QString withDetour(const QList<const Node*>& run);
-    const Node* targetOf(const Node& jump) const;
-    const Node* skippedSynchronisation(const Node& jump, qsizetype from) const;
     QString condition(const Node& test, const Node* whenTrue, const Node* whenFalse);
     int conditionSite(const Node& node, const Node* synchronisation, const Node* other = nullptr);
     const Node* synchronisationIn(const Node* node) const;
+
+    // rewrite_jumps.cpp
+    QString sequence(const QList<const Node*>& statements);
+    QString jump(const Node& node, const QString& result);
+    QString withDetour(const QList<const Node*>& run);
+    QString labelled(const Node& node);
+    QString functionEnd();
+    const Node* targetOf(const Node& jump) const;
+    const Node* skippedSynchronisation(const Node& jump, qsizetype from) const;
 
     // rewrite_expressions.cpp
     QString value(const Node& node);
@@ -128,6 +134,7 @@ private:
     void noteType(int site, const Type& type);
     QString observedRead(const Node& node, const QString& text);
     QString observedValue(const CType& type, const QString& text);
+    QString observedOperand(const Node& operand, const CType& result);
     static QString levelOf(const QString& value, const CType& type);
 
     // rewrite_calls.cpp
@@ -153,6 +160,8 @@ private:
     QHash<const Node*, qint64> m_firstGranules;
     qint64 m_localGranules = 0;
     std::optional<Detour> m_detour;
+    /// The jumps that have yet to leave the statement which has just been rewritten.
+    QList<const Node*> m_deferred;
 };
 
 } // namespace kernelscope

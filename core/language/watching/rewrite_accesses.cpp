@@ -137,8 +137,13 @@ FunctionRewriter::Place FunctionRewriter::element(const Node& subscript, int sit
     inside.setup += code("const long %1 = (%2); ", index, value(subscript[isReversed ? 0 : 1]));
     // A last member of one element is an old way to write an array of any length.
     const bool isOpenEnded = base.type->count <= 1 && inside.isBehindPointer;
-    if (!isPointer && !isOpenEnded)
-        inside.tests << code("ks_index(ks_state, %1, %2, %3)", site, index, base.type->count);
+    if (!isPointer && !isOpenEnded) {
+        // An array inside another, or in a struct, is named by all that leads to it.
+        const int named = base.kind == Kind::Name ? site : m_tables.site(base, m_tables.siteAt(site).kind);
+        if (base.kind == Kind::Member || base.kind == Kind::Subscript)
+            m_tables.siteAt(named).name = m_tree.textOf(base).simplified();
+        inside.tests << code("ks_index(ks_state, %1, %2, %3)", named, index, base.type->count);
+    }
     inside.lvalue = code(isPointer ? "(&%1)[%2]" : "%1[%2]", inside.lvalue, index);
     // The lanes of a swizzle do not lie in order, so all of them count.
     if (base.withoutParentheses().kind != Kind::Swizzle) {
@@ -219,13 +224,16 @@ QString FunctionRewriter::guarded(Place place, int site, int mode, const CType& 
         const bool showsRead =
             (mode & Reads) != 0 && (place.space != AddressSpace::Private || !place.tests.isEmpty());
         const QString before = showsRead ? recorded(place, offset, site, "ks_LOAD") : QString();
-        const QString after =
+        const QString name = temporary();
+        QString after =
             (mode & Writes) == 0
                 ? QString()
                 : recorded(place, offset, site, (mode & Atomically) != 0 ? "ks_ATOMIC_STORE" : "ks_STORE");
+        if (!place.changeTest.isEmpty())
+            after = code("if (%1 %2) { %3} ", name, place.changeTest, after);
         result = type.kind == CType::Kind::Void
                      ? code("({ %1%2; %3(void)0; })", before, result, after)
-                     : code("({ %1__auto_type %2 = %3; %4%2; })", before, temporary(), result, after);
+                     : code("({ %1__auto_type %2 = %3; %4%2; })", before, name, result, after);
     }
     if (!place.tests.isEmpty()) {
         const QString zero = type.kind == CType::Kind::Void ? "(void)0"
@@ -296,9 +304,10 @@ QString FunctionRewriter::write(const Node& operation) {
     const QString companion = isPlain && target.kind == Kind::Name && target.declaration
                                   ? companionOf(*target.declaration)
                                   : QString();
-    const QString source = !right                                  ? QString()
-                           : companion.isEmpty() || isNull(*right) ? divisor(operation, value(*right))
-                                                                   : bound(*right, companion);
+    const QString source = !right ? QString()
+                           : companion.isEmpty() || isNull(*right)
+                               ? divisor(operation, observedOperand(*right, type))
+                               : bound(*right, companion);
     const QString cleared =
         !companion.isEmpty() && isNull(*right) ? code("%1 = ks_NOWHERE, ", companion) : QString();
     const Node* variable = target.kind == Kind::Name ? target.declaration : nullptr;

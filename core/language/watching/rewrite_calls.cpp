@@ -4,6 +4,20 @@
 
 namespace kernelscope {
 
+namespace {
+
+/// See Place::changeTest. `operand` is the call's second argument.
+QString changeTestOf(const Node& call, const QString& operand) {
+    const QString name = QString(call.name).remove("_explicit");
+    if (name.startsWith("atomic_compare_exchange"))
+        return "!= 0";
+    static const QMap<QString, QString> relations{{"cmpxchg", "=="}, {"max", "<"}, {"min", ">"}};
+    const QString relation = name.startsWith("atom") ? relations.value(name.section('_', -1)) : QString();
+    return relation.isEmpty() ? QString() : code("%1 (%2)(%3)", relation, numericName(*call.type), operand);
+}
+
+} // namespace
+
 QString FunctionRewriter::call(const Node& node) {
     if (node.declaration)
         return resumed(node, helperCall(node));
@@ -20,7 +34,9 @@ QString FunctionRewriter::call(const Node& node) {
     case BuiltIn::Kind::Plain:
     case BuiltIn::Kind::Collective: break;
     }
-    return spliced(node, [this](const Node& argument) { return value(argument); });
+    return spliced(node, [&](const Node& argument) {
+        return node.name.startsWith("convert_") ? observedOperand(argument, *node.type) : value(argument);
+    });
 }
 
 QString FunctionRewriter::helperCall(const Node& node) {
@@ -71,6 +87,14 @@ QString FunctionRewriter::memoryCall(const Node& node, const BuiltIn& builtIn) {
         arguments << '&' + place.lvalue;
         places.append({place, site});
     }
+    if (!places.isEmpty())
+        places[0].first.changeTest = changeTestOf(node, arguments.value(1));
+    // From 65,520 on, a half is infinite.
+    if (m_settings.tracing == Tracing::NonFinite && node.name.startsWith("vstore") &&
+        node.name.contains("_half") && !node.name.endsWith("_rtz"))
+        setup += code("(void)%1; ",
+                      observedValue(*node[0].type, code("fabs(%1) >= 65520.0f ? (%2)(INFINITY) : (%2)(0)",
+                                                        arguments[0], numericName(*node[0].type))));
     QString text = node.name + '(' + arguments.join(", ") + ')';
     const bool storesFirstArgument = node.name.startsWith("vstore") && m_settings.memory;
     for (qsizetype i = places.size() - 1; i >= 0; --i)

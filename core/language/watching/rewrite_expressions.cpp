@@ -33,7 +33,7 @@ QString FunctionRewriter::value(const Node& node) {
         // (void)x only tells the compiler that x is unused on purpose.
         if (node.type->kind == CType::Kind::Void && node[0].withoutParentheses().kind == Kind::Name)
             return m_tree.textOf(node);
-        return spliced(node, values);
+        return spliced(node, [&](const Node& operand) { return observedOperand(operand, *node.type); });
     case Kind::Other:
         if (!node.name.isEmpty())
             m_tables.noteUnwatched(node, node.name);

@@ -36,6 +36,7 @@ QString FunctionRewriter::rewrite() {
     for (const Node* parameter : m_function.children.first(m_function.children.size() - 1))
         statements += recordedVariable(*parameter);
     statements += sequence(body->children);
+    statements += functionEnd();
     // Pragmas have to stay at the start of the block.
     const QString opening =
         m_tree.textOf(body->begin, body->children.isEmpty() ? body->begin + 1 : body->children[0]->begin);
@@ -46,7 +47,7 @@ QString FunctionRewriter::rewrite() {
     return header() + opening + prologue + m_declared + statements +
            code(m_settings.tracing == Tracing::None
                     ? "ks_exit: ks_end(ks_state, ks_totals);\n}\n"
-                    : "ks_exit: ks_end_trace(ks_state, ks_trace, ks_totals);\n}\n");
+                    : "ks_exit: ks_end_trace(ks_state, ks_trace, ks_totals); ks_pad(ks_state);\n}\n");
 }
 
 QString FunctionRewriter::header() const {

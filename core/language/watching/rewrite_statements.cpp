@@ -4,15 +4,6 @@ namespace kernelscope {
 
 namespace {
 
-bool isJump(const Node& node) {
-    return node.kind >= Node::Kind::Goto && node.kind <= Node::Kind::Return;
-}
-
-/// A number above 0 that is the same for jumps that lead to one place.
-int choiceOf(const Node& jump, const Node& target) {
-    return 4 * target.number + int(jump.kind) - int(Node::Kind::Goto) + 1;
-}
-
 /// Whether a loop counts from a small constant up to another, so that it cannot be what never ends.
 bool isShortLoop(const Node& loop, const ProgramSurvey& survey) {
     using Kind = Node::Kind;
@@ -88,8 +79,7 @@ QString FunctionRewriter::statement(const Node& node) {
                             conditionSite(node[0], barrier, barrier), selector);
         return code("switch (%1) %2", selector, braced(node[1]));
     }
-    case Kind::Labelled:
-        return m_tree.textOf(node.begin, node.children.last()->begin) + braced(*node.children.last());
+    case Kind::Labelled: return labelled(node);
     case Kind::Empty: return ";\n";
     default: break;
     }
@@ -112,135 +102,6 @@ QString FunctionRewriter::braced(const Node& node) {
 QString FunctionRewriter::paddingFor(const Node* node) const {
     const bool givesValue = node->parent->parent && node->parent->parent->isExpression();
     return synchronisationIn(node) && !givesValue ? code("ks_pad(ks_state);\n") : QString();
-}
-
-QString FunctionRewriter::sequence(const QList<const Node*>& statements) {
-    const bool mayNeedDetours = !m_detour && synchronisationIn(&m_function);
-    QString text;
-    for (qsizetype i = 0; i < statements.size();) {
-        qsizetype end = i;
-        while (mayNeedDetours && end < statements.size() && !synchronisationIn(statements[end]))
-            ++end;
-        text += end > i ? withDetour(statements.mid(i, end - i))
-                        : statement(*statements[i]) + paddingFor(statements[i]);
-        i = std::max(end, i + 1);
-    }
-    return text;
-}
-
-/// The loop, switch or label that a jump belongs to. For a return, the function.
-const Node* FunctionRewriter::targetOf(const Node& jump) const {
-    if (jump.kind == Kind::Goto)
-        return m_function.find(
-            [&](const Node& node) { return node.kind == Kind::Labelled && node.name == jump.name; });
-    const Node* above = jump.parent;
-    while (above->parent && !(jump.kind != Kind::Return && above->isLoop()) &&
-           !(jump.kind == Kind::Break && above->kind == Kind::Switch))
-        above = above->parent;
-    return above;
-}
-
-/// A barrier that a work-item misses, or meets once more, if it makes `jump` instead of going on at `from`.
-const Node* FunctionRewriter::skippedSynchronisation(const Node& jump, qsizetype from) const {
-    const Node* scope = jump.kind == Kind::Goto ? &m_function : targetOf(jump);
-    const Node* later =
-        scope->find([&](const Node& node) { return node.begin >= from && synchronisationIn(&node); });
-    if (later)
-        return synchronisationIn(later);
-    const bool endsRound = jump.kind == Kind::Continue || scope->kind == Kind::Switch;
-    // The votes on later jumps are barriers too.
-    if (endsRound)
-        return scope->find([&](const Node& node) {
-            return node.begin >= from && isJump(node) && node.kind != jump.kind && targetOf(node) &&
-                   !(targetOf(node) != scope && scope->contains(*targetOf(node)));
-        })
-                   ? synchronisationIn(scope)
-                   : nullptr;
-    for (const Node* above = jump.parent; above; above = above->parent)
-        if (above->isLoop() && synchronisationIn(above))
-            return synchronisationIn(above);
-    const bool loopsByGoto = m_function.find([&](const Node& node) {
-        return node.kind == Kind::Goto && targetOf(node) && targetOf(node)->begin < node.begin;
-    });
-    return loopsByGoto ? synchronisationIn(&m_function) : nullptr;
-}
-
-/// Statements without a barrier, in a function that has one. Work-items may take any paths through them, so a
-/// jump out of them waits at their end, where the whole group can vote on it.
-QString FunctionRewriter::withDetour(const QList<const Node*>& run) {
-    Detour detour{run.first()->begin, run.last()->end, ++m_temporaries};
-    bool needsVote = false;
-    for (const Node* each : run) {
-        each->forEach([&](const Node& node) {
-            const Node* target = isJump(node) ? targetOf(node) : nullptr;
-            if (!target || (target->begin >= detour.begin && target->end <= detour.end))
-                return;
-            detour.jumps << &node;
-            needsVote = needsVote || ((&node != each || detour.jumps.size() > 1) &&
-                                      skippedSynchronisation(node, detour.end));
-        });
-    }
-    if (!needsVote)
-        detour.jumps.clear();
-    m_detour = detour;
-    QString text;
-    for (const Node* each : run)
-        text += statement(*each);
-    m_detour.reset();
-    if (!needsVote)
-        return text;
-
-    m_declared += code("int ks_jump%1 = 0;\n", detour.number);
-    const bool hasResult = m_function.type->kind != CType::Kind::Void;
-    if (hasResult)
-        m_declared += code("%1 ks_result%2;\n", m_function.type->spelling, detour.number);
-    text += code("ks_detour%1:;\n{ const int ks_taken = ks_jump%1; ks_jump%1 = 0;\n", detour.number);
-    // Jumps to one place share a vote. Those that need none come last, since they would skip the others'.
-    QString unvoted;
-    QSet<int> done;
-    for (const Node* each : std::as_const(detour.jumps)) {
-        const int choice = choiceOf(*each, *targetOf(*each));
-        if (done.contains(choice))
-            continue;
-        done << choice;
-        const QString taken = jump(*each, hasResult ? code("ks_result%1", detour.number) : QString());
-        if (const Node* barrier = skippedSynchronisation(*each, detour.end))
-            text += code("if (!ks_vote(ks_state, %1, ks_taken != %2)) %3", conditionSite(*each, barrier),
-                         choice, taken);
-        else
-            unvoted += code("if (ks_taken == %1) %2", choice, taken);
-    }
-    return text + code("ks_pad(ks_state);\n") + unvoted + "}\n";
-}
-
-/// `result` is what a return gives, or empty.
-QString FunctionRewriter::jump(const Node& node, const QString& result) {
-    const bool hasResult = m_function.type->kind != CType::Kind::Void;
-    const QString effects = hasResult || result.isEmpty() ? QString() : result + "; ";
-    const Node* target = targetOf(node);
-    if (m_detour && m_detour->jumps.contains(&node)) {
-        const QString keep =
-            hasResult && !result.isEmpty() ? code("ks_result%1 = %2; ", m_detour->number, result) : effects;
-        return code("{ %1ks_jump%2 = %3; goto ks_detour%2; }\n", keep, m_detour->number,
-                    choiceOf(node, *target));
-    }
-    if (node.kind == Kind::Return && hasResult)
-        return "return " + result + ";\n";
-    if (node.kind == Kind::Return)
-        return code(m_role == Role::Kernel ? "{ %1goto ks_exit; }\n" : "{ %1return; }\n", effects);
-    QString text = m_tree.textOf(node) + ";\n";
-    if (node.kind != Kind::Goto || !m_settings.control || !target || target->begin > node.begin)
-        return text;
-    const QString rounds = temporary();
-    m_declared += code("uint %1 = 0;\n", rounds);
-    QString goesOn = code("ks_continues(ks_state, %1, ++%2)", m_tables.site(node, Site::Kind::Loop), rounds);
-    if (const Node* barrier =
-            m_detour && target->begin >= m_detour->begin ? nullptr : synchronisationIn(&m_function))
-        goesOn = code("ks_vote(ks_state, %1, %2)", conditionSite(node, barrier), goesOn);
-    const QString nextRound = isRecording() ? code("ks_path = ks_deeper(ks_path, %1, 0, 0); ",
-                                                   m_tables.site(node, Site::Kind::Loop))
-                                            : QString();
-    return code("{ %1if (%2) %3}\n", nextRound, goesOn, text);
 }
 
 QString FunctionRewriter::loop(const Node& node) {

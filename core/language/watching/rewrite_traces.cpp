@@ -112,6 +112,12 @@ QString FunctionRewriter::observedRead(const Node& node, const QString& text) {
                 levelOf(name, *node.type), report);
 }
 
+/// An operand that is converted to `result`. In an integer, a NaN would no longer show.
+QString FunctionRewriter::observedOperand(const Node& operand, const CType& result) {
+    const bool hidesNan = m_settings.tracing == Tracing::NonFinite && result.isInteger();
+    return hidesNan ? observedValue(*operand.type, value(operand)) : value(operand);
+}
+
 /// A value that is stored, passed or returned: it is hashed, or tested for a new NaN.
 QString FunctionRewriter::observedValue(const CType& type, const QString& text) {
     const bool hashes = m_settings.tracing == Tracing::Hashes;

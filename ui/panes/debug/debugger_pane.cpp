@@ -84,14 +84,18 @@ public:
         host.formTabs().addCorner(m_bar, true);
         host.sideTabs().add(m_variables, "Variables");
         connect(actions.writer, &QAction::triggered, m_variables, &VariablesTree::goToWriter);
+        connect(&bench.debugger(), &DebugSession::moved, this, &OpenDebugger::showVariables);
     }
 
     void bringForward() {
-        for (const auto& [tabs, page] : {std::pair<TabStack*, QWidget*>(&m_host.formTabs(), m_page),
-                                         {&m_host.sideTabs(), m_variables}}) {
-            tabs->parentWidget()->show();
-            tabs->setCurrent(page);
-        }
+        show(m_host.formTabs(), m_page);
+        m_variablesAreDue = true;
+    }
+
+    /// Only once there are steps, or an empty pane would hide a lesson.
+    void showVariables() {
+        if (std::exchange(m_variablesAreDue, false))
+            show(m_host.sideTabs(), m_variables);
     }
 
     void remove() {
@@ -101,11 +105,17 @@ public:
     }
 
 private:
+    static void show(TabStack& tabs, QWidget* page) {
+        tabs.parentWidget()->show();
+        tabs.setCurrent(page);
+    }
+
     PaneHost& m_host;
     QPointer<QWidget> m_sideBefore;
     QWidget* m_page;
     VariablesTree* m_variables;
     QWidget* m_bar;
+    bool m_variablesAreDue = false;
 };
 
 } // namespace

@@ -104,6 +104,8 @@ void CodeEditor::applyTheme() {
     const Colours& c = colours();
     const std::unique_ptr<QsciLexer> previous(lexer());
     setLexer(makeLexer(isJobFile(m_file.path()), this));
+    // Or a body would be indented from the last line of a signature that takes several.
+    lexer()->setAutoIndentStyle(AiMaintain);
     setCaretForegroundColor(c.text);
     setCaretLineBackgroundColor(c.window);
     setSelectionBackgroundColor(c.selection);
@@ -286,6 +288,12 @@ bool CodeEditor::viewportEvent(QEvent* event) {
 }
 
 bool CodeEditor::event(QEvent* event) {
+    // The key of a disabled action, such as Alt+B, must not type its letter.
+    if (event->type() == QEvent::KeyPress) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->modifiers() == Qt::AltModifier && key->key() >= Qt::Key_A && key->key() <= Qt::Key_Z)
+            return true;
+    }
     const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
     if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
         return QsciScintilla::event(event);

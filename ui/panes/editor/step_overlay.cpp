@@ -31,10 +31,18 @@ void StepOverlay::follow() {
     const DebugStop* stop = m_session.isStale() ? nullptr : m_session.stop();
     const QString path = m_path();
     for (qint64 step = stop ? stop->step : 0;
-         stop && stop->recording.has(step) && step > stop->step - mostSteps; --step)
-        if (const Diagnostic& place = stop->recording.placeOf(step);
-            place.file == path && !m_values.contains(place.line - 1))
-            m_values.insert(place.line - 1, stepText(stop->recording, step));
+         stop && stop->recording.has(step) && step > stop->step - mostSteps; --step) {
+        const Diagnostic& place = stop->recording.placeOf(step);
+        if (place.file != path || m_values.contains(place.line - 1))
+            continue;
+        QString text = stepText(stop->recording, step);
+        // The test of a for loop says more beside the counter that has just been set.
+        if (stop->recording.stepAt(step).outcome && stop->recording.has(step - 1) &&
+            stop->recording.placeOf(step - 1).line == place.line &&
+            !stop->recording.changesOf(step - 1).isEmpty())
+            text.prepend(stepText(stop->recording, step - 1) + ", ");
+        m_values.insert(place.line - 1, text);
+    }
     if (stop && stop->recording.source().places[m_session.site()].file == path) {
         m_line = stop->recording.source().places[m_session.site()].line - 1;
         m_hasFault = !stop->recording.stepAt(stop->step).fault.isEmpty();
@@ -83,8 +91,10 @@ void StepOverlay::paintValues(QPainter& painter, int line, const QString& text) 
         painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
     painter.setPen(isCurrent ? colours().text : colours().muted);
+    // Where room is short, what the step gave matters more than what it read.
+    const QString shown = box.width() < wanted - padding ? text.section("→", -1).trimmed() : text;
     painter.drawText(box.adjusted(padding, 0, 0, 0), Qt::AlignVCenter,
-                     metrics.elidedText(text, Qt::ElideLeft, box.width() - padding - 2));
+                     metrics.elidedText(shown, Qt::ElideRight, box.width() - padding - 2));
 }
 
 } // namespace kernelscope

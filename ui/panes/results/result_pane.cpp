@@ -64,9 +64,12 @@ ResultPane::ResultPane(Workbench& bench, PaneHost& host)
       m_error(new Banner("Run message")),
       m_note(new Banner("Note")),
       m_verdicts(plainLabel()),
-      m_why(whyButton(
-          "Why is it wrong?",
-          [this] { m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element, .element = m_wrong}); })),
+      m_why(whyButton("Why is it wrong?",
+                      [this] {
+                          if (BufferPage* page = m_wrong ? m_pages.value(m_wrong->buffer) : nullptr)
+                              m_host.resultTabs().setCurrent(page);
+                          m_bench.debugger().ask({.kind = DebugQuestion::Kind::Element, .element = m_wrong});
+                      })),
       m_stale(plainLabel("Stale")) {
     m_verdicts->setAccessibleName("Checks and reductions");
     m_verdicts->setWordWrap(true);

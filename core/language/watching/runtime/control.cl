@@ -11,9 +11,13 @@ ks_inline void ks_next_epoch(ks_STATE, uint site, private ulong *clock, uint epo
 }
 
 // PoCL 5 crashes on a branch that comes straight after a barrier, also after one that it adds itself where the
-// ways part or meet. So this read stands there, which the optimiser cannot remove.
+// ways part or meet. So this read stands there, which the optimiser cannot remove. It may still copy
+// the read or merge it with another, which it never does to assembly. rewrite_jumps.cpp needs that on PoCL.
 ks_inline void ks_pad(ks_STATE) {
     (void)ks_state->votes[3];
+#if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
+    __asm__ volatile("");
+#endif
 }
 
 ks_inline void ks_barrier(ks_STATE, uint site, uint flags) {
@@ -62,6 +66,8 @@ ks_inline bool ks_vote(ks_STATE, uint site, bool yes) {
     if (ks_unlikely(count != 0 && count != ks_state->items)) {
         if (ks_state->item == 0 && count < 0x10000)
             ks_report(ks_state, ks_DIVERGED, site, 0, 0, count, ks_state->items);
+        else if (count < 0x10000)
+            ks_event(ks_state, site, ks_FAULT, 0, 0, 0, 0, ks_DIVERGED);
         ks_state->quiet = true;
         ks_state->fuel = 0;
     }
