@@ -93,9 +93,9 @@ kernel void k(int v, global int* g, constant int* c, local int l[], write_only i
               read_only image3d_t deep, sampler_t s, read_only image1d_t line) {
     write_imageui(flat, (int2)0, as_uint4(fetch(deep)));
 })");
-        QCOMPARE(kernel.arguments.size(), 8);
-        for (int i = 0; i < 8; ++i)
-            QCOMPARE(kernel.arguments[i].kind, ArgumentKind(i));
+        using enum ArgumentKind;
+        const QList kinds{Value, Global, Constant, Local, Image2D, Image3D, Sampler, Image1D};
+        QVERIFY(std::ranges::equal(kernel.arguments, kinds, {}, &ArgumentInfo::kind));
         QCOMPARE(kernel.arguments[4].pixel, Scalar::UInt);
         QCOMPARE(kernel.arguments[4].use, ArgumentUse::Writes);
         QCOMPARE(kernel.arguments[5].pixel, Scalar::Int);
