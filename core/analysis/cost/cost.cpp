@@ -38,7 +38,7 @@ QString Cost::text(const CostMeasure& measure) const {
 }
 
 Cost costOf(const WatchResult& result, const ProgramText& text) {
-    Cost cost{.items = result.log.items, .notes = gapsIn({result.program, {}}, text)};
+    Cost cost{.items = result.log.items, .notes = gapsIn(result, text)};
     for (qsizetype i = 0; i < costMeasures().size(); ++i)
         cost.total[costMeasures()[i].key] = result.log.counts.value(i);
     cost.total["longest_item"] = result.log.longestItem;

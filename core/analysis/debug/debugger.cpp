@@ -53,7 +53,7 @@ WatchResult Debugger::run(Tracing tracing, const TraceRequest& trace) {
     // A recording of a loop that never ends is still worth looking at.
     if (!job.result || (!job.obstacle.isEmpty() && job.result->log.trace.events.isEmpty()))
         throw Error(Error::Kind::Device, job.obstacle.isEmpty() ? "The job launches nothing." : job.obstacle);
-    m_notes = gapsIn({job.result->program, {}}, m_text);
+    m_notes = gapsIn(*job.result, m_text);
     if (!job.obstacle.isEmpty())
         m_notes << job.obstacle + " From there on, loops were cut short.";
     return *job.result;

@@ -83,6 +83,8 @@ private:
     QString sequence(const QList<const Node*>& statements);
     QString jump(const Node& node, const QString& result);
     QString withDetour(const QList<const Node*>& run);
+    QString verifiedIf(const Node& node, const QString& test, const QString& whenTrue,
+                       const QString& whenFalse);
     QString labelled(const Node& node);
     QString functionEnd();
     const Node* targetOf(const Node& jump) const;

@@ -75,7 +75,9 @@ QString FunctionRewriter::sequence(const QList<const Node*>& statements) {
     QString text;
     for (qsizetype i = 0; i < statements.size();) {
         qsizetype end = i;
-        while (needsDetours && end < statements.size() && !synchronisationIn(statements[end]))
+        // Other groups come in at a case.
+        while (needsDetours && end < statements.size() && !synchronisationIn(statements[end]) &&
+               (end == i || statements[end]->kind != Kind::Labelled || !statements[end]->name.isEmpty()))
             ++end;
         text += end > i ? withDetour(statements.mid(i, end - i))
                         : statement(*statements[i]) + paddingFor(statements[i]);
@@ -84,9 +86,10 @@ QString FunctionRewriter::sequence(const QList<const Node*>& statements) {
             const Node& target = *targetOf(*each);
             const bool endsHere = each->kind == Kind::Goto && target.begin >= statements[0]->begin &&
                                   target.end <= statements.last()->end;
-            text += code("if (ks_deferred == %1) %2\n", choiceOf(*each, target),
-                         endsHere ? code("{ ks_deferred = 0; goto ks_before_%1; }", target.name)
-                                  : code("goto ks_leave%1;", number));
+            text += verifiedIf(*each, code("ks_deferred == %1", choiceOf(*each, target)),
+                               endsHere ? code("ks_deferred = 0; goto ks_before_%1;", target.name)
+                                        : code("goto ks_leave%1;", number),
+                               {});
             if (!endsHere)
                 leaving << each;
         }
@@ -146,6 +149,13 @@ QString FunctionRewriter::withDetour(const QList<const Node*>& run) {
     return text + code("ks_deferred = ks_taken; ks_pad(ks_state);\n}\n");
 }
 
+/// An if that single work-items may take. It reports a work-item that the driver sends the wrong way.
+QString FunctionRewriter::verifiedIf(const Node& node, const QString& test, const QString& whenTrue,
+                                     const QString& whenFalse) {
+    return code("if (ks_choose(%1)) { ks_took(%2, true); %3 } else { ks_took(%2, false); %4 }\n",
+                '(' + test + ')', m_tables.site(node, Site::Kind::Condition), whenTrue, whenFalse);
+}
+
 /// A statement with a label, at which ways join.
 QString FunctionRewriter::labelled(const Node& node) {
     const Node& inner = *node.children.last();
@@ -191,7 +201,7 @@ QString FunctionRewriter::functionEnd() {
     const bool synchronises = synchronisationIn(&m_function);
     QString padding = synchronises ? code("ks_pad(ks_state);\n") : QString();
     if (synchronises)
-        m_declared += code("int ks_deferred = 0;\n");
+        m_declared += code("int ks_deferred = 0; ks_CHOICE;\n");
     if (m_function.type->kind == CType::Kind::Void || !m_settings.control)
         return padding;
     m_declared += code("%1 ks_result = %2;\n", m_function.type->spelling,

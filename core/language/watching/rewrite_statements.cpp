@@ -67,7 +67,10 @@ QString FunctionRewriter::statement(const Node& node) {
         const Node* otherwise = node.children.value(2);
         const QString test = condition(node[0], &node[1], otherwise);
         const QString first = braced(node[1]);
-        return code("if (%1) %2", test, first) + (otherwise ? "else " + braced(*otherwise) : QString());
+        const QString second = otherwise ? braced(*otherwise) : QString();
+        if (synchronisationIn(&m_function) && !synchronisationIn(&node))
+            return verifiedIf(node, test, first, second);
+        return code("if (%1) %2", test, first) + (otherwise ? "else " + second : QString());
     }
     case Kind::For:
     case Kind::While:

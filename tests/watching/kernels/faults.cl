@@ -25,8 +25,8 @@ kernel void bounds(ARGUMENTS) {
     int own[3] = {0}, sum = last_of(own, 3);
     Pair pair = {{1, 2}, 3};
     sum += table[l]; // finds out-of-bounds: work-item 4 reads index 4 of 'table'
-    sum += pair.first[l % 3]; // finds out-of-bounds: index 2 of 'pair', whose length is 2
-    square[0][l] = 1; // finds out-of-bounds: writes index 4 of 'square'
+    sum += pair.first[l % 3]; // finds out-of-bounds: index 2 of 'pair.first', whose length is 2
+    square[0][l] = 1; // finds out-of-bounds: writes index 4 of 'square[0]'
     sum += vload4(l + 1, in).x; // finds out-of-bounds: work-item 15 reads in[64]
     sum += vload3(0, in + 62).x; // finds out-of-bounds: reads in[62], and on past the last
     sum += ((global const int4 *)(in + 1))->x; // finds out-of-bounds: Misaligned

@@ -11,13 +11,9 @@ ks_inline void ks_next_epoch(ks_STATE, uint site, private ulong *clock, uint epo
 }
 
 // PoCL 5 crashes on a branch that comes straight after a barrier, also after one that it adds itself where the
-// ways part or meet. So this read stands there, which the optimiser cannot remove. It may still copy
-// the read or merge it with another, which it never does to assembly. rewrite_jumps.cpp needs that on PoCL.
+// ways part or meet. So this read stands there, which the optimiser cannot remove. rewrite_jumps.cpp needs it too.
 ks_inline void ks_pad(ks_STATE) {
     (void)ks_state->votes[3];
-#if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
-    __asm__ volatile("");
-#endif
 }
 
 ks_inline void ks_barrier(ks_STATE, uint site, uint flags) {
@@ -171,6 +167,7 @@ ks_inline void ks_wait(ks_STATE, ulong events) {
 #endif
 
 ks_inline void ks_end(ks_STATE, global ulong *totals) {
+    ks_report_astray(ks_state);
 #if ks_WITH_COPIES
     for (uint i = 0; i < ks_COPIES; ++i)
         if (ks_state->pending >> i & 1)

@@ -94,6 +94,7 @@ ks_inline bool ks_begin_trace(ks_STATE, ks_Trace trace, global ulong *memory, pr
 }
 
 ks_inline void ks_end_trace(ks_STATE, ks_Trace trace, global ulong *memory) {
+    ks_report_astray(ks_state);
     if (ks_state->recording && trace.items == 1)
         memory[ks_STEPS_AT] = ks_RECORDER->steps;
 #if ks_WITH_HASHES
