@@ -60,7 +60,9 @@ QList<QWidget*> tabStops(QWidget* area) {
 
 void focusInside(QWidget* area) {
     const QList<QWidget*> stops = tabStops(area);
-    const auto view = std::ranges::find_if_not(stops, showsOwnFocus);
+    auto view = std::ranges::find_if_not(stops, showsOwnFocus);
+    if (view == stops.end())
+        view = std::ranges::find_if(stops, [](const QWidget* stop) { return !stop->inherits("QTabBar"); });
     if (!stops.isEmpty())
         focusVisibly(view == stops.end() ? stops.first() : *view);
 }
