@@ -62,7 +62,7 @@ void focusInside(QWidget* area) {
     const QList<QWidget*> stops = tabStops(area);
     auto view = std::ranges::find_if_not(stops, showsOwnFocus);
     if (view == stops.end())
-        view = std::ranges::find_if_not(stops, [](const QWidget* stop) { return stop->inherits("QTabBar"); });
+        view = std::ranges::find_if(stops, [](const QWidget* stop) { return !stop->inherits("QTabBar"); });
     if (!stops.isEmpty())
         focusVisibly(view == stops.end() ? stops.first() : *view);
 }

@@ -55,7 +55,7 @@ WatchResult Debugger::run(Tracing tracing, const TraceRequest& trace) {
         (!job.obstacle.isEmpty() && job.result->log.trace.events.isEmpty() &&
          std::ranges::count(job.result->log.reports, ReportKind::MadeNonFinite, &WatchReport::kind) == 0))
         throw Error(Error::Kind::Device, job.obstacle.isEmpty() ? "The job launches nothing." : job.obstacle);
-    m_notes = gapsIn({job.result->program, {}}, m_text);
+    m_notes = gapsIn(*job.result, m_text);
     if (!job.obstacle.isEmpty())
         m_notes << job.obstacle + " From there on, loops were cut short.";
     return *job.result;
