@@ -37,7 +37,7 @@ QMap<QString, QString> MacroProbe::definedAmong(const QStringList& names, const 
         for (const QString& line :
              asked.isEmpty() ? QStringList() : definitionsOf(m_runtime, asked, flags.join(' ')))
             known[line.section('=', 0, 0)] = line.section('=', 1).mid(1).chopped(line.endsWith(')') ? 1 : 0);
-    } catch (const BuildError&) {
+    } catch (const BuildError&) { // NOLINT(bugprone-empty-catch)
         // The program itself has built, so it is better read without these than not run.
     }
     QMap<QString, QString> defined;
