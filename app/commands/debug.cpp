@@ -129,7 +129,7 @@ int debugCommand(TaskContext& context, const Options& options, Output& output) {
                       {options.launch.isEmpty() ? 0 : wholeNumbersOf(options.launch, "--launch", 1)[0],
                        wholeNumbersOf(options.item, "--item", 3)});
     if (!stop)
-        refuse(QString("No kernel writes %1[%2], so it keeps the value that the job gave it.")
+        refuse(QString("No kernel writes %1[%2] after the job last fills it, so it keeps that value.")
                    .arg(element->buffer)
                    .arg(element->index));
     reportSteps(*stop, stop->recording.endStep(), request, output);

@@ -99,6 +99,9 @@ void appendLaunch(Job& job, const KernelSignature& kernel) {
         const QString& name = argument.name;
         if (argument.takesBuffer() && !job.buffer(name)) {
             job.buffers << newBufferFor(argument, freeName(job, name), step.global);
+            // A job without views shows every buffer.
+            if (!job.views.isEmpty())
+                job.views.append({job.buffers.last().name});
             if (job.buffers.last().name != name)
                 step.args.insert(name, job.buffers.last().name);
         } else if (!argument.takesBuffer() && !job.param(name) &&

@@ -11,6 +11,22 @@
 
 namespace kernelscope {
 
+namespace {
+
+bool hasKind(const ExpressionNode& node, std::initializer_list<ExpressionNode::Kind> kinds) {
+    return std::ranges::count(kinds, node.kind) > 0 ||
+           std::ranges::any_of(node.operands, [&](const auto& operand) { return hasKind(operand, kinds); });
+}
+
+/// With == or !=, the expression may be looking for NaN itself.
+bool passesOverNan(const Formula& formula) {
+    using enum ExpressionNode::Kind;
+    return hasKind(formula.root(), {Less, LessOrEqual, Greater, GreaterOrEqual, Min, Max}) &&
+           !hasKind(formula.root(), {Equal, NotEqual});
+}
+
+} // namespace
+
 Scope::Scope(const Job& job, const Variables& variables) {
     set("pi", std::numbers::pi);
     for (const auto [name, value] : variables.asKeyValueRange())
@@ -164,12 +180,20 @@ Number Scope::compute(const Expression& text, const QString& place) {
         m_unportable << trimmed;
     if (!isKnown)
         return 1;
-    return formula->evaluate(
-        values, formula->isRandom() ? seedOf(place) : 0, [&](qsizetype use, Number index) {
+    bool hasNan = std::ranges::any_of(values, [](Number value) { return std::isnan(value); });
+    const Number result =
+        formula->evaluate(values, formula->isRandom() ? seedOf(place) : 0, [&](qsizetype use, Number index) {
             const QString& buffer = formula->elements()[use].buffer;
             const qint64 count = elementCount(layoutOf(buffer, place).shape);
-            return read(buffer, checkedIndex(buffer, index, count, place), 1, place).at(0, leaves[use]);
+            const Number value =
+                read(buffer, checkedIndex(buffer, index, count, place), 1, place).at(0, leaves[use]);
+            hasNan = hasNan || std::isnan(value);
+            return value;
         });
+    // Or a loop that has diverged could look converged.
+    if (hasNan && m_used != 0 && passesOverNan(*formula))
+        refuse(QString("%1 compares a result that is nan (%2).").arg(place, trimmed));
+    return result;
 }
 
 qint64 Scope::whole(const Expression& text, const QString& place, qint64 least) {

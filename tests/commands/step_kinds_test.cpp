@@ -192,6 +192,26 @@ private slots:
         QCOMPARE(run.json["steps"][0]["writes"][0]["value"], 4);
     }
 
+    void aNanDoesNotLookConverged() {
+        const QString root = "', 'steps': [{'kernel': 'root', 'global': 4}]}";
+        VERIFY_CONTAINS(command("run", "{'repeat': 2, 'until': 'max(out[1], out[0]) < 1" + root).error(),
+                        "a result that is nan");
+        VERIFY_STATUS(command("run", "{'repeat': 2, 'until': 'out[0] != out[0] || out[0] < 1" + root), 0);
+    }
+
+    void randomIsRefusedWhereItWouldNotVary() {
+        VERIFY_CONTAINS(command("run", "{'let': {'pivot': 'random()'}}," + adding("pivot")).error(),
+                        "the same in every round");
+    }
+
+    void anExportStopsBeforeItLosesDigits() {
+        VERIFY_STATUS(command("export --to python --out long",
+                              "{'let': {'low': 'other[0] * 4000000001 * 1103515 % 1000'}}," + adding("low")),
+                      0);
+        VERIFY_CONTAINS(m_scratch.python("import runpy; runpy.run_path('long/main.py', run_name='__main__')"),
+                        "too large for a double");
+    }
+
     void theDebuggerFindsTheNaNThatEndsAJob() {
         const CommandRun run = command(
             "debug --nan", "{'repeat': 2, 'until': 'sum(out)', 'steps': [{'kernel': 'root', 'global': 4}]}");

@@ -220,11 +220,10 @@ void DebugSession::goToWriter(const RecordedAccess& read) {
         [read, from = *m_stop](TaskContext& context, const RunRequest& request) {
             const std::optional<DebugStop> source = Debugger(context, request).sourceOf(from, read);
             if (!source)
-                refuse(
-                    QString(from.recording.source().isBuffer(read.object)
-                                ? "No work-item wrote %1 before this. It has the value that the job gave it."
-                                : "No earlier step that was recorded sets %1.")
-                        .arg(read.label));
+                refuse(QString(from.recording.source().isBuffer(read.object)
+                                   ? "No work-item has written %1 since the job last filled it."
+                                   : "No earlier step that was recorded sets %1.")
+                           .arg(read.label));
             return *source;
         },
         Arrival::Jump);

@@ -61,9 +61,9 @@ DebugStop elementAnswer(Debugger& debugger, const DebugQuestion& question) {
         refuse(QString("'%1' no longer has that element. Run the job again.").arg(element.buffer));
     std::optional<DebugStop> stop = debugger.writerOf(element);
     if (!stop) {
-        const QString unwritten =
-            QString("No work-item writes element %1 of '%2', so it keeps the value that the job gave it. ")
-                .arg(idsText(coordinatesOf(shape, element.index)), element.buffer);
+        const QString unwritten = QString("No work-item writes element %1 of '%2' after the job last fills "
+                                          "it, so it keeps that value. ")
+                                      .arg(idsText(coordinatesOf(shape, element.index)), element.buffer);
         const Shape likely = debugger.likelyWriter(element);
         if (likely.isEmpty())
             refuse(unwritten + "If one should, look at the global size and at the index of the write.");

@@ -104,6 +104,14 @@ void load(std::vector<T>& data, const std::string& bytes) {
 
 )";
 
+constexpr const char* cppExact = R"(double exact(double value) {
+    if (std::fabs(value) >= 0x1p53)
+        throw std::runtime_error("An expression of the job has reached a number that is too large for a double.");
+    return value;
+}
+
+)";
+
 constexpr const char* cppNumbers = R"(/// A number of a buffer of T, as the job's expressions see it.
 template <class T>
 double number(T value) {
@@ -212,6 +220,7 @@ const Dialect& cppDialect() {
             {"element", "$1.at($2)"},
             {"spread", "std::fill($1.begin() + 1, $1.end(), $1[0]);"},
             {"number helpers", cppNumbers},
+            {"exact helper", cppExact},
             // a number
             {"whole", "long($1)"},
             {"text", "std::to_string($1)"},

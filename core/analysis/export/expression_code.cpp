@@ -26,15 +26,24 @@ private:
         QList<Host> parts;
         for (const ExpressionNode& operand : node.operands)
             parts << code(operand);
+        // Kernelscope is exact up to 2^64, and these show the lowest digits, which a double would have lost.
+        if (node.kind == Kind::Remainder || (node.kind >= Kind::ShiftLeft && node.kind <= Kind::BitXor))
+            for (qsizetype i = 0; i < parts.size(); ++i)
+                if (m_followsResults &&
+                    (parts[i].binding != Host::Atom || node.operands[i].kind >= Kind::Power ||
+                     parts[i].text.startsWith("sum_of") || node.operands[i].kind == Kind::ShiftLeft))
+                    parts[i] = {"exact(" + parts[i].text + ')'};
         switch (node.kind) {
         case Kind::Literal: return hostNumber(node.value, m_dialect);
         case Kind::Name: {
             const Host meaning = m_meanings.name(node.word);
             m_varies = m_varies || meaning.varies;
+            m_followsResults =
+                m_followsResults || (meaning.varies && !QStringList{"i", "x", "y", "z"}.contains(node.word));
             return meaning;
         }
         case Kind::Element:
-            m_varies = true;
+            m_varies = m_followsResults = true;
             return m_meanings.element(m_formula.elements()[node.name], wholeCode(parts[0]));
         case Kind::ShiftLeft:
         case Kind::ShiftRight:
@@ -112,6 +121,8 @@ private:
     const Dialect& m_dialect;
     const HostMeanings& m_meanings;
     bool m_varies = false;
+    /// Its values are not known until the program runs.
+    bool m_followsResults = false;
     mutable bool m_failed = false;
 };
 

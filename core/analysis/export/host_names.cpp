@@ -13,7 +13,7 @@ namespace kernelscope {
 HostNames::HostNames(PlannedJob& planned, const Dialect& dialect) : m_planned(planned), m_dialect(dialect) {
     for (const QString& name :
          dialect.reserved + QString("device context queue program options choose_device find_kernel load "
-                                    "save round_up number numbers_of add_numbers sum_of min_of max_of")
+                                    "save round_up exact number numbers_of add_numbers sum_of min_of max_of")
                                 .split(' '))
         m_taken << name;
 }
@@ -94,8 +94,8 @@ std::optional<HostExpression> HostNames::translated(const Expression& text) {
         m_planned.scope.wasPortable(text) ? translate(formula, m_dialect, meanings) : std::nullopt;
     const auto varies = [this](const QString& name) { return meaningOf(name).varies; };
     if (!result && (!formula.elements().isEmpty() || std::ranges::any_of(formula.names(), varies)))
-        refuse(QString("'%1' cannot be exported: it changes as the job runs, and uses a function "
-                       "or a number that only Kernelscope has.")
+        refuse(QString("'%1' cannot be exported: it changes as the job runs, and uses random, rint, avg, "
+                       "a sum of several values, or a number beyond 2^53.")
                    .arg(text));
     return result;
 }

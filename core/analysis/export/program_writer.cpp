@@ -36,6 +36,7 @@ ExportedFiles ProgramWriter::write(const ProgramText& source) {
         m_names.paramLines().isEmpty() ? QString() : "    " + m_names.paramLines().join("\n    ") + "\n\n";
     const QString helpers = m_names.structs() +
                             ((params + m_body).contains("round_up(") ? m_dialect.roundUpHelper : QString()) +
+                            (m_body.contains("exact(") ? m_dialect.phrases["exact helper"] : QString()) +
                             (m_readsBuffers ? m_dialect.phrases["number helpers"] : QString()) +
                             (m_files.isEmpty() ? QString() : m_dialect.phrases["load helper"]);
     for (const auto& [name, text] : m_dialect.files)

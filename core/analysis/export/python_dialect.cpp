@@ -50,6 +50,14 @@ constexpr const char* pythonLoader = R"(def load(data: np.ndarray, name: str) ->
 
 )";
 
+constexpr const char* pythonExact = R"(def exact(value: float) -> float:
+    if abs(value) >= 2**53:
+        raise OverflowError("An expression of the job has reached a number that is too large for a double.")
+    return value
+
+
+)";
+
 constexpr const char* pythonNumbers = R"py(def number(value: np.generic) -> float:
     """A number of a buffer, as the job's expressions see it."""
     if isinstance(value, np.integer) and abs(int(value)) >= 2**53:
@@ -121,6 +129,7 @@ const Dialect& pythonDialect() {
             {"element", "$1[$2]"},
             {"spread", "$1[1:] = $1[0]"},
             {"number helpers", pythonNumbers},
+            {"exact helper", pythonExact},
             {"whole", "int($1)"},
             {"text", "str($1)"},
             {"quotient", "$1 // $2"},

@@ -140,6 +140,10 @@ void StepWalk::setValues(const Step& step, StepVisitor& visitor) {
     if (m_outlining)
         return;
     for (const auto& [name, text] : step.values) {
+        if (text.contains("random()"))
+            refuse(QString("The value of '%1' has random(), which would be the same in every round. Fill a "
+                           "buffer with random(), and read it at a repeat's counter.")
+                       .arg(name));
         const std::optional<Number> value = valueOf(text, "The value of '" + name + '\'');
         if (step.kind == Step::Kind::Record) {
             visitor.record(name, double(value.value_or(qQNaN())));

@@ -92,6 +92,8 @@ void addNewBufferRow(FormGrid& grid) {
                 job.buffers.append({.name = name,
                                     .type = "float",
                                     .size = size.isEmpty() ? QList<Expression>{"1024"} : size});
+            if (!name.isEmpty() && !job.views.isEmpty())
+                job.views.append({name});
         });
     field->setPlaceholderText("Type a name to add a buffer");
     grid.addRow({}, {}, {}, {field});
