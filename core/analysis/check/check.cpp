@@ -34,6 +34,12 @@ public:
         if (m_report.stopped)
             m_reports.removeIf(
                 [](const WatchReport& report) { return report.kind == ReportKind::StoppedLoop; });
+        // What a wrongly compiled kernel reports is not the user's fault.
+        if (std::ranges::any_of(m_reports, [&](const WatchReport& report) {
+                return report.kind == ReportKind::TooMany &&
+                       first->program.sites[report.site].kind == Site::Kind::Condition;
+            }))
+            m_reports.clear();
         m_report.findings = findingsIn(m_reports, first->program, m_text);
         for (Finding& finding : m_report.findings)
             if (finding.kind == Finding::Kind::OutOfBounds && isOverrun(finding.buffer, first->program))

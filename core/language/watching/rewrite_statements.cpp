@@ -111,6 +111,13 @@ QString FunctionRewriter::loop(const Node& node) {
     const Node& test = node[node.kind == Kind::While ? 0 : 1];
     const Node& body = node[node.kind == Kind::Do ? 0 : node.children.size() - 1];
     QString start = node.kind == Kind::For ? statement(node[0]) : QString();
+    // PoCL 5 crashes on a loop that is the first thing in a loop with a barrier, unless a branch comes before
+    // it.
+    if (const Node* block = node.parent;
+        !synchronisationIn(&node) && synchronisationIn(block) &&
+        (block->isLoop() || (block->kind == Kind::Block && block->parent->isLoop())))
+        start.prepend(
+            code("if (ks_unlikely(ks_state->votes[3] == ~0u && ks_state->quiet)) ks_pad(ks_state);\n"));
     QString goesOn = asStep(test, [&] { return test.kind == Kind::Empty ? "1" : value(test); }, true);
     QString end;
     if (isRecording()) {

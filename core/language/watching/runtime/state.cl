@@ -165,7 +165,7 @@ ks_inline void ks_report(ks_STATE, uint kind, uint site, uint other_site, uint o
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define ks_CHOICE volatile int ks_choice
 #define ks_choose(test) ({ const bool ks_yes = test; ks_choice = ks_yes; ks_yes; })
-#define ks_took(site, way) (ks_state->astray |= ks_choice != way && !ks_state->astray ? site : 0)
+#define ks_took(site, way) (ks_state->astray |= (ks_choice != way || ks_lane() >= ks_state->items) && !ks_state->astray ? site : 0)
 #else
 #define ks_CHOICE
 #define ks_choose(test) test
