@@ -17,9 +17,12 @@ void Polynomial::add(const Factors& factors, qint64 coefficient) {
     constexpr std::size_t mostFactors = 8;
     m_valid = m_valid && -largest < coefficient && coefficient < largest && factors.size() <= mostFactors &&
               m_terms.size() < mostTerms;
-    if (!m_valid)
+    if (!m_valid) {
         m_terms.clear();
-    else if ((m_terms[factors] += coefficient) == 0)
+        return;
+    }
+    m_terms[factors] += coefficient;
+    if (m_terms[factors] == 0)
         m_terms.erase(factors);
 }
 
