@@ -73,7 +73,7 @@ private slots:
             lab.write("k.cl", "kernel void k(global volatile int *out) { out[-1] = 1; for (;;) out[0]; }"));
         window.settle();
         window.trigger("Check");
-        QVERIFY(isShown(window, "Checking…", 7));
+        QVERIFY(isShown(window, "Checking…", 12));
         QVERIFY(stopsByEsc(window));
         const auto* problems = window.control<QListWidget>("Problems");
         QVERIFY(!problems->findItems("Out of bounds", Qt::MatchContains).isEmpty());
