@@ -44,6 +44,9 @@ struct RunRequest {
     Transfers transfers = Transfers::AsNeeded;
     /// For a bare source: the parts of `job` that the user did not give.
     QList<Assumption> assumed;
+    /// For code of strangers. Runs in different compartments share no worker process and no driver's cache,
+    /// and what a named one has cached goes with its workers.
+    QString compartment;
 };
 
 } // namespace kernelscope

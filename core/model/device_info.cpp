@@ -38,6 +38,16 @@ QJsonValue DeviceInfo::property(const QString& propertyName) const {
     return found == properties.end() ? QJsonValue() : found->value;
 }
 
+QString DeviceInfo::model() const {
+    return address.host.isEmpty() ? name : name.section(" @ ", 0, 0);
+}
+
+bool isSameKind(const DeviceInfo& a, const DeviceInfo& b) {
+    return std::ranges::all_of(
+        QStringList{"CL_DEVICE_NAME", "CL_DRIVER_VERSION", "CL_DEVICE_MAX_COMPUTE_UNITS"},
+        [&](const QString& name) { return a.property(name) == b.property(name); });
+}
+
 QList<DeviceInfo> divide(const DeviceInfo& device, int parts) {
     if (parts == 1)
         return {device};
@@ -49,7 +59,7 @@ QList<DeviceInfo> divide(const DeviceInfo& device, int parts) {
         DeviceInfo& subDevice = divided[part];
         subDevice.address.parts = parts;
         subDevice.address.part = part;
-        subDevice.name += QString(" (%1/%2)").arg(part + 1).arg(parts);
+        subDevice.name.insert(device.model().size(), QString(" (%1/%2)").arg(part + 1).arg(parts));
         subDevice.maxParts = 1;
         for (Property& property : subDevice.properties)
             if (property.name == "CL_DEVICE_MAX_COMPUTE_UNITS")

@@ -30,6 +30,8 @@ struct DeviceAddress {
 
     /// Starts a worker that talks over its stdin and stdout. Empty for the usual one, which shares memory.
     QStringList workerCommand;
+    /// The machine, as `--host` names it. Empty for this one.
+    QString host;
 
     bool operator==(const DeviceAddress&) const = default;
 };
@@ -50,8 +52,12 @@ struct DeviceInfo {
     QStringList imageFormats;
     /// The version of OpenCL C that the driver takes where the build options name none.
     QString defaultLanguageVersion = "1.2";
+    /// Why its workers cannot be sandboxed. Empty where they are.
+    QString whyNoSandbox;
 
     bool runsByDefault() const { return usable && kind != DeviceKind::Simulator; }
+    /// The name without the machine, which a remote device's name ends with.
+    QString model() const;
     /// Null where the device has no such property.
     QJsonValue property(const QString& propertyName) const;
 };
@@ -67,6 +73,9 @@ struct PlatformInfo {
 
 /// `device` as `parts` equal sub-devices, or itself for 1. Throws where it cannot be divided so.
 QList<DeviceInfo> divide(const DeviceInfo& device, int parts);
+
+/// Whether a time measured on one holds for the other: the same product under the same driver.
+bool isSameKind(const DeviceInfo& a, const DeviceInfo& b);
 
 /// The value with its unit: "8 GiB", "yes", "1024 x 1024 x 64".
 QString displayText(const Property& property);

@@ -152,6 +152,9 @@ struct Outcome {
     /// In the order of their first launches.
     QList<KernelTime> kernels;
     Records records;
+    /// It failed because another machine could not be reached, or no longer can. The job is not to blame, so
+    /// it may be tried on another device.
+    bool linkLost = false;
 };
 
 using RunEvent = std::variant<Built, Frame, Piece, Progress, Printed, Note, Recorded, Outcome>;

@@ -50,7 +50,7 @@ static void members(Wire& wire, BufferLayout& layout) {
 
 static void members(Wire& wire, DeviceAddress& address) {
     // The command is left out, since no worker may choose what the engine starts.
-    auto& [driver, platform, device, parts, part, workerCommand] = address;
+    auto& [driver, platform, device, parts, part, workerCommand, host] = address;
     wire(driver, platform, device, parts, part);
 }
 
@@ -66,7 +66,7 @@ KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
 KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats,
-                   defaultLanguageVersion)
+                   defaultLanguageVersion, whyNoSandbox)
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,

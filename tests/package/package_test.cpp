@@ -49,7 +49,11 @@ private slots:
 
     void hasValidDesktopFiles() {
         QCOMPARE(call("desktop-file-validate", {"usr/share/applications/kernelscope.desktop"}), "");
-        VERIFY_CONTAINS(call("appstreamcli", {"validate-tree", "--no-net", "."}), "successful");
+        // Newer versions also ask for a home page, and the project has none.
+        const QString verdict = call("appstreamcli", {"validate-tree", "--no-net", "."});
+        VERIFY_CONTAINS(verdict, "Validation");
+        QVERIFY2(!verdict.contains(QRegularExpression(R"(\b[EW]: (?!.*url-homepage-missing))")),
+                 qPrintable(verdict));
         QVERIFY(QFile::exists(m_root.path("usr/share/icons/hicolor/scalable/apps/kernelscope.svg")));
     }
 

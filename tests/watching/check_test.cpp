@@ -203,6 +203,8 @@ private slots:
 
     void theSimulatorCanStillBeNamed() {
         SKIP_WITHOUT_OCLGRIND();
+        if (qEnvironmentVariableIsSet("OCL_ICD_VENDORS"))
+            QSKIP("Other drivers were chosen.");
         const CommandRun run = runProgram(
             m_scratch, "check --json --device oclgrind --global 64 --local 16 " + casePath("off_by_one.cl"));
         QCOMPARE(kindsAndLines(run), QStringList{"out-of-bounds 3"});

@@ -155,7 +155,8 @@ const Dialect& pythonDialect() {
             {"swap", "$1, $2 = $2, $1"},
             {"kernel", "$1 = find_kernel(program, $2)"},
             {"argument", "$1.set_arg($2, $3)$4"},
-            {"null", "None"},
+            // Some versions of PyOpenCL refuse None.
+            {"null", "np.uintp(0)"},
             {"local", "cl.LocalMemory($1)"},
             {"sampler", "$1 = cl.Sampler(context, bool($2), cl.addressing_mode.$3, cl.filter_mode.$4)"},
             {"launch", "cl.enqueue_nd_range_kernel(queue, $1, $2, $3$4)"},
