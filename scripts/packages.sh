@@ -6,12 +6,13 @@ packages_where_offered=(oclgrind qt6-svg-plugins)
 program_packages=(
     g++ cmake ninja-build ccache
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev libqcustomplot-dev
-    libcli11-dev libzip-dev opencl-clhpp-headers ocl-icd-opencl-dev
+    libcli11-dev libzip-dev libzstd-dev libseccomp-dev opencl-clhpp-headers ocl-icd-opencl-dev
     libclang-19-dev clang-19 pocl-opencl-icd fonts-dejavu-core qt6-svg-plugins
 )
 package_packages=(dpkg-dev file)
 test_packages=(
     "${package_packages[@]}" appstream desktop-file-utils clinfo locales python3-numpy python3-pyopencl oclgrind
+    openssh-client
 )
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19)

@@ -8,7 +8,7 @@ namespace kernelscope {
 int benchCommand(TaskContext& context, const Options& options, Output& output) {
     QJsonArray measured;
     output.object["devices"] = measured;
-    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, true);
+    const QList<DeviceInfo> devices = chooseDevices(context, options, output, true);
     DeviceRecords records = startRecords(devices, options);
     int status = Success;
     const auto count = double(devices.size());

@@ -45,7 +45,7 @@ int buildCommand(TaskContext& context, const Options& options, Output& output) {
     // A bare file's values have no part in its build.
     if (!request.job.steps.isEmpty())
         applyOverrides(request.job, options);
-    request.devices = chooseDevices(installedPlatforms(context), options, false);
+    request.devices = chooseDevices(context, options, output, false);
 
     return output.conclude(context.run(request, [&](const RunEvent& event) {
         if (const auto* built = std::get_if<Built>(&event)) {

@@ -44,7 +44,7 @@ void reportCost(Cost cost, const GpuPicture& picture, Output& output) {
 int checkCommand(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"findings", QJsonArray()}, {"checked", "no"}};
     RunRequest request{.job = openJob(options),
-                       .devices = chooseDevices(installedPlatforms(context), options, false).first(1),
+                       .devices = chooseDevices(context, options, output, false).first(1),
                        .timeoutSeconds = options.timeout};
     if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);

@@ -13,7 +13,8 @@ enum ExitStatus { Success = 0, FaultFound = 1, WrongInput = 2, BuildFailed = 3, 
 struct Options {
     QString job;
     bool json = false;
-    QStringList devices;
+    QStringList devices, hosts;
+    QString worker;
     int subdevices = 1;
     QStringList set, size, load, save, type;
     QString kernel, global, local, offset;

@@ -33,6 +33,9 @@ public:
 
     Declaration& onDevices() {
         list("--device", "N|TEXT|all", m_options.devices, "By index or by part of the name; repeatable");
+        list("--host", "HOST", m_options.hosts,
+             "Use the devices of ssh:DESTINATION, slurm[:OPTIONS], both joined by +, or local; repeatable");
+        text("--worker", "PATH", m_options.worker, "The worker program on those machines");
         m_app.add_option("--subdevices", m_options.subdevices, "Divide each chosen CPU into N devices")
             ->type_name("N");
         return *this;

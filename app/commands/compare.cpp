@@ -75,7 +75,7 @@ void printComparison(const DeviceRecords& records, const Output& output) {
 int compareCommand(TaskContext& context, const Options& options, Output& output) {
     recordComparison({}, output.object);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(installedPlatforms(context), options, true);
+    request.devices = chooseDevices(context, options, output, true);
     DeviceRecords records = startRecords(request.devices, options);
     if (const std::optional<Outcome> failure = completeOnAny(context, request, options, output))
         return output.conclude(*failure);

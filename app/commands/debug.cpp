@@ -100,7 +100,7 @@ int reportDifference(TaskContext& context, const RunRequest& request,
 int debugCommand(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"steps", QJsonArray()}};
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(installedPlatforms(context), options, false);
+    request.devices = chooseDevices(context, options, output, false);
     const bool hasElement = !options.element.isEmpty();
     const bool hasItem = !options.item.isEmpty();
     const bool compares = request.devices.size() > 1 &&

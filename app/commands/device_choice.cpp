@@ -1,6 +1,7 @@
 #include "app/commands/device_choice.h"
 
 #include "core/engine/device_listing.h"
+#include "core/model/host.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
@@ -27,20 +28,66 @@ QList<DeviceInfo> devicesMatching(const QString& wanted, const QList<DeviceInfo>
     return real.isEmpty() ? matches : real;
 }
 
+std::vector<Stream<QList<PlatformInfo>>> startListing(const Options& options) {
+    QStringList hosts = options.hosts.isEmpty() ? QStringList(localHost) : options.hosts;
+    hosts.removeDuplicates();
+    if (!options.worker.isEmpty() && hosts == QStringList(localHost))
+        refuse("--worker names a program on another machine, so it needs --host.");
+    // All are checked before any is contacted.
+    QList<QStringList> commands;
+    for (const QString& host : std::as_const(hosts))
+        commands << (host == localHost ? QStringList() : Host::parse(host).relayCommand(options.worker));
+    std::vector<Stream<QList<PlatformInfo>>> machines;
+    for (qsizetype i = 0; i < hosts.size(); ++i)
+        machines.push_back(commands[i].isEmpty() ? listPlatforms() : listPlatformsOn(hosts[i], commands[i]));
+    return machines;
+}
+
 } // namespace
 
-QList<PlatformInfo> installedPlatforms(const TaskContext& context) {
-    Stream<QList<PlatformInfo>> lists = listPlatforms();
-    const std::stop_callback cancel(context.stopToken(), [&lists] { lists.cancel(); });
+QList<PlatformInfo> installedPlatforms(const TaskContext& context, const Options& options,
+                                       const Output& output) {
+    std::vector<Stream<QList<PlatformInfo>>> machines = startListing(options);
     QList<PlatformInfo> platforms;
-    for (const QList<PlatformInfo>& list : lists)
-        platforms = list;
-    context.checkpoint();
+    for (Stream<QList<PlatformInfo>>& lists : machines) {
+        const std::stop_callback cancel(context.stopToken(), [&lists] { lists.cancel(); });
+        QList<PlatformInfo> last;
+        for (const QList<PlatformInfo>& list : lists) {
+            // The first only says that it is connecting.
+            if (list.value(0).isAwaited && !list[0].error.endsWith(u'…'))
+                output.warn(list[0].error);
+            last = list;
+        }
+        context.checkpoint();
+        platforms += last;
+    }
     return platforms;
+}
+
+QJsonObject deviceJson(const DeviceInfo& device) {
+    return {{"name", device.model()},
+            {"host", device.address.host.isEmpty() ? localHost : device.address.host}};
+}
+
+QList<DeviceInfo> chooseDevices(const TaskContext& context, const Options& options, Output& output,
+                                bool several) {
+    const QList<PlatformInfo> platforms = installedPlatforms(context, options, output);
+    const QList<DeviceInfo> chosen = chooseDevices(platforms, options, several);
+    for (const PlatformInfo& platform : platforms)
+        if (platform.standsForMachine())
+            output.note(platform.error);
+    return chosen;
 }
 
 QList<DeviceInfo> chooseDevices(const QList<PlatformInfo>& platforms, const Options& options, bool several) {
     const QList<DeviceInfo> devices = devicesOf(platforms);
+    QStringList failures;
+    for (const PlatformInfo& platform : platforms)
+        if (platform.standsForMachine())
+            failures << platform.error;
+    // Without that machine's devices, a number or a name might mean another one.
+    if (!failures.isEmpty() && (devices.isEmpty() || !options.devices.isEmpty()))
+        throw Error(Error::Kind::Device, failures.join(' '));
     QStringList known;
     for (const DeviceInfo& device : devices)
         known << QString("%1 %2").arg(known.size()).arg(device.name);

@@ -1,5 +1,6 @@
 #include "app/commands/device_choice.h"
 #include "core/engine/device_listing.h"
+#include "core/model/host.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
@@ -29,6 +30,8 @@ void showProperties(const DeviceInfo& device, const Output& output) {
         rows.append({"    " + property.label, displayText(property)});
     }
     output.table(rows);
+    if (!device.whyNoSandbox.isEmpty())
+        output.say(noSandboxText(device));
 }
 
 QStringList summaryRow(const DeviceInfo& device, int index) {
@@ -42,32 +45,42 @@ QStringList summaryRow(const DeviceInfo& device, int index) {
 
 int devicesCommand(TaskContext& context, const Options& options, Output& output) {
     output.object["platforms"] = QJsonArray();
-    const QList<PlatformInfo> platforms = installedPlatforms(context);
+    const QList<PlatformInfo> platforms = installedPlatforms(context, options, output);
     QJsonArray listed;
     QList<QStringList> rows;
     int index = 0;
+    QStringList failures;
     for (const PlatformInfo& platform : platforms) {
-        rows.append({platform.name});
+        if (platform.standsForMachine())
+            failures << platform.error;
+        else
+            rows.append({platform.name + (platform.host.isEmpty() ? "" : " @ " + hostLabel(platform.host))});
         QJsonArray devices;
         for (const DeviceInfo& device : platform.devices) {
-            const QJsonObject entry =
-                withProperties({{"index", index}, {"name", device.name}}, device.properties);
+            QJsonObject entry = withProperties(deviceJson(device), device.properties);
+            entry["index"] = index;
+            entry["sandbox"] = device.whyNoSandbox.isEmpty();
             devices << entry;
             rows << summaryRow(device, index++);
             if (entry.contains("error"))
                 rows.append({"     " + entry["error"].toString()});
+            if (!device.whyNoSandbox.isEmpty())
+                rows.append({"     " + noSandboxText(device)});
         }
         QJsonObject entry =
             withProperties({{"name", platform.name}, {"devices", devices}}, platform.properties);
         if (!platform.error.isEmpty()) {
             entry["error"] = platform.error;
-            rows.append({"  " + platform.error});
+            if (!platform.standsForMachine())
+                rows.append({"  " + platform.error});
         }
         listed << entry;
     }
     output.object["platforms"] = listed;
     if (options.devices.isEmpty() && options.subdevices == 1) {
         output.table(rows);
+        if (!failures.isEmpty())
+            throw Error(Error::Kind::Device, failures.join(' '));
         if (index == 0)
             throw Error(Error::Kind::Device, noDeviceAdvice());
         output.say("\nFor all properties of one: kernelscope devices --device N");

@@ -15,7 +15,7 @@ int exportCommand(TaskContext& context, const Options& options, Output& output) 
         refuse("Name the folder to write with --out.");
     RunRequest request{.job = openJob(options)};
     if (ExportKind(index) != ExportKind::JobFolder || request.job.steps.isEmpty())
-        request.devices = chooseDevices(installedPlatforms(context), options, false);
+        request.devices = chooseDevices(context, options, output, false);
     if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
 

@@ -36,8 +36,7 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
     const QString answer = QDir::cleanPath(QDir().absoluteFilePath(options.answer));
     if (!QFileInfo(answer).isFile())
         refuse(QString("There is no file %1.").arg(options.answer));
-    const RunRequest setting{.devices =
-                                 chooseDevices(installedPlatforms(context), options, lesson.job.isSplit()),
+    const RunRequest setting{.devices = chooseDevices(context, options, output, lesson.job.isSplit()),
                              .timeoutSeconds = options.timeout};
     const Marking marking = markAnswer(context, lesson, answer, setting);
 

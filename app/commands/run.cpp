@@ -57,10 +57,13 @@ QString previewOf(const Array& array) {
     return shown < array.count() ? text + ", ..." : text;
 }
 
-void record(const Outcome& outcome, QJsonObject& object) {
+void record(const Outcome& outcome, const QList<DeviceInfo>& used, QJsonObject& object) {
     QJsonArray devices;
-    for (const DeviceShare& device : outcome.devices)
-        devices << QJsonObject{{"name", device.name}, {"share", device.share}};
+    for (const DeviceShare& device : outcome.devices) {
+        QJsonObject entry = deviceJson(used.value(devices.size()));
+        entry["share"] = device.share;
+        devices << entry;
+    }
     QJsonArray checks;
     for (const CheckResult& check : outcome.checks)
         checks << QJsonObject{
@@ -117,17 +120,17 @@ void summarise(const Outcome& outcome, const QStringList& previewed, const Outpu
 } // namespace
 
 int runJobCommand(TaskContext& context, const Options& options, Output& output) {
-    record({.status = Status::Failed}, output.object);
+    record({.status = Status::Failed}, {}, output.object);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
     std::optional<Outcome> failure;
     try {
-        request.devices = chooseDevices(installedPlatforms(context), options, request.job.isSplit());
+        request.devices = chooseDevices(context, options, output, request.job.isSplit());
         failure = completeJob(context, request, options, output);
     } catch (const TaskStopped&) {
         failure = Outcome{.status = Status::Cancelled};
     }
     if (failure) {
-        record(*failure, output.object);
+        record(*failure, request.devices, output.object);
         return output.conclude(*failure);
     }
 
@@ -138,7 +141,7 @@ int runJobCommand(TaskContext& context, const Options& options, Output& output) 
     if (saves.isEmpty())
         request.read = request.job.shownBuffers();
     const Outcome outcome = runAndPrint(context, request, output);
-    record(outcome, output.object);
+    record(outcome, request.devices, output.object);
     if (!options.trace.isEmpty())
         output.save(options.trace, chromeTrace(outcome));
     if (outcome.status != Status::Finished)

@@ -45,7 +45,7 @@ int tuneCommand(TaskContext& context, const Options& options, Output& output) {
     requireFolderOf(options.csv);
     tuning.sweep = parseSweep(options.sweep.join(' '));
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(installedPlatforms(context), options, false);
+    request.devices = chooseDevices(context, options, output, false);
     if (request.devices.size() > 1)
         output.warn(QString("note: Tuning uses one device, %1.").arg(request.devices[0].name));
     defineMissingAxes(request.job, tuning.sweep, {});

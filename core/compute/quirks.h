@@ -5,9 +5,11 @@
 #include "opencl.h"
 
 #include <QDir>
+#include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 
+#include <array>
 #include <optional>
 
 namespace kernelscope::quirks {
@@ -130,6 +132,20 @@ inline void setWorkerEnvironment() {
     qputenv("POCL_WORK_GROUP_SPECIALIZATION", "0");
     // PoCL otherwise steps over an integer division by zero, and leaves garbage.
     qputenv("POCL_SIGFPE_HANDLER", "0");
+}
+
+/// With these, users move a driver's cache out of the home folder.
+inline constexpr std::array cacheVariables{"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
+                                           "NEO_CACHE_DIR", "AMD_COMGR_CACHE_DIR"};
+
+/// NVIDIA's driver does not start unless it can write here.
+inline constexpr const char* threadNamesFolder = "/proc/self/task";
+
+/// At its first use after a boot, NVIDIA's driver makes its device files with a program that runs as root. In
+/// the sandbox it could not.
+inline void makeDeviceFiles(const QString& driver) {
+    if (driver.contains("libnvidia") && !QFile::exists("/dev/nvidia-uvm"))
+        QProcess::execute("nvidia-modprobe", {"--unified-memory", "--create-nvidia-device-file=0"});
 }
 
 /// How the job runner treats a device.

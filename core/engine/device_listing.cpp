@@ -1,10 +1,10 @@
 #include "core/engine/device_listing.h"
 
+#include "core/engine/hosts/host_connection.h"
 #include "core/engine/links/worker_link.h"
+#include "core/model/installed_drivers.h"
 #include "core/model/wording.h"
 #include "core/platform/clock.h"
-
-#include <QDir>
 
 #include <thread>
 
@@ -12,6 +12,8 @@ namespace kernelscope {
 namespace {
 
 struct Driver {
+    /// Only its machine is set.
+    DeviceAddress machine;
     QString label;
     QString library;
     std::unique_ptr<WorkerLink> worker;
@@ -21,49 +23,8 @@ struct Driver {
 void markBroken(Driver& driver, const QString& why) {
     driver.platforms = {{.driver = driver.library,
                          .name = driver.label,
-                         .error = QString("The driver %1 %2").arg(driver.library, why)}};
-}
-
-/// The drivers that the ICD loader would load.
-std::vector<Driver> registeredDrivers() {
-    const QString folder = qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
-    const QString chosen = qEnvironmentVariable("OCL_ICD_VENDORS");
-    std::vector<Driver> drivers;
-    const auto add = [&](const QString& label, const QString& library) {
-        if (!library.isEmpty() && std::ranges::count(drivers, library, &Driver::library) == 0)
-            drivers.push_back({label, library});
-    };
-    QFileInfoList files;
-    if (chosen.isEmpty() || QFileInfo(chosen).isDir())
-        files = QDir(chosen.isEmpty() ? folder : chosen)
-                    .entryInfoList({"*.icd"}, QDir::Files | QDir::System, QDir::Name);
-    else if (chosen.endsWith(".icd"))
-        files << QFileInfo(QFile::exists(chosen) ? chosen : QDir(folder).filePath(chosen));
-    else
-        add(chosen, chosen);
-    for (const QFileInfo& info : files) {
-        QFile file(info.filePath());
-        const QByteArray library =
-            file.open(QIODevice::ReadOnly) ? file.readLine(4096).trimmed() : QByteArray();
-        add(info.fileName(), QFile::decodeName(library));
-        if (library.isEmpty())
-            markBroken(drivers.emplace_back(Driver{info.fileName(), info.filePath()}),
-                       file.isOpen() ? "names no library."
-                                     : QString("could not be read: %1.").arg(file.errorString()));
-    }
-    for (const QString& library : qEnvironmentVariable("OCL_ICD_FILENAMES").split(':'))
-        add(library, library);
-    return drivers;
-}
-
-std::vector<Driver> installedDrivers() {
-    std::vector<Driver> drivers = registeredDrivers();
-    // Debian installs Oclgrind without registering it.
-    const QString simulator = simulatorDriver();
-    if (qEnvironmentVariableIsEmpty("OCL_ICD_VENDORS") && !drivers.empty() && !simulator.isEmpty() &&
-        std::ranges::count(drivers, simulator, &Driver::library) == 0)
-        drivers.push_back({"Oclgrind", simulator});
-    return drivers;
+                         .error = QString("The driver %1 %2").arg(driver.library, why),
+                         .host = driver.machine.host}};
 }
 
 /// Whether the driver has now answered, one way or another.
@@ -74,13 +35,22 @@ bool collect(Driver& driver, bool late, double seconds) {
         driver.platforms = listed->platforms;
         for (PlatformInfo& platform : driver.platforms) {
             platform.driver = driver.library;
-            for (DeviceInfo& device : platform.devices)
+            platform.host = driver.machine.host;
+            platform.isAwaited = false;
+            for (DeviceInfo& device : platform.devices) {
                 device.address.driver = driver.library;
+                device.address.workerCommand = driver.machine.workerCommand;
+                device.address.host = platform.host;
+                if (!platform.host.isEmpty())
+                    device.name += " @ " + hostLabel(platform.host);
+            }
         }
         if (!listed->loadingFault.isEmpty())
             markBroken(driver, QString("could not be loaded: %1.").arg(listed->loadingFault));
         else if (driver.platforms.isEmpty())
             markBroken(driver, "was loaded, but found no hardware of its kind.");
+    } else if (!worker.whyCut().isEmpty()) {
+        markBroken(driver, "could not be asked. " + worker.whyCut());
     } else if (worker.isLost()) {
         markBroken(driver, QString("crashed while listing its devices (%1). Update or remove it.")
                                .arg(os::endingText(worker.ending())));
@@ -101,12 +71,17 @@ bool isSamePlatform(const PlatformInfo& a, const PlatformInfo& b) {
            std::ranges::equal(a.devices, b.devices, {}, &DeviceInfo::name, &DeviceInfo::name);
 }
 
-void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<PlatformInfo>>& sender) {
+void askDrivers(const DeviceAddress& machine, const QList<PlatformInfo>& installed, double seconds,
+                const Sender<QList<PlatformInfo>>& sender) {
     const double deadline = os::now() + seconds;
-    for (Driver& driver : drivers) {
+    std::vector<Driver> drivers;
+    for (const PlatformInfo& file : installed) {
+        Driver& driver = drivers.emplace_back(Driver{machine, file.name, file.driver});
         try {
-            if (driver.platforms.isEmpty())
-                driver.worker = std::make_unique<WorkerLink>(QStringList(), protocol::Open{driver.library});
+            if (file.error.isEmpty())
+                driver.worker = std::make_unique<WorkerLink>(machine, false, protocol::Open{driver.library});
+            else
+                driver.platforms = {{file.driver, file.name, file.error, {}, {}, machine.host}};
         } catch (const Error& error) {
             markBroken(driver, "could not be asked. " + error.message());
         }
@@ -135,10 +110,25 @@ void askDrivers(std::vector<Driver> drivers, double seconds, const Sender<QList<
     }
 }
 
-Stream<QList<PlatformInfo>> listDrivers(std::vector<Driver> drivers, double seconds) {
-    auto [sender, stream] = makeStream<QList<PlatformInfo>>();
-    std::thread(askDrivers, std::move(drivers), seconds, std::move(sender)).detach();
-    return std::move(stream);
+void askHost(const DeviceAddress& machine, const HostConnection::Hold& connection,
+             const Sender<QList<PlatformInfo>>& sender) {
+    PlatformInfo whole{.name = hostLabel(machine.host), .host = machine.host};
+    for (; !sender.cancelled(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+        const HostConnection::State state = connection->state();
+        if (state.isOpen && state.whyClosed.isEmpty() && !state.drivers.isEmpty())
+            // A shared file system can be slow to load a driver.
+            return askDrivers(machine, state.drivers, 3 * listingSeconds, sender);
+        whole.isAwaited = state.whyClosed.isEmpty() && !state.isOpen;
+        QString text = whole.isAwaited ? state.queueText : state.whyClosed;
+        if (text.isEmpty())
+            text = (whole.isAwaited ? QString("Connecting to %1…")
+                                    : "%1 has no OpenCL driver. Install its GPU's there, or pocl-opencl-icd.")
+                       .arg(whole.name);
+        if (std::exchange(whole.error, text) != text)
+            sender.send({whole});
+        if (!whole.isAwaited)
+            return;
+    }
 }
 
 QList<PlatformInfo> lastList(Stream<QList<PlatformInfo>> lists) {
@@ -151,27 +141,21 @@ QList<PlatformInfo> lastList(Stream<QList<PlatformInfo>> lists) {
 } // namespace
 
 Stream<QList<PlatformInfo>> listPlatforms(double seconds) {
-    return listDrivers(installedDrivers(), seconds);
+    auto [sender, stream] = makeStream<QList<PlatformInfo>>();
+    std::thread(askDrivers, DeviceAddress(), installedDrivers(), seconds, std::move(sender)).detach();
+    return std::move(stream);
 }
 
 QList<PlatformInfo> allPlatforms(double seconds) {
     return lastList(listPlatforms(seconds));
 }
 
-QList<PlatformInfo> platformsOf(const QString& driver) {
-    std::vector<Driver> drivers;
-    drivers.push_back({driver, driver});
-    return lastList(listDrivers(std::move(drivers), listingSeconds));
-}
-
-QString simulatorDriver() {
-    for (const char* folder : {"/usr/lib/oclgrind", "/usr/local/lib", "/usr/lib64", "/usr/lib"})
-        if (QString path = QString(folder) + "/liboclgrind-rt-icd.so"; QFile::exists(path))
-            return path;
-    for (const Driver& driver : registeredDrivers())
-        if (driver.library.contains("liboclgrind"))
-            return driver.library;
-    return {};
+Stream<QList<PlatformInfo>> listPlatformsOn(const QString& host, const QStringList& command) {
+    auto [sender, stream] = makeStream<QList<PlatformInfo>>();
+    std::thread(askHost, DeviceAddress{.workerCommand = command, .host = host},
+                HostConnection::to(host, command, true), std::move(sender))
+        .detach();
+    return std::move(stream);
 }
 
 QList<DeviceInfo> devicesOf(const QList<PlatformInfo>& platforms) {
@@ -188,6 +172,10 @@ QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split) {
     std::ranges::stable_partition(real,
                                   [](const DeviceInfo& device) { return device.kind == DeviceKind::Gpu; });
     return split ? real : real.mid(0, 1);
+}
+
+QString noSandboxText(const DeviceInfo& device) {
+    return QString("No sandbox, since %1. Run only kernels that you trust.").arg(device.whyNoSandbox);
 }
 
 QString noDeviceAdvice() {

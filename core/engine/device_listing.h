@@ -15,17 +15,18 @@ Stream<QList<PlatformInfo>> listPlatforms(double seconds = listingSeconds);
 /// The last item of listPlatforms(). Blocks.
 QList<PlatformInfo> allPlatforms(double seconds = listingSeconds);
 
-/// Those of one driver's library, registered or not. Blocks.
-QList<PlatformInfo> platformsOf(const QString& driver);
-
-/// Oclgrind's library, or "" where it is not installed.
-QString simulatorDriver();
+/// The same for the machine `host`, whose relay `command` starts. Until it answers, and for good where it
+/// cannot be reached, the list is one entry that says so.
+Stream<QList<PlatformInfo>> listPlatformsOn(const QString& host, const QStringList& command);
 
 /// The devices of `platforms` in order: a device's place here is its index on the command line.
 QList<DeviceInfo> devicesOf(const QList<PlatformInfo>& platforms);
 
 /// All real devices for a split job, else the first GPU, else the first real device. May be empty.
 QList<DeviceInfo> defaultDevices(const QList<DeviceInfo>& devices, bool split);
+
+/// For a device whose workers have no sandbox.
+QString noSandboxText(const DeviceInfo& device);
 
 /// What to install where there is no device.
 QString noDeviceAdvice();

@@ -50,7 +50,7 @@ private:
                 Run(std::move(waiting->request), state, m_interruption, waiting->events).execute();
             waiting->events.send(std::move(outcome));
             waiting.reset();
-            state.workers.replaceLost(live && m_interruption.reason != Interruption::ShuttingDown);
+            state.workers.release(live && m_interruption.reason != Interruption::ShuttingDown);
         }
     }
 

@@ -13,8 +13,8 @@ void Recorder::add(const Records& points) {
         QList<double>& series = m_records[name];
         const QList<double> kept = values.mid(0, limits::recordedPoints - series.size());
         series += kept;
-        if (!kept.isEmpty())
-            event.points.insert(name, kept);
+        if (qsizetype& streamed = m_streamed[name]; series.size() > streamed)
+            event.points.insert(name, series.mid(std::exchange(streamed, series.size())));
         if (kept.size() < values.size() && !std::exchange(m_hasDropped, true))
             m_events.send(Note{QString("The series '%1' keeps only its first %2. Give its step a 'when', "
                                        "such as \"round % 10 == 0\".")

@@ -13,11 +13,14 @@ public:
 
     /// Drops the points past limits::recordedPoints, with a note.
     void add(const Records& points);
+    /// For a run that starts again. The points that were streamed are not streamed once more.
+    void restart() { m_records.clear(); }
     const Records& records() const { return m_records; }
 
 private:
     Sender<RunEvent> m_events;
     Records m_records;
+    QMap<QString, qsizetype> m_streamed;
     bool m_hasDropped = false;
 };
 

@@ -53,13 +53,15 @@ Run::Run(RunRequest request, EngineState& state, Interruption& interruption, Sen
 
 Outcome Run::execute() {
     try {
-        build();
-        if (!m_request.buildOnly) {
-            m_workers->startRunning(m_watched ? watchedTimeout(m_request.timeoutSeconds)
-                                              : m_request.timeoutSeconds);
-            runFrames();
-            judge();
+        if (m_request.devices.isEmpty())
+            throw Error(Error::Kind::Device, noDeviceAdvice());
+        const ProgramText program(m_request.job, m_request.unsaved);
+        startWorkers();
+        while (!attempt(program)) {
         }
+    } catch (const LinkCut& cut) {
+        m_outcome = {
+            .status = Status::Failed, .error = Error(Error::Kind::Device, cut.why), .linkLost = true};
     } catch (const RunEnded& ended) {
         m_outcome = {.status = ended.status, .error = ended.error, .seconds = m_outcome.seconds};
     } catch (const Error& error) {
@@ -82,17 +84,44 @@ Outcome Run::execute() {
     return std::move(m_outcome);
 }
 
-void Run::build() {
-    if (m_request.devices.isEmpty())
-        throw Error(Error::Kind::Device, noDeviceAdvice());
-    const ProgramText program(m_request.job, m_request.unsaved);
+void Run::startWorkers() {
     bool fresh = false;
     m_state.buffers.results.startRun();
     m_state.buffers.scratch.startRun();
-    m_workers.emplace(m_state.workers.workersFor(m_request.devices, m_request.environment, fresh),
-                      m_request.devices, m_interruption, m_events);
+    m_workers.emplace(m_state.workers.workersFor(m_request, fresh), m_request.devices, m_interruption,
+                      m_events);
     if (fresh)
         m_state.buffers.locations.clear();
+    if (m_request.live)
+        m_workers->leaveOutUnconnected();
+}
+
+bool Run::attempt(const ProgramText& program) {
+    try {
+        build(program);
+        if (m_request.buildOnly)
+            return true;
+        m_workers->startRunning(m_watched ? watchedTimeout(m_request.timeoutSeconds)
+                                          : m_request.timeoutSeconds);
+        runFrames();
+        judge();
+        return true;
+    } catch (const LinkCut& cut) {
+        if (m_workers->active().size() == 1 || m_request.buildOnly)
+            throw;
+        m_workers->dismiss(cut);
+    }
+    // Only a split launch can hand a lost device's work to the others.
+    if (m_workers->isRunning())
+        m_events.send(Note{"It may have had results that no other device has, so the run starts again."});
+    m_workers->startAgain();
+    m_state.buffers.locations.clear();
+    m_usage.dropPass();
+    m_recorder.restart();
+    return false;
+}
+
+void Run::build(const ProgramText& program) {
     m_programs = buildProgram(m_request, program, m_limits, *m_workers, m_state.reader, m_state.descriptions,
                               m_usage, m_events);
     if (m_request.buildOnly)

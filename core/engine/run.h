@@ -45,7 +45,10 @@ public:
     Outcome execute();
 
 private:
-    void build();
+    void startWorkers();
+    /// Gives false where the run must start again without a machine.
+    bool attempt(const ProgramText& program);
+    void build(const ProgramText& program);
     void startHistory(const QString& source);
     void runFrames();
     void runCoarsePass();

@@ -21,4 +21,10 @@ struct RunEnded {
     std::optional<Error> error;
 };
 
+/// Thrown through a run when the connection to the machine of `device` has ended.
+struct LinkCut {
+    int device = 0;
+    QString why;
+};
+
 } // namespace kernelscope

@@ -62,6 +62,38 @@ void WorkerGroup::dismiss(int device) {
     m_active.removeAll(device);
 }
 
+void WorkerGroup::dismiss(const LinkCut& cut) {
+    m_active.removeAll(cut.device);
+    m_events.send(Note{QString("%1 takes no further part. %2").arg(m_devices[cut.device].name, cut.why)});
+}
+
+void WorkerGroup::leaveOutUnconnected() {
+    const auto isConnecting = [this](int device) { return m_links[device]->isConnecting(); };
+    if (std::ranges::all_of(m_active, isConnecting))
+        return;
+    for (const int device : std::as_const(m_active)) {
+        if (!isConnecting(device))
+            continue;
+        const QString why = m_links[device]->queueText();
+        m_events.send(
+            Note{QString("%1 takes no part yet. %2")
+                     .arg(m_devices[device].name, why.isEmpty() ? "Its machine has not answered." : why)});
+    }
+    m_active.removeIf(isConnecting);
+}
+
+/// The time in a queue is not the build's.
+void WorkerGroup::noteQueues() {
+    for (const int device : std::as_const(m_active)) {
+        const QString text = m_running ? QString() : m_links[device]->queueText();
+        if (text.isEmpty())
+            continue;
+        m_deadline = os::now() + buildSeconds;
+        if (!m_noted.contains(text))
+            m_events.send(Note{*m_noted.insert(text)});
+    }
+}
+
 void WorkerGroup::readmit(const QList<int>& devices) {
     for (const int device : devices)
         if (!m_active.contains(device) && !m_links[device]->isWorkingOnAbandoned() &&
@@ -107,6 +139,24 @@ void WorkerGroup::startRunning(double timeoutSeconds) {
     m_deadline = timeoutSeconds > 0 ? os::now() + timeoutSeconds : std::numeric_limits<double>::infinity();
 }
 
+void WorkerGroup::startAgain() {
+    for (bool isQuiet = false; !isQuiet;) {
+        try {
+            sendToAll(protocol::Cancel{});
+            awaitAll();
+            isQuiet = true;
+        } catch (const LinkCut& cut) {
+            if (m_active.size() == 1)
+                throw;
+            dismiss(cut);
+        }
+    }
+    forwardPrinted(true);
+    m_running = false;
+    m_allowedSeconds = buildSeconds;
+    m_deadline = os::now() + buildSeconds;
+}
+
 void WorkerGroup::checkpoint() const {
     if (m_interruption.reason != Interruption::None || m_events.cancelled())
         throw RunEnded{};
@@ -124,6 +174,8 @@ void WorkerGroup::forwardPrinted(bool all) {
 }
 
 void WorkerGroup::reportLoss(int device) {
+    if (const QString& why = m_links[device]->whyCut(); !why.isEmpty())
+        throw LinkCut{device, why};
     const int ending = m_links[device]->ending();
     forwardPrinted(true);
     QString sentence = crashCause(ending);
@@ -180,6 +232,7 @@ std::optional<WorkerGroup::Answer> WorkerGroup::next(double until) {
         if (os::now() >= until)
             return std::nullopt;
         forwardPrinted(false);
+        noteQueues();
         wait(std::min(until, m_deadline));
     }
 }
@@ -220,7 +273,12 @@ std::optional<protocol::Reply> WorkerGroup::askAfterEnd(const protocol::Request&
 
 void WorkerGroup::settle(bool verified) {
     const auto isBusy = [](const WorkerLink* link) { return !link->isLost() && link->isAwaited(); };
-    for (const int device : std::as_const(m_active)) {
+    for (const int device : QList(m_active)) {
+        // It has begun nothing, and keeps its place in the queue for the next run.
+        if (m_links[device]->isConnecting() && m_interruption.reason == Interruption::Replaced) {
+            dismiss(device);
+            continue;
+        }
         if (isBusy(m_links[device]))
             send(device, protocol::Cancel{});
         // Otherwise an overrun in this run would be put down to the next.

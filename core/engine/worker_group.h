@@ -25,6 +25,10 @@ public:
     void dismiss(int device);
     /// Takes back those of `devices` that have finished what they were dismissed from.
     void readmit(const QList<int>& devices);
+    /// Goes on without the device of `cut`, and says so. One device must remain.
+    void dismiss(const LinkCut& cut);
+    /// Dismisses the devices whose machines have yet to answer, unless all are such.
+    void leaveOutUnconnected();
     double roundTrip(int device) const { return m_links[device]->roundTrip(); }
 
     void send(int device, const protocol::Request& request) { m_links[device]->send(request); }
@@ -35,7 +39,7 @@ public:
     void sendContents(int device, const HostBufferPointer& buffer);
 
     /// The next reply of any device, or nothing once `until` has passed. A Failed is thrown, unless it is the
-    /// failed build of a device in `mayFailToBuild`.
+    /// failed build of a device in `mayFailToBuild`. So is a LinkCut.
     std::optional<Answer> next(double until = std::numeric_limits<double>::infinity());
     /// Waits until no reply is outstanding, and gives the replies in the order of the devices.
     QList<Answer> awaitAll();
@@ -43,6 +47,9 @@ public:
 
     /// Building is over: from now on the kernel is to blame for a crash, and the timeout counts.
     void startRunning(double timeoutSeconds);
+    bool isRunning() const { return m_running; }
+    /// Waits until the workers have given up what they were asked, and goes back to building.
+    void startAgain();
     /// Throws where the run was stopped or is out of time.
     void checkpoint() const;
     /// Cancels what the first worker is doing, and gives its reply to `request` if that comes soon. Never
@@ -55,6 +62,7 @@ private:
     std::optional<Answer> poll(int device);
     void wait(double until);
     void forwardPrinted(bool all);
+    void noteQueues();
     double graceSeconds() const;
     [[noreturn]] void reportLoss(int device);
 
@@ -68,6 +76,7 @@ private:
     double m_allowedSeconds;
     double m_deadline;
     int m_turn = 0;
+    QSet<QString> m_noted;
 };
 
 /// The reply as a `Wanted`; a worker that answers something else is damaged.

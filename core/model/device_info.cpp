@@ -1,5 +1,6 @@
 #include "core/model/device_info.h"
 
+#include "core/model/host.h"
 #include "core/model/wording.h"
 
 #include <QJsonArray>
@@ -39,7 +40,8 @@ QJsonValue DeviceInfo::property(const QString& propertyName) const {
 }
 
 QString DeviceInfo::model() const {
-    return address.host.isEmpty() ? name : name.section(" @ ", 0, 0);
+    const QString machine = " @ " + hostLabel(address.host);
+    return !address.host.isEmpty() && name.endsWith(machine) ? name.chopped(machine.size()) : name;
 }
 
 bool isSameKind(const DeviceInfo& a, const DeviceInfo& b) {

@@ -28,7 +28,7 @@ struct DeviceAddress {
     int parts = 1; ///< Above 1, the device is divided into this many sub-devices...
     int part = 0;  ///< ...and this one is meant.
 
-    /// Starts a worker that talks over its stdin and stdout. Empty for the usual one, which shares memory.
+    /// Starts the relay on its machine. Empty for a device here, whose worker shares memory.
     QStringList workerCommand;
     /// The machine, as `--host` names it. Empty for this one.
     QString host;
@@ -69,6 +69,13 @@ struct PlatformInfo {
     QString error;
     QList<Property> properties;
     QList<DeviceInfo> devices;
+    /// As in DeviceAddress.
+    QString host;
+    /// The machine may yet answer, and `error` says what it waits for.
+    bool isAwaited = false;
+
+    /// For another machine that has given no list of drivers.
+    bool standsForMachine() const { return !host.isEmpty() && driver.isEmpty(); }
 };
 
 /// `device` as `parts` equal sub-devices, or itself for 1. Throws where it cannot be divided so.

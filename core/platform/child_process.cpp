@@ -1,16 +1,17 @@
 #include "core/platform/child_process.h"
 
+#include "core/platform/clock.h"
+
 #include <QFile>
 
-#include <array>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,11 +23,8 @@ constexpr int childSocket = 3;
 } // namespace
 
 ChildProcess::ChildProcess(const QStringList& command, PipeEnd end) {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        failSystem("make a socket");
-    pipe = MessagePipe(Descriptor(ends[0]));
-    const Descriptor childEnd(ends[1]);
+    auto [ownEnd, childEnd] = socketPair();
+    pipe = MessagePipe(std::move(ownEnd));
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -35,14 +33,18 @@ ChildProcess::ChildProcess(const QStringList& command, PipeEnd end) {
         posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, childEnd.number(), childSocket);
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        // An open file that it inherited would be a way out of its sandbox.
+        posix_spawn_file_actions_addclosefrom_np(&actions, childSocket + 1);
     } else {
         posix_spawn_file_actions_adddup2(&actions, childEnd.number(), STDIN_FILENO);
         posix_spawn_file_actions_adddup2(&actions, childEnd.number(), STDOUT_FILENO);
     }
-    // In a group of its own, it does not get the terminal's Ctrl+C, which would look like a crash.
+    // In a group of its own, it does not get the terminal's Ctrl+C, which would look like a crash. In a
+    // session of its own, ssh cannot wait for an answer on that terminal either.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setflags(&attributes,
+                             end == PipeEnd::Socket ? POSIX_SPAWN_SETPGROUP : POSIX_SPAWN_SETSID);
 
     QList<QByteArray> words;
     std::vector<char*> arguments;
@@ -60,10 +62,25 @@ ChildProcess::~ChildProcess() {
     reap();
 }
 
-void ChildProcess::kill() const {
+void ChildProcess::kill() {
     // The whole group: PoCL starts a linker.
     if (m_id > 0)
         ::kill(-m_id, SIGKILL);
+}
+
+void ChildProcess::terminate() const {
+    if (m_id > 0)
+        ::kill(-m_id, SIGTERM);
+}
+
+bool ChildProcess::waitForEnd(double seconds) const {
+    for (const double until = now() + seconds;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+        siginfo_t ended{};
+        if (m_id == 0 || waitid(P_PID, m_id, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0)
+            return true;
+        if (now() >= until)
+            return false;
+    }
 }
 
 int ChildProcess::reap() {
@@ -81,20 +98,11 @@ int ChildProcess::reap() {
 MessagePipe joinParent(ChildProcess::PipeEnd end) {
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
-    if (end == ChildProcess::PipeEnd::StandardStreams) {
-        MessagePipe pipe(Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, childSocket)),
-                         Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, childSocket)));
-        // A program that the driver starts must not read the messages.
-        dup2(Descriptor(open("/dev/null", O_RDONLY)).number(), STDIN_FILENO);
-        return pipe;
-    }
+    if (end == ChildProcess::PipeEnd::StandardStreams)
+        return {Descriptor(STDIN_FILENO), Descriptor(STDOUT_FILENO)};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(childSocket, F_SETFD, FD_CLOEXEC);
     return MessagePipe(Descriptor(childSocket));
-}
-
-void redirectStandardOutput(const OutputCapture& capture) {
-    dup2(capture.descriptor(), STDOUT_FILENO);
 }
 
 QString endingText(int ending) {

@@ -1,31 +1,27 @@
 #pragma once
 
-#include "core/platform/message_pipe.h"
-#include "core/platform/output_capture.h"
+#include "core/platform/process.h"
 
 #include <QStringList>
 
 namespace kernelscope::os {
 
-/// A child process with a MessagePipe and captured output. It dies with this object. QProcess will not do,
-/// since it cannot pass descriptors.
-class ChildProcess {
+/// A process on this machine. QProcess will not do, since it cannot pass descriptors.
+class ChildProcess : public Process {
 public:
     /// Where the child finds its end of the pipe.
     enum class PipeEnd { Socket, StandardStreams };
 
     /// The program is looked for on the PATH.
     ChildProcess(const QStringList& command, PipeEnd end);
-    ChildProcess(const ChildProcess&) = delete;
-    ~ChildProcess();
+    ~ChildProcess() override;
 
-    void kill() const;
-    /// Kills it unless it has ended, and waits. Gives the signal that ended it, or minus its exit code.
-    int reap();
-
-    MessagePipe pipe;
-    OutputCapture output;
-    OutputCapture errors;
+    void kill() final;
+    int reap() final;
+    /// Asks it to end, so that it can clean up.
+    void terminate() const;
+    /// Gives whether it has ended.
+    bool waitForEnd(double seconds) const;
 
 private:
     int m_id = 0;
@@ -33,11 +29,8 @@ private:
 };
 
 /// For the child's main(): its end of the pipe. Turns core dumps off. With a socket, the child also dies with
-/// the thread that started it. With the standard streams, it then has to redirect stdout before it prints.
+/// the thread that started it. With the standard streams, it must print nothing more.
 MessagePipe joinParent(ChildProcess::PipeEnd end);
-
-/// From now on, what this process prints goes to `capture`.
-void redirectStandardOutput(const OutputCapture& capture);
 
 /// "segmentation fault" or "exit code 3", for what ChildProcess::reap() gives.
 QString endingText(int ending);

@@ -3,9 +3,11 @@
 #include "core/stream/error.h"
 
 #include <algorithm>
+#include <array>
 
 #include <sys/eventfd.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 namespace kernelscope::os {
@@ -13,6 +15,13 @@ namespace kernelscope::os {
 Descriptor::~Descriptor() {
     if (m_number >= 0)
         close(m_number);
+}
+
+std::pair<Descriptor, Descriptor> socketPair() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        failSystem("make a socket");
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 void WaitSet::wait(double seconds) {

@@ -27,6 +27,9 @@ private:
     int m_number;
 };
 
+/// The two ends of a socket without a name.
+std::pair<Descriptor, Descriptor> socketPair();
+
 /// Descriptors to wait for together.
 class WaitSet {
 public:

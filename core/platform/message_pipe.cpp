@@ -69,21 +69,24 @@ void MessagePipe::flush() {
     }
 }
 
-qint64 MessagePipe::readSome() {
+bool MessagePipe::readSome() {
     std::array<char, 1 << 16> chunk;
     Envelope envelope(chunk.data(), chunk.size());
     const qint64 count = isSocket()
                              ? recvmsg(m_input.number(), &envelope.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC)
                              : read(m_input.number(), chunk.data(), chunk.size());
-    if (count <= 0)
-        return count;
+    if (count <= 0) {
+        m_closed = count == 0 || (errno != EAGAIN && errno != EINTR);
+        return false;
+    }
+    m_receivedBytes += count;
     m_received.append(chunk.data(), count);
     if (const cmsghdr* rights = isSocket() ? CMSG_FIRSTHDR(&envelope.header) : nullptr) {
         int attached = -1;
         std::memcpy(&attached, CMSG_DATA(rights), sizeof attached);
         m_attached.emplace_back(attached);
     }
-    return count;
+    return true;
 }
 
 std::optional<QByteArray> MessagePipe::receive() {
@@ -99,11 +102,19 @@ std::optional<QByteArray> MessagePipe::receive() {
                 return message;
             }
         }
-        if (const qint64 count = readSome(); count <= 0) {
-            m_closed = count == 0 || (errno != EAGAIN && errno != EINTR);
+        if (!readSome())
             return std::nullopt;
-        }
     }
+}
+
+std::optional<QByteArray> MessagePipe::receiveLine() {
+    constexpr qsizetype longestLine = 1 << 16;
+    while (!m_received.contains('\n') && m_received.size() < longestLine)
+        if (!readSome())
+            return std::nullopt;
+    QByteArray line = m_received.left(m_received.indexOf('\n'));
+    m_received.remove(0, line.size() + 1);
+    return line;
 }
 
 Descriptor MessagePipe::takeAttached() {

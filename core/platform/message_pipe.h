@@ -26,6 +26,10 @@ public:
 
     /// Throws for a message of absurd length.
     std::optional<QByteArray> receive();
+    /// For text that comes before the first message. A very long line is given in parts.
+    std::optional<QByteArray> receiveLine();
+    /// Of all that has arrived so far, parts of messages too.
+    qint64 receivedBytes() const { return m_receivedBytes; }
     Descriptor takeAttached();
     bool isClosed() const { return m_closed; }
 
@@ -40,13 +44,15 @@ private:
 
     bool isSocket() const { return m_output.number() < 0; }
     qint64 writeSome(Unsent& message) const;
-    qint64 readSome();
+    /// Gives whether anything has arrived.
+    bool readSome();
 
     Descriptor m_input;
     Descriptor m_output;
     std::deque<Unsent> m_unsent;
     qint64 m_unsentBytes = 0;
     QByteArray m_received;
+    qint64 m_receivedBytes = 0;
     std::deque<Descriptor> m_attached;
     bool m_closed = false;
 };

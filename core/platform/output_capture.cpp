@@ -12,6 +12,15 @@ OutputCapture::OutputCapture() : m_descriptor(memfd_create("kernelscope-output",
         failSystem("capture a worker's output");
 }
 
+OutputCapture OutputCapture::duplicate() const {
+    return OutputCapture(Descriptor(fcntl(descriptor(), F_DUPFD_CLOEXEC, 0)));
+}
+
+void OutputCapture::append(const QByteArray& text) const {
+    if (write(descriptor(), text.constData(), text.size()) != text.size())
+        failSystem("capture a worker's output");
+}
+
 QByteArray OutputCapture::takeLines(bool all) {
     constexpr qint64 batch = 1 << 18;
     struct stat status{};

@@ -1,6 +1,8 @@
 #include "core/protocol/messages.h"
 
+#include "core/protocol/compression.h"
 #include "core/protocol/reader_messages.h"
+#include "core/protocol/relay_messages.h"
 #include "core/protocol/wire.h"
 
 namespace kernelscope::protocol {
@@ -67,7 +69,7 @@ KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
 KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats,
                    defaultLanguageVersion, whyNoSandbox)
-KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices)
+KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices, host, isAwaited)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
                    image2D, image3D, imageLayers, imageBufferPixels)
@@ -103,7 +105,7 @@ KERNELSCOPE_STRUCT(ClangLocation, path, version)
 KERNELSCOPE_STRUCT(Instrument, source, kernels, settings)
 KERNELSCOPE_STRUCT(Unreadable, message, line)
 
-KERNELSCOPE_STRUCT(Open, driver, environment, device, limits)
+KERNELSCOPE_STRUCT(Open, driver, environment, device, limits, needsSandbox, listedName)
 KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary, macros)
 KERNELSCOPE_STRUCT(InputData, layout, block)
 KERNELSCOPE_STRUCT(Prepare, job, inputs, variables, keep, coarse, transfers, kernels)
@@ -113,7 +115,6 @@ KERNELSCOPE_STRUCT(Detach, block)
 KERNELSCOPE_STRUCT(Transfer, buffer, block, first, count)
 KERNELSCOPE_STRUCT(Execute, uploads, step, counters, isDue, first, count, reads)
 KERNELSCOPE_STRUCT(Preview, reads)
-KERNELSCOPE_STRUCT(Ping, sent)
 
 KERNELSCOPE_STRUCT(Listed, platforms, loadingFault)
 KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary, macros)
@@ -122,8 +123,16 @@ KERNELSCOPE_STRUCT(KernelTime, name, launches, seconds, isEstimated)
 KERNELSCOPE_STRUCT(Done, items, spans, deviceClock, kernels, values, recorded, ranOut)
 KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)
 KERNELSCOPE_STRUCT(Advanced, fraction, recorded)
+
+KERNELSCOPE_STRUCT(StartWorker, worker, isolated)
+KERNELSCOPE_STRUCT(KillWorker, worker)
+KERNELSCOPE_STRUCT(ToWorker, worker, before, digest, field, after, forgotten)
+KERNELSCOPE_STRUCT(Ping, sent)
+KERNELSCOPE_STRUCT(RelayDrivers, drivers)
+KERNELSCOPE_STRUCT(FromWorker, worker, reply)
+KERNELSCOPE_STRUCT(WorkerOutput, worker, isErrors, text)
+KERNELSCOPE_STRUCT(WorkerEnded, worker, ending)
 KERNELSCOPE_STRUCT(Pong, sent, answered)
-KERNELSCOPE_STRUCT(PrintedLines, lines)
 
 namespace {
 
@@ -172,6 +181,33 @@ QByteArray encode(const ReaderRequest& request) {
 
 QByteArray encode(const ReaderReply& reply) {
     return toWire(reply);
+}
+
+QByteArray encode(const RelayRequest& request) {
+    return compressed(toWire(request));
+}
+
+QByteArray encode(const RelayReply& reply) {
+    return compressed(toWire(reply));
+}
+
+RelayRequest decodeRelayRequest(const QByteArray& bytes) {
+    return fromWire<RelayRequest>(decompressed(bytes));
+}
+
+RelayReply decodeRelayReply(const QByteArray& bytes) {
+    return fromWire<RelayReply>(decompressed(bytes));
+}
+
+std::pair<qsizetype, qsizetype> longestField(const QByteArray& request) {
+    Request decoded;
+    Wire wire(request);
+    wire(decoded);
+    return wire.longestField();
+}
+
+QByteArray greeting() {
+    return greetingStart + QByteArray(KERNELSCOPE_PROTOCOL);
 }
 
 ReaderRequest decodeReaderRequest(const QByteArray& bytes) {

@@ -19,6 +19,10 @@ struct Open {
     QMap<QString, QString> environment;
     std::optional<DeviceAddress> device;
     DeviceLimits limits;
+    /// The listing said that the worker would be sandboxed, so it must not run anything otherwise.
+    bool needsSandbox = false;
+    /// Its CL_DEVICE_NAME, where the address may have come to mean another: Slurm can give another node.
+    QString listedName;
 };
 
 /// Answer: Compiled.
@@ -135,13 +139,8 @@ struct Preview {
 /// Immediate: makes the requests sent so far end as soon as they can.
 struct Cancel {};
 
-/// Immediate: measures the link's delay. The worker answers Pong at once.
-struct Ping {
-    double sent = 0;
-};
-
 using Request = std::variant<Open, Compile, Prepare, Attach, Detach, BlockData, Execute, Verify, Preview,
-                             Cancel, Ping, Watch, EndWatch>;
+                             Cancel, Watch, EndWatch>;
 
 /// Whether the worker ends `request` with a reply in its turn.
 bool getsReply(const Request& request);
@@ -202,20 +201,7 @@ struct Advanced {
 
 struct Previewed {};
 
-struct Pong {
-    /// Of the Ping, on the engine's clock.
-    double sent = 0;
-    /// On the worker's clock.
-    double answered = 0;
-};
-
-/// Lines that kernels printed, where the worker's stdout is the link.
-struct PrintedLines {
-    QByteArray lines;
-};
-
-using Reply = std::variant<Listed, Compiled, Prepared, Done, Failed, Advanced, Previewed, BlockData, Pong,
-                           PrintedLines, Watched>;
+using Reply = std::variant<Listed, Compiled, Prepared, Done, Failed, Advanced, Previewed, BlockData, Watched>;
 
 /// Whether `reply` is the one that ends a request.
 bool endsRequest(const Reply& reply);

@@ -26,6 +26,8 @@ public:
 
     const QByteArray& bytes() const { return m_bytes; }
     bool isReading() const { return m_reading; }
+    /// The offset and the length of the longest text or run of bytes that was read.
+    std::pair<qsizetype, qsizetype> longestField() const { return m_longestField; }
 
     template <class... Values>
     void operator()(Values&... values) {
@@ -76,6 +78,8 @@ private:
 
     void pass(QByteArray& bytes) {
         bytes.resize(length(bytes.size()));
+        if (bytes.size() > m_longestField.second)
+            m_longestField = {m_position, bytes.size()};
         raw(bytes.data(), bytes.size());
     }
 
@@ -122,13 +126,14 @@ private:
         std::size_t at = 0;
         if (m_reading)
             ((at++ == index ? void(value = Kinds{}) : void()), ...);
-        std::visit([this](auto& held) { pass(held); }, value);
+        std::visit([this](auto& held) { this->pass(held); }, value);
     }
 
     QByteArray m_bytes;
     bool m_reading = false;
     qsizetype m_position = 0;
     int m_depth = 0;
+    std::pair<qsizetype, qsizetype> m_longestField;
 };
 
 } // namespace kernelscope::protocol

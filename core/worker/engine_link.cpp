@@ -1,19 +1,6 @@
 #include "core/worker/engine_link.h"
 
-#include <cstdio>
-#include <thread>
-
 namespace kernelscope {
-
-EngineLink::EngineLink(os::ChildProcess::PipeEnd end) : m_pipe(os::joinParent(end)) {
-    if (end == os::ChildProcess::PipeEnd::Socket)
-        return;
-    os::redirectStandardOutput(m_printed.emplace());
-    std::thread([this] {
-        for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20)))
-            forwardPrinted(false);
-    }).detach();
-}
 
 protocol::Request EngineLink::nextRequest() {
     for (;;) {
@@ -36,18 +23,6 @@ void EngineLink::reply(const protocol::Reply& reply) {
         m_pipe.watchOutput(output);
         output.wait(1000);
     }
-}
-
-void EngineLink::flushPrinted() {
-    std::fflush(stdout);
-    if (m_printed)
-        forwardPrinted(true);
-}
-
-void EngineLink::forwardPrinted(bool all) {
-    const std::lock_guard lock(m_forwarding);
-    for (QByteArray lines; !(lines = m_printed->takeLines(all)).isEmpty();)
-        reply(protocol::PrintedLines{lines});
 }
 
 } // namespace kernelscope

@@ -52,8 +52,6 @@ void JobServer::accept(protocol::Request request) {
         m_blocks.detach(detach->block);
     else if (const auto* data = std::get_if<BlockData>(&request))
         m_blocks.update(*data);
-    else if (const auto* ping = std::get_if<Ping>(&request))
-        m_link.reply(Pong{ping->sent, os::now()});
     else if (std::holds_alternative<Cancel>(request))
         cancel();
     else if (std::holds_alternative<Preview>(request))
@@ -112,7 +110,7 @@ PendingReply JobServer::answer(const Numbered& numbered, const Task<PendingReply
     if (const auto* wanted = std::get_if<Execute>(&request))
         return execute(*wanted, numbered.number, task);
     m_buffers->inspectGuards();
-    m_link.flushPrinted();
+    std::fflush(stdout);
     return ready(Done{});
 }
 

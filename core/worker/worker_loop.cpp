@@ -3,6 +3,7 @@
 #include "core/worker/job_server.h"
 #include "core/worker/listing/platform_listing.h"
 #include "core/worker/thread_stacks.h"
+#include "core/worker/worker_sandbox.h"
 
 #include <thread>
 
@@ -29,8 +30,22 @@ void setEnvironment(const protocol::Open& open) {
         qputenv(name.toLocal8Bit().constData(), value.toLocal8Bit());
 }
 
+[[noreturn]] void listDevices(EngineLink& link, const QString& driver, const QString& whyNoSandbox) {
+    QList<PlatformInfo> platforms = listLoadedPlatforms();
+    for (PlatformInfo& platform : platforms)
+        for (DeviceInfo& device : platform.devices)
+            device.whyNoSandbox = whyNoSandbox;
+    link.reply(protocol::Listed{platforms, platforms.isEmpty() ? loadingFault(driver) : QString()});
+    std::_Exit(0);
+}
+
 [[noreturn]] void serveDevice(EngineLink& link, const protocol::Open& open) {
-    const Runtime runtime(deviceAt(*open.device), {.profiling = true});
+    const cl::Device device = deviceAt(*open.device);
+    if (const QString name = QString::fromStdString(device.getInfo<CL_DEVICE_NAME>()).trimmed();
+        !name.contains(open.listedName))
+        throw Error(Error::Kind::Device,
+                    QString("In its place is now %1. Look for devices again.").arg(name));
+    const Runtime runtime(device, {.profiling = true});
     JobServer server(runtime, open.limits, link);
     Executor executor(runtime);
     std::thread replier([&] {
@@ -44,19 +59,20 @@ void setEnvironment(const protocol::Open& open) {
 
 } // namespace
 
-void runWorker(os::ChildProcess::PipeEnd end) {
-    EngineLink link(end);
+void runWorker(const QString& folder, bool isolated) {
+    EngineLink link;
     const auto open = std::get<protocol::Open>(link.nextRequest());
     setEnvironment(open);
-    if (!open.device) {
-        const QList<PlatformInfo> platforms = listLoadedPlatforms();
-        link.reply(protocol::Listed{platforms, platforms.isEmpty() ? loadingFault(open.driver) : QString()});
-        std::_Exit(0);
-    }
+    const QString whyNoSandbox = sandboxWorker(open.driver, folder, isolated);
+    if (!open.device)
+        listDevices(link, open.driver, whyNoSandbox);
     // Before the driver is loaded, which starts its threads.
     if (open.limits.sharesHostMemory)
         enlargeThreadStacks();
     try {
+        if (open.needsSandbox && !whyNoSandbox.isEmpty())
+            throw Error(Error::Kind::Device,
+                        QString("It has no sandbox now: %1. Look for devices again.").arg(whyNoSandbox));
         serveDevice(link, open);
     } catch (...) {
         const Error error = currentError();

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/platform/child_process.h"
+#include <QString>
 
 namespace kernelscope {
 
 /// All that a worker process does. It ends when its link closes, whatever the device is doing.
-[[noreturn]] void runWorker(os::ChildProcess::PipeEnd end);
+[[noreturn]] void runWorker(const QString& folder, bool isolated);
 
 } // namespace kernelscope

@@ -9,6 +9,7 @@ file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/kernelscope.1.gz PATHS ${PROJEC
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 # The program looks for its worker and its reader beside itself.
 install(TARGETS kernelscope kernelscope-worker kernelscope-reader)
+install(TARGETS kernelscope-worker COMPONENT worker EXCLUDE_FROM_ALL)
 install(FILES ${desktop}/kernelscope.desktop DESTINATION ${share}/applications)
 install(FILES ${desktop}/kernelscope.xml DESTINATION ${share}/mime/packages)
 install(FILES ${desktop}/org.kernelscope.Kernelscope.metainfo.xml DESTINATION ${share}/metainfo)
@@ -34,6 +35,16 @@ set(clang_package clang${CMAKE_MATCH_1})
 # What is loaded at run time, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
     "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7.2-5~), fonts-dejavu-core, pocl-opencl-icd | opencl-icd, ${clang_package}")
+
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_PROVIDES kernelscope-worker)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_CONFLICTS kernelscope-worker)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_REPLACES kernelscope-worker)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS openssh-client)
+
+set(CPACK_DEBIAN_WORKER_PACKAGE_NAME kernelscope-worker)
+set(CPACK_DEBIAN_WORKER_DESCRIPTION "Only the worker, for a machine whose devices others use over SSH or Slurm.")
+set(CPACK_DEBIAN_WORKER_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_WORKER_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libkernelscope-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

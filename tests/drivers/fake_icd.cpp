@@ -3,6 +3,9 @@
 //   empty         has a platform without devices
 //   badquery      has a device that refuses to tell its clock frequency, and to give a context
 //   amd           as badquery, and names its device by the chip, as AMD does
+//   nosy          as badquery, and names its device by what it could reach of the things that a test set up
+#include "nosy.h"
+
 #include <CL/cl_icd.h>
 
 #include <chrono>
@@ -76,7 +79,10 @@ cl_int deviceInfo(cl_device_id, cl_device_info query, std::size_t room, void* ta
     const Reply reply{room, target, length};
     switch (query) {
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return CL_INVALID_VALUE;
-    case CL_DEVICE_NAME: return reply.text(mode == "amd" ? "gfx1100" : "Fake device");
+    case CL_DEVICE_NAME:
+        return reply.text(mode == "nosy"  ? reachedThings().c_str()
+                          : mode == "amd" ? "gfx1100"
+                                          : "Fake device");
     case CL_DEVICE_EXTENSIONS: return reply.text(mode == "amd" ? "cl_amd_device_attribute_query" : "");
     case CL_DEVICE_BOARD_NAME_AMD: return mode == "amd" ? reply.text("Radeon RX 7900 XTX") : CL_INVALID_VALUE;
     case CL_DEVICE_VERSION: return reply.text("OpenCL 1.2 " FAKE_ICD_MODE);

@@ -1,3 +1,4 @@
+#include "core/engine/hosts/host_connection.h"
 #include "core/model/files/catalog.h"
 #include "tests/engine/engine_fixture.h"
 
@@ -33,6 +34,13 @@ class EngineTest : public QObject, EngineFixture {
         return outcome.buffers["a"].elementText(outcome.buffers["a"].count() - 1);
     }
 
+    const QByteArray m_mark = markChildren();
+
+    /// Without the relays.
+    QList<qint64> servingWorkers() const {
+        return livingProcesses({"kernelscope-worker\0--serve", 26}, m_mark);
+    }
+
     template <class Event>
     static void awaitEvent(Stream<RunEvent>& events) {
         while (!std::holds_alternative<Event>(events.next().value())) {
@@ -42,7 +50,10 @@ class EngineTest : public QObject, EngineFixture {
 private slots:
     void initTestCase_data() { addLinkRows(); }
     void init() { chooseDevices(); }
-    void cleanup() { QTRY_COMPARE(livingWorkers().size(), 0); }
+    void cleanup() {
+        QTRY_COMPARE(servingWorkers().size(), 0);
+        HostConnection::closeAll();
+    }
 
     void piecesCoverEachElementOnce() {
         Engine engine;
@@ -293,7 +304,7 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
                      skipped > 0 && !(event && std::holds_alternative<Outcome>(*event)); --skipped)
                     event = events.next();
                 QThread::usleep(random.bounded(40000) / (event ? 40 : 1));
-                if (const QList<qint64> workers = livingWorkers(); !workers.isEmpty())
+                if (const QList<qint64> workers = servingWorkers(); !workers.isEmpty())
                     kills += int(::kill(pid_t(workers[random.bounded(workers.size())]), SIGKILL) == 0);
                 const Outcome outcome = event && std::holds_alternative<Outcome>(*event)
                                             ? std::get<Outcome>(*event)
@@ -310,6 +321,7 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
                      bytesOf(reference.buffers["counts"]));
         }
         QVERIFY(endings[Status::Crashed] > wanted / 4);
+        HostConnection::closeAll();
         QCOMPARE(descriptors(), before);
     }
 

@@ -99,7 +99,7 @@ private slots:
         while (scheduler.lease(0, now))
             scheduler.complete(0, now += 0.001);
         QVERIFY(!scheduler.isDone() && scheduler.firstOverdue({1}).value().time <= now);
-        scheduler.dismiss(1);
+        scheduler.dismiss(1, QList(scheduler.workOf(1)));
         QCOMPARE(scheduler.lease(0, now).value().first, stuck.first);
         scheduler.complete(0, now);
         QVERIFY(scheduler.isDone());

@@ -120,6 +120,7 @@ private slots:
             RunRequest alone = request;
             alone.whole = true;
             alone.devices[0].address.workerCommand.clear();
+            alone.devices[0].address.host.clear();
             const QByteArray expected = bytesOf(outcomeOf(whole.run(alone)).buffers["out"]);
             QVERIFY2(!expected.isEmpty(), qPrintable(keys));
             // The second run goes by what the first has learnt.

@@ -61,8 +61,16 @@ inline QList<qint64> livingProcesses(const QByteArray& program, const QByteArray
     return found;
 }
 
+/// Relays count too.
 inline QList<qint64> livingWorkers(const QByteArray& mark = {}) {
     return livingProcesses("kernelscope-worker", mark);
+}
+
+/// Gives every process that this one starts from now on a mark, and returns that.
+inline QByteArray markChildren() {
+    const QByteArray id = QByteArray::number(QCoreApplication::applicationPid()) + "-end";
+    qputenv("KERNELSCOPE_TEST_PARENT", id);
+    return "KERNELSCOPE_TEST_PARENT=" + id;
 }
 
 } // namespace kernelscope::test

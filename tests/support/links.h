@@ -1,18 +1,19 @@
 #pragma once
 
-#include "core/engine/links/worker_link.h"
+#include "core/model/device_info.h"
+#include "core/platform/worker_process.h"
 
 #include <QCoreApplication>
 
 namespace kernelscope::test {
 
-/// `device` behind a byte link that takes `milliseconds` each way.
-inline DeviceInfo overByteLink(DeviceInfo device, int milliseconds) {
-    device.address.workerCommand = {workerProgram(), "--stdio"};
-    if (milliseconds > 0)
-        device.address.workerCommand = QStringList{QCoreApplication::applicationDirPath() + "/slow_link",
-                                                   QString::number(milliseconds)} +
-                                       device.address.workerCommand;
+/// `device` as if on another machine, behind a link that takes `milliseconds` each way, and carries at most
+/// `megabits` a second unless that is 0.
+inline DeviceInfo overByteLink(DeviceInfo device, int milliseconds, int megabits = 0) {
+    device.address.host = QString("ssh:%1-ms-away").arg(milliseconds);
+    device.address.workerCommand = {QCoreApplication::applicationDirPath() + "/slow_link",
+                                    QString::number(milliseconds), QString::number(megabits),
+                                    os::workerProgram(), "--stdio"};
     return device;
 }
 

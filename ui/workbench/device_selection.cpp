@@ -28,30 +28,19 @@ QList<DeviceInfo> preferring(QList<DeviceInfo> devices, bool (*test)(const Devic
 } // namespace
 
 DeviceSelection::DeviceSelection()
-    : m_parts(QSettings().value("devices/parts").toMap()),
+    : m_platforms(m_machines.platforms()),
+      m_parts(QSettings().value("devices/parts").toMap()),
       m_ticks(QSettings().value("devices/ticked").toMap()) {
-    refresh();
-}
-
-void DeviceSelection::refresh() {
-    m_listing = true;
-    m_updates = listPlatforms();
-    m_updates.connect(
-        this,
-        [this](QList<PlatformInfo> platforms) {
-            m_platforms = std::move(platforms);
-            emit changed();
-        },
-        [this](const std::optional<Error>&) {
-            m_listing = false;
-            emit changed();
-        });
+    connect(&m_machines, &MachineList::changed, this, [this] {
+        m_platforms = m_machines.platforms();
+        emit changed();
+    });
 }
 
 QList<DeviceInfo> DeviceSelection::partsOf(const DeviceInfo& device) const {
     // A lone CPU starts in halves, so that sharing can be seen on any machine.
-    const bool lone =
-        device.kind == DeviceKind::Cpu && std::ranges::count_if(devicesOf(m_platforms), isReal) == 1;
+    const bool lone = device.kind == DeviceKind::Cpu && device.address.host.isEmpty() &&
+                      std::ranges::count_if(devicesOf(m_platforms), isReal) == 1;
     const int parts = m_parts.value(settingKey(device), lone ? 2 : 1).toInt();
     return divide(device, std::clamp(parts, 1, std::max(1, device.maxParts)));
 }

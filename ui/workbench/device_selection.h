@@ -2,7 +2,7 @@
 
 #include "core/model/device_info.h"
 #include "core/model/job.h"
-#include "core/stream/stream.h"
+#include "ui/workbench/machine_list.h"
 
 #include <QColor>
 #include <QObject>
@@ -10,16 +10,15 @@
 
 namespace kernelscope {
 
-/// The machine's devices, how the user has divided and ticked them, and their colours. Remembers the
+/// The machines' devices, how the user has divided and ticked them, and their colours. Remembers the
 /// choices. UI thread.
 class DeviceSelection : public QObject {
     Q_OBJECT
 public:
     DeviceSelection();
 
-    /// Asks the drivers again.
-    void refresh();
-    bool isListing() const { return m_listing; }
+    MachineList& machines() { return m_machines; }
+    bool isListing() const { return m_machines.isListing(); }
     const QList<PlatformInfo>& platforms() const { return m_platforms; }
 
     /// The sub-devices of an undivided device, or itself.
@@ -44,9 +43,8 @@ signals:
 private:
     QList<DeviceInfo> offered() const;
 
-    Stream<QList<PlatformInfo>> m_updates;
+    MachineList m_machines;
     QList<PlatformInfo> m_platforms;
-    bool m_listing = true;
     QVariantMap m_parts, m_ticks;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/protocol/messages.h"
+#include "core/model/run_event.h"
+#include "core/protocol/relay_messages.h"
 
 namespace kernelscope {
 
@@ -8,14 +9,14 @@ namespace kernelscope {
 class LinkClock {
 public:
     void add(const protocol::Pong& pong, double now) {
-        // The quickest answer waited least in queues, so it tells the most.
-        if (const double took = now - pong.sent; m_pongs++ == 0 || took < m_roundTrip) {
-            m_roundTrip = took;
+        // The quickest answer waited least in queues, so it tells the most. But clocks drift, so it ages.
+        m_toBeat *= 1.02;
+        if (const double took = now - pong.sent; m_roundTrip == 0 || took < m_toBeat) {
+            m_toBeat = m_roundTrip = took;
             m_offset = pong.sent + took / 2 - pong.answered;
         }
     }
 
-    int pongs() const { return m_pongs; }
     /// In seconds; 0 before the first Pong.
     double roundTrip() const { return m_roundTrip; }
 
@@ -27,7 +28,7 @@ public:
     }
 
 private:
-    int m_pongs = 0;
+    double m_toBeat = 0;
     double m_roundTrip = 0;
     double m_offset = 0;
 };

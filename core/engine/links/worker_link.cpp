@@ -1,27 +1,51 @@
 #include "core/engine/links/worker_link.h"
 
-#include "core/platform/clock.h"
+#include "core/engine/hosts/remote_worker.h"
+#include "core/platform/worker_process.h"
 #include "core/protocol/wire.h"
-
-#include <QCoreApplication>
 
 #include <cstring>
 
 namespace kernelscope {
 
-WorkerLink::WorkerLink(const QStringList& command, const protocol::Open& open)
-    : m_isByteLink(!command.isEmpty()),
-      m_child(m_isByteLink ? command : QStringList{workerProgram(), "--serve"},
-              m_isByteLink ? os::ChildProcess::PipeEnd::StandardStreams : os::ChildProcess::PipeEnd::Socket) {
+WorkerLink::WorkerLink(const DeviceAddress& address, bool isolated, const protocol::Open& open) {
     // Each large host buffer takes a descriptor.
     os::raiseDescriptorLimit();
+    if (address.workerCommand.isEmpty()) {
+        m_process = std::make_unique<os::WorkerProcess>(isolated);
+    } else {
+        m_process = std::make_unique<RemoteWorker>(address, isolated);
+        m_remote = static_cast<RemoteWorker*>(m_process.get());
+    }
     send(open);
+}
+
+bool WorkerLink::hold() {
+    // An idle worker has nothing to say, but this is how its death is noticed.
+    return (!m_remote || m_remote->hold()) && !receive() && !m_lost;
+}
+
+void WorkerLink::release() {
+    if (m_remote)
+        m_remote->release();
+}
+
+double WorkerLink::roundTrip() const {
+    return m_remote ? m_remote->connection().clock.roundTrip() : 0;
+}
+
+bool WorkerLink::isConnecting() const {
+    return m_remote && !m_lost && !m_remote->connection().isOpen;
+}
+
+QString WorkerLink::queueText() const {
+    return m_remote ? m_remote->connection().queueText : QString();
 }
 
 void WorkerLink::introduce(const HostBufferPointer& buffer) {
     m_buffers.insert(buffer->id(), buffer);
-    m_child.pipe.send(protocol::encode(protocol::Attach{buffer->id(), buffer->bytes(), maps(*buffer)}),
-                      maps(*buffer) ? buffer->sharedMemory() : nullptr);
+    m_process->pipe.send(protocol::encode(protocol::Attach{buffer->id(), buffer->bytes(), maps(*buffer)}),
+                         maps(*buffer) ? buffer->sharedMemory() : nullptr);
 }
 
 void WorkerLink::forgetFreedBuffers() {
@@ -43,45 +67,52 @@ qint64 WorkerLink::sendContents(const HostBuffer& buffer, qint64 offset) {
 }
 
 void WorkerLink::send(const protocol::Request& request) {
-    // Once a run, since a worker that has only just started answers late.
-    if (m_isByteLink && std::holds_alternative<protocol::Compile>(request))
-        m_child.pipe.send(protocol::encode(protocol::Ping{os::now()}));
+    const QByteArray bytes = protocol::encode(request);
+    if (std::holds_alternative<protocol::Compile>(request) && recallBuild(bytes))
+        return;
+    if (std::holds_alternative<protocol::Watch>(request)) {
+        m_lastBuild.clear();
+        m_lastBuilt.reset();
+    }
     m_unanswered += int(protocol::getsReply(request));
-    m_child.pipe.send(protocol::encode(request));
+    m_process->pipe.send(bytes);
+}
+
+/// Spares each pan or turn of a slider a round trip.
+bool WorkerLink::recallBuild(const QByteArray& request) {
+    if (m_remote && m_lastBuilt && request == m_lastBuild && m_unanswered == 0 && !m_lost) {
+        m_replies.emplace_back(*m_lastBuilt);
+        m_unanswered = 1;
+        return true;
+    }
+    m_lastBuild = request;
+    m_lastBuilt.reset();
+    return false;
 }
 
 void WorkerLink::pump() {
     // A worker may talk for ever, and Stop must still be noticed.
     constexpr int messagesAtOnce = 64;
     m_hasMore = true;
-    m_child.pipe.flush();
+    m_process->pipe.flush();
     try {
         for (int i = 0; i < messagesAtOnce && !m_lost; ++i) {
-            const std::optional<QByteArray> bytes = m_child.pipe.receive();
+            const std::optional<QByteArray> bytes = m_process->pipe.receive();
             if (!bytes) {
-                m_lost = m_child.pipe.isClosed();
+                m_lost = m_process->pipe.isClosed();
+                if (m_lost && m_remote && !m_remote->hasEnded())
+                    m_whyCut = m_remote->connection().whyClosed;
                 m_hasMore = false;
                 return;
             }
-            take(protocol::decodeReply(*bytes));
+            protocol::Reply reply = protocol::decodeReply(*bytes);
+            if (const auto* data = std::get_if<protocol::BlockData>(&reply))
+                store(*data);
+            else
+                m_replies.push_back(std::move(reply));
         }
     } catch (const Error&) {
         kill();
-    }
-}
-
-void WorkerLink::take(protocol::Reply reply) {
-    using namespace protocol;
-    if (const auto* data = std::get_if<BlockData>(&reply))
-        return store(*data);
-    if (const auto* printed = std::get_if<PrintedLines>(&reply)) {
-        m_printed += printed->lines;
-    } else if (const auto* pong = std::get_if<Pong>(&reply)) {
-        m_clock.add(*pong, os::now());
-        if (m_clock.pongs() == 1)
-            send(Ping{os::now()});
-    } else {
-        m_replies.push_back(std::move(reply));
     }
 }
 
@@ -112,9 +143,14 @@ std::optional<protocol::Reply> WorkerLink::receive() {
         std::visit(
             [this](auto& held) {
                 if constexpr (requires { held.spans; })
-                    m_clock.moveToOurClock(held.spans);
+                    if (m_remote)
+                        m_remote->connection().clock.moveToOurClock(held.spans);
             },
             reply);
+        if (const auto* compiled = std::get_if<protocol::Compiled>(&reply); compiled && m_unanswered == 0) {
+            m_lastBuilt = *compiled;
+            m_lastBuilt->spans.clear();
+        }
         return reply;
     }
     return std::nullopt;
@@ -125,25 +161,19 @@ void WorkerLink::addTo(os::WaitSet& set) const {
         return;
     if (m_hasMore)
         set.skipWaiting();
-    m_child.pipe.watchInput(set);
+    m_process->pipe.watchInput(set);
     if (unsentBytes() > 0)
-        m_child.pipe.watchOutput(set);
+        m_process->pipe.watchOutput(set);
 }
 
 QByteArray WorkerLink::takePrinted(bool fromDriver, bool all) {
-    if (fromDriver)
-        return m_child.errors.takeLines(all);
-    return m_isByteLink ? std::exchange(m_printed, {}) : m_child.output.takeLines(all);
+    return (fromDriver ? m_process->errors : m_process->output).takeLines(all);
 }
 
 void WorkerLink::kill() {
-    m_child.kill();
+    m_process->kill();
     m_replies.clear();
     m_lost = true;
-}
-
-QString workerProgram() {
-    return QCoreApplication::applicationDirPath() + "/kernelscope-worker";
 }
 
 } // namespace kernelscope

@@ -1,22 +1,28 @@
 #pragma once
 
 #include "core/engine/links/host_buffer.h"
-#include "core/engine/links/link_clock.h"
 #include "core/platform/child_process.h"
+#include "core/protocol/messages.h"
 
 #include <QHash>
 
 namespace kernelscope {
 
+class RemoteWorker;
+
 /// The engine's end of the link to one worker process. No call waits. Belongs to the thread that made it.
 ///
-/// There are two kinds. The usual link is a socket, and the worker maps host buffers as shared memory. A byte
-/// link is the stdin and stdout of any command, and their contents travel in messages. Callers see no
-/// difference but speed.
+/// A worker on this machine maps host buffers as shared memory. For one on another, their contents travel in
+/// messages. Callers see no difference but speed, and that such a link can be cut.
 class WorkerLink {
 public:
-    /// With a `command`, a byte link to the worker that it starts.
-    WorkerLink(const QStringList& command, const protocol::Open& open);
+    /// Starts a worker on the machine of `address`. See os::WorkerProcess for `isolated`.
+    WorkerLink(const DeviceAddress& address, bool isolated, const protocol::Open& open);
+
+    /// Keeps an idle connection to its machine open, until release(). A new link is held. Gives false where
+    /// the worker has gone.
+    bool hold();
+    void release();
 
     /// Lets later requests name `buffer` as a block.
     void introduce(const HostBufferPointer& buffer);
@@ -37,9 +43,13 @@ public:
     void abandonRequests() { m_abandoned = m_unanswered; }
     bool isWorkingOnAbandoned() const { return m_abandoned > 0; }
     bool knows(const HostBuffer& buffer) const { return m_buffers.contains(buffer.id()); }
-    qint64 unsentBytes() const { return m_child.pipe.unsentBytes(); }
-    /// Seconds from a request to its answer, if the worker took no time. 0 for the usual link.
-    double roundTrip() const { return m_clock.roundTrip(); }
+    qint64 unsentBytes() const { return m_process->pipe.unsentBytes(); }
+    /// Seconds from a request to its answer, if the worker took no time. 0 on this machine.
+    double roundTrip() const;
+    /// Its machine has yet to answer.
+    bool isConnecting() const;
+    /// Set while it waits in Slurm's queue.
+    QString queueText() const;
 
     /// The next whole lines that kernels printed, or that the driver did. With `all`, an unfinished one too.
     QByteArray takePrinted(bool fromDriver, bool all);
@@ -47,28 +57,31 @@ public:
     void kill();
     /// It has died, or was killed, and must be replaced.
     bool isLost() const { return m_lost; }
-    /// For a lost worker: see os::ChildProcess::reap().
-    int ending() { return m_child.reap(); }
+    /// For a lost worker: see os::Process::reap().
+    int ending() { return m_process->reap(); }
+    /// Set where it is lost because the connection to its machine is.
+    const QString& whyCut() const { return m_whyCut; }
 
 private:
-    bool maps(const HostBuffer& buffer) const { return !m_isByteLink && buffer.sharedMemory(); }
-    void take(protocol::Reply reply);
+    bool maps(const HostBuffer& buffer) const { return !m_remote && buffer.sharedMemory(); }
+    /// Gives whether `request` has been answered from memory.
+    bool recallBuild(const QByteArray& request);
     void store(const protocol::BlockData& data);
 
-    const bool m_isByteLink;
-    os::ChildProcess m_child;
-    LinkClock m_clock;
+    std::unique_ptr<os::Process> m_process;
+    /// The same, where it is on another machine.
+    RemoteWorker* m_remote = nullptr;
     QHash<qint64, std::weak_ptr<const HostBuffer>> m_buffers;
     std::deque<protocol::Reply> m_replies;
-    QByteArray m_printed;
+    /// The last Compile, and its answer once that is known to hold.
+    QByteArray m_lastBuild;
+    std::optional<protocol::Compiled> m_lastBuilt;
+    QString m_whyCut;
     int m_unanswered = 0;
     int m_abandoned = 0;
     /// The last pump() may have left messages behind.
     bool m_hasMore = false;
     bool m_lost = false;
 };
-
-/// The worker program that belongs to this one.
-QString workerProgram();
 
 } // namespace kernelscope

@@ -3,26 +3,35 @@
 namespace kernelscope {
 
 void WorkerPool::Entry::start() {
+    const DeviceAddress& address = device.address;
+    const QString name = address.host.isEmpty() ? QString() : device.property("CL_DEVICE_NAME").toString();
     worker.reset();
-    worker = std::make_unique<WorkerLink>(
-        device.address.workerCommand,
-        protocol::Open{device.address.driver, environment, device.address, limitsOf(device)});
+    worker =
+        std::make_unique<WorkerLink>(address, !compartment.isEmpty(),
+                                     protocol::Open{address.driver, environment, address, limitsOf(device),
+                                                    device.whyNoSandbox.isEmpty(), name});
 }
 
-QList<WorkerLink*> WorkerPool::workersFor(const QList<DeviceInfo>& devices,
-                                          const QMap<QString, QString>& environment, bool& fresh) {
+QList<WorkerLink*> WorkerPool::workersFor(const RunRequest& request, bool& fresh) {
     ++m_calls;
+    // A stranger's kernel may have left something running.
+    if (!request.compartment.isEmpty() && std::erase_if(m_entries, [&](const Entry& entry) {
+                                              return !entry.compartment.isEmpty() &&
+                                                     entry.compartment != request.compartment;
+                                          }) > 0)
+        m_last.clear();
     QList<WorkerLink*> workers;
-    for (const DeviceInfo& device : devices) {
+    for (const DeviceInfo& device : request.devices) {
         auto entry = std::ranges::find_if(m_entries, [&](const Entry& known) {
-            return known.device.address == device.address && known.environment == environment &&
+            return known.device.address == device.address && known.device.name == device.name &&
+                   known.environment == request.environment && known.compartment == request.compartment &&
                    known.lastCall != m_calls;
         });
         if (entry == m_entries.end())
-            entry = m_entries.insert(entry, {device, environment});
-        // An idle worker has nothing to say, but this is how its death is noticed.
-        if (!entry->worker || entry->worker->receive() || entry->worker->isLost()) {
+            entry = m_entries.insert(entry, {device, request.environment, request.compartment});
+        if (!entry->worker || !entry->worker->hold()) {
             m_last.clear();
+            entry->device = device;
             entry->start();
         }
         entry->lastCall = m_calls;
@@ -37,19 +46,23 @@ QList<WorkerLink*> WorkerPool::workersFor(const QList<DeviceInfo>& devices,
     return workers;
 }
 
-void WorkerPool::replaceLost(bool restart) {
+void WorkerPool::release(bool restart) {
     for (Entry& entry : m_entries) {
-        if (!entry.worker || !entry.worker->isLost())
-            continue;
-        m_last.clear();
-        entry.worker.reset();
-        try {
-            if (restart)
-                entry.start();
-        } catch (const Error&) {
-            // The next run tries again, and has a stream to report it on.
-            return;
+        if (entry.worker && entry.worker->isLost()) {
+            m_last.clear();
+            // Only a run may log in again, or take a place in a queue.
+            const bool isCut = !entry.worker->whyCut().isEmpty() || !entry.worker->queueText().isEmpty();
+            entry.worker.reset();
+            try {
+                if (restart && !isCut)
+                    entry.start();
+            } catch (const Error&) {
+                // The next run tries again, and has a stream to report it on.
+                restart = false;
+            }
         }
+        if (entry.worker)
+            entry.worker->release();
     }
 }
 

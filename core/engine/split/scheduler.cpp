@@ -156,12 +156,15 @@ std::optional<Scheduler::Overdue> Scheduler::firstOverdue(const QList<int>& cand
     return first;
 }
 
-void Scheduler::dismiss(int device) {
+void Scheduler::dismiss(int device, const QList<Lease>& lost) {
     const Device dismissed = std::exchange(m_devices[device], {});
-    m_waiting.insert(m_waiting.end(), dismissed.completed.begin(), dismissed.completed.end());
+    for (const Lease& lease : lost) {
+        m_waiting.push_back(lease);
+        m_left += lease.count;
+        m_completed -= lease.count;
+    }
     m_waiting.insert(m_waiting.end(), dismissed.leases.begin(), dismissed.leases.end());
-    m_left += qint64(dismissed.allUnits + dismissed.backlog());
-    m_completed -= qint64(dismissed.allUnits);
+    m_left += qint64(dismissed.backlog());
     --m_takingPart;
 }
 

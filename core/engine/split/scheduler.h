@@ -12,6 +12,8 @@ namespace kernelscope {
 struct Lease {
     qint64 first = 0;
     qint64 count = 0;
+
+    bool operator==(const Lease&) const = default;
 };
 
 /// Shares units of work among devices by their measured speed. It only does arithmetic on the times that it
@@ -43,8 +45,9 @@ public:
     bool isDoubtful(int device) const;
     /// Once all work is handed out and some device is idle: the first of `candidates` to be overdue.
     std::optional<Overdue> firstOverdue(const QList<int>& candidates) const;
-    /// The device gets nothing more, and all that it ever got is handed out again.
-    void dismiss(int device);
+    /// The device gets nothing more. What it holds is handed out again, and so is `lost`, of its completed
+    /// work.
+    void dismiss(int device, const QList<Lease>& lost);
     /// What the device has completed.
     const QList<Lease>& workOf(int device) const { return m_devices[device].completed; }
 

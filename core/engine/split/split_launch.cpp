@@ -40,10 +40,15 @@ SplitLaunch::Result SplitLaunch::run(const std::function<void(double)>& progress
         for (const int device : std::as_const(m_devices))
             handOut(device);
         const std::optional<Scheduler::Overdue> overdue = firstOverdue();
-        if (const auto answer = overdue ? m_workers.next(overdue->time) : m_workers.next())
-            take(*answer);
-        else
-            dismiss(overdue->device);
+        try {
+            if (const auto answer = overdue ? m_workers.next(overdue->time) : m_workers.next())
+                take(*answer);
+            else
+                dismiss(overdue->device, QList(m_scheduler.workOf(overdue->device)));
+        } catch (const LinkCut& cut) {
+            if (!takeOver(cut))
+                throw;
+        }
         progress(m_scheduler.fraction());
     }
     return combine();
@@ -97,10 +102,28 @@ std::optional<Scheduler::Overdue> SplitLaunch::firstOverdue() const {
     return overdue && m_buffers.dependsOn(overdue->device, m_setup.used) ? std::nullopt : overdue;
 }
 
-void SplitLaunch::dismiss(int device) {
-    for (const Lease& lease : m_scheduler.workOf(device))
+bool SplitLaunch::takeOver(const LinkCut& cut) {
+    const int device = cut.device;
+    if (m_setup.prints || m_devices.size() == 1 || !m_devices.contains(device) ||
+        m_buffers.dependsOn(device, m_setup.used))
+        return false;
+    // A piece that has arrived can stay only if it is known to have written nothing but what arrived.
+    const bool keeps = std::ranges::all_of(m_setup.layout.written.keys(), [this](const QString& buffer) {
+        return m_setup.trusted.contains(buffer) && m_setup.streamed.contains(buffer);
+    });
+    QList<Lease> lost = m_scheduler.workOf(device);
+    m_hasOrphans |= keeps && lost.removeIf([&](const Lease& lease) {
+        return std::ranges::count(m_sent[device], m_setup.layout.indices(lease), &Sent::indices) == 0;
+    }) > 0;
+    m_workers.dismiss(cut);
+    dismiss(device, lost);
+    return true;
+}
+
+void SplitLaunch::dismiss(int device, const QList<Lease>& lost) {
+    for (const Lease& lease : lost)
         m_usage.takeBack(device, double(m_setup.layout.indices(lease).count * m_setup.layout.itemsPerIndex));
-    m_scheduler.dismiss(device);
+    m_scheduler.dismiss(device, lost);
     m_workers.dismiss(device);
     m_buffers.forget(device);
     m_devices.removeAll(device);
@@ -120,6 +143,11 @@ SplitLaunch::Result SplitLaunch::combine() {
     m_devices.removeIf([this](int device) { return m_scheduler.workOf(device).isEmpty(); });
     const bool alone = m_devices.size() == 1;
     Result result{.devices = int(m_devices.size())};
+    if (m_hasOrphans) {
+        for (const QString& buffer : m_setup.layout.written.keys())
+            m_buffers.location(buffer) = {.host = m_setup.streamed[buffer]};
+        return result;
+    }
 
     QMap<QString, QList<HostBufferPointer>> copies;
     for (const QString& buffer : m_setup.layout.written.keys()) {

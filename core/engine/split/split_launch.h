@@ -51,7 +51,10 @@ private:
     void send(int device, Sent sent);
     void take(const WorkerGroup::Answer& answer);
     std::optional<Scheduler::Overdue> firstOverdue() const;
-    void dismiss(int device);
+    /// Gives false where the others cannot finish without the lost device.
+    bool takeOver(const LinkCut& cut);
+    /// Its completed `lost` leases are done again.
+    void dismiss(int device, const QList<Lease>& lost);
     QList<Lease> slicesOf(int device, const QString& buffer) const;
     Result combine();
 
@@ -65,6 +68,8 @@ private:
     QMap<int, std::deque<Sent>> m_sent;
     /// The buffers to merge, as they were before the launch.
     HostBuffers m_before;
+    /// Some pieces are in the streamed buffers only, since their device has gone.
+    bool m_hasOrphans = false;
 };
 
 } // namespace kernelscope

@@ -14,8 +14,8 @@ uints colour(floats steps) {
     floats red = wave(t + 0.82f);
     floats green = wave(t + 0.91f);
     floats blue = wave(t + 1.02f);
-    return to_uints(255 * red) | to_uints(8 + 232 * green) << 8 |
-           to_uints(20 + 225 * blue) << 16 | 0xff000000;
+    return to_uints(255 * red) | to_uints(8 + 232 * green) << 8 | to_uints(20 + 225 * blue) << 16 |
+           0xff000000;
 }
 
 // The exponent's bits, and a parabola for the

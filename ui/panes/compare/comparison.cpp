@@ -9,7 +9,7 @@ namespace {
 
 QString recordKey(const DeviceInfo& device) {
     const auto& [driver, platform, index, parts, part, workerCommand, host] = device.address;
-    return driver + QString("/%1/%2/%3/%4").arg(platform).arg(index).arg(parts).arg(part);
+    return host + driver + QString("/%1/%2/%3/%4").arg(platform).arg(index).arg(parts).arg(part);
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include <QPointer>
 #include <QWidget>
 
+class QHBoxLayout;
 class QLabel;
 class QMenu;
 class QToolButton;
@@ -27,9 +28,15 @@ private:
         DeviceInfo device;
         /// The device's properties, and those of its platform.
         QList<Property> properties;
+        /// It stands for a whole machine, which has given no list of drivers.
+        bool isMachine = false;
     };
 
+    void addMachineActions(QHBoxLayout& buttons);
+    void editMachine(const QString& host);
+    QString currentHost() const;
     void rebuild();
+    void addMachine(const PlatformInfo& whole);
     void addDevice(QTreeWidgetItem* parent, const PlatformInfo& platform, const DeviceInfo& device);
     void fillDivideMenu();
     void showProperties();
@@ -40,7 +47,10 @@ private:
     PaneHost& m_host;
     QTreeWidget* m_tree;
     QLabel* m_notice;
+    QLabel* m_sandboxNotice;
     QToolButton* m_failed;
+    /// They need a row of another machine.
+    QList<QAction*> m_machineActions;
     /// A paragraph for each driver that gave no device.
     QStringList m_failures;
     QMenu* m_divide;

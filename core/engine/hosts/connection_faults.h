@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model/host.h"
+
+// Sentences about a connection that failed. Each says what to do. `said` is the last that ssh, srun or the
+// far shell wrote to the error stream.
+namespace kernelscope {
+
+/// For a command that ended before the relay greeted.
+QString whyNotConnected(const Host& host, const QString& said);
+QString whyDisconnected(const Host& host, const QString& said);
+QString otherVersionText(const Host& host, const QString& greeting);
+
+/// What to show while Slurm's queue holds the job, or "" where `said` tells of no such wait.
+QString queueText(const Host& host, const QString& said);
+
+} // namespace kernelscope

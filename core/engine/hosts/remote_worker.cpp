@@ -1,0 +1,37 @@
+#include "core/engine/hosts/remote_worker.h"
+
+#include <csignal>
+
+namespace kernelscope {
+
+using Channel = HostConnection::Channel;
+
+RemoteWorker::RemoteWorker(const DeviceAddress& address, bool isolated)
+    : m_hold(HostConnection::to(address.host, address.workerCommand)),
+      m_connection(m_hold->shared_from_this()) {
+    auto [ownEnd, otherEnd] = os::socketPair();
+    pipe = os::MessagePipe(std::move(ownEnd));
+    m_channel = std::make_shared<Channel>(isolated, std::move(otherEnd), *this);
+    m_connection->start(m_channel);
+}
+
+RemoteWorker::~RemoteWorker() {
+    kill();
+}
+
+void RemoteWorker::kill() {
+    m_channel->isKilled = true;
+    m_connection->wake();
+}
+
+int RemoteWorker::reap() {
+    kill();
+    const int ending = m_channel->ending;
+    return ending == Channel::notEnded ? SIGKILL : ending;
+}
+
+bool RemoteWorker::hasEnded() const {
+    return m_channel->isKilled || m_channel->ending != Channel::notEnded;
+}
+
+} // namespace kernelscope

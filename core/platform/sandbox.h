@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QStringList>
+
+namespace kernelscope::os {
+
+/// All that a sandboxed process may use. A path covers what lies below it, and need not exist.
+struct SandboxRules {
+    /// Its programs may also be started.
+    QStringList readable;
+    QStringList writable;
+    /// The most private memory of each process.
+    qint64 memoryBytes = 0;
+};
+
+/// Shuts this process and its later children off from other files, the network and other processes, for good.
+/// Call it before there is a second thread. Gives why that could not be done in full, or "".
+QString enterSandbox(const SandboxRules& rules);
+
+} // namespace kernelscope::os

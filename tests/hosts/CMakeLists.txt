@@ -1,0 +1,2 @@
+kernelscope_tests(kernelscope_analysis)
+add_dependencies(hosts_tests kernelscope fake_icds slow_link)
