@@ -24,7 +24,8 @@ struct Options {
     QString element, item, launch;
     bool nonFinite = false;
     QString answer, exportKind, exportFolder;
-    QStringList sweep, beside;
+    QStringList sweep, beside, with;
+    QString strategy, budget, cache, seed;
     QString report, results, csv, trace;
 };
 

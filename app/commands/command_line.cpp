@@ -105,13 +105,20 @@ Invocation parseCommandLine(int argc, char** argv) {
     declare("compare", "Run a job whole on each device: times and differences", compareCommand)
         .onJob()
         .onDevices()
+        .list("--with", "FILE.cl", options.with,
+              "Another version of the first source, or another job; repeatable")
         .timed("End each run after this long, not counting the build")
         .recorded();
-    declare("tune", "Time and verify every combination of the swept parameters", tuneCommand)
+    declare("tune", "Find the quickest values of the swept parameters", tuneCommand)
         .onJob()
         .onDevices()
         .list("--sweep", "NAME=A,B,...", options.sweep,
               "Values of a parameter, a define or local_x, _y or _z; repeatable")
+        .text("--strategy", "all|random|search", options.strategy,
+              "Which variants to try; by default all, unless there are too many")
+        .text("--budget", "N|Ns", options.budget, "Try at most N variants, or for N seconds")
+        .text("--cache", "FILE", options.cache, "Keep the results in this file, and go on from those in it")
+        .text("--seed", "N", options.seed, "For the random choices of a search")
         .timed("End each variant's run after this long, not counting the build")
         .tabled();
     declare("bench", "Measure each device's peaks", benchCommand).onDevices().recorded();

@@ -2,8 +2,10 @@
 #include "app/commands/job_choice.h"
 #include "app/commands/record_files.h"
 #include "core/analysis/charts/record_charts.h"
+#include "core/analysis/report/ladder_report.h"
 #include "core/analysis/report/results_file.h"
 #include "core/analysis/report/tables.h"
+#include "core/model/files/catalog.h"
 
 namespace kernelscope {
 namespace {
@@ -70,32 +72,72 @@ void printComparison(const DeviceRecords& records, const Output& output) {
     output.say('\n' + (timingRemarks(records) + rooflineRemarks(records)).join('\n'));
 }
 
+void printLadder(const Ladder& ladder, const Output& output) {
+    output.say({});
+    output.table(ladderTable(ladder).texts());
+    if (const Table pictures = ladderPicturesTable(ladder); !pictures.rows.isEmpty()) {
+        output.say({});
+        output.table(pictures.texts());
+    }
+    output.say('\n' + (ladderPictureRemarks(ladder) + ladderRemarks(ladder)).join('\n'));
+}
+
+/// Of the further versions. The first one's failures are those of the devices.
+int statusOfVersions(const Ladder& ladder, Output& output) {
+    int status = Success;
+    for (const Version& version : ladder.versions.mid(1)) {
+        for (const JobTiming& timing : version.timings)
+            if (timing.status != Status::Finished)
+                status = std::max(status, output.conclude({.status = timing.status, .error = timing.error}));
+        if (version.isWrong)
+            status = std::max(
+                status, output.fail({Error::Kind::Kernel, version.name + " is wrong. " + version.mistake}));
+    }
+    return status;
+}
+
 } // namespace
 
 int compareCommand(TaskContext& context, const Options& options, Output& output) {
     recordComparison({}, output.object);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
+    QStringList versions = request.job.versions;
+    for (const QString& version : options.with)
+        versions << locateJob(version);
     request.devices = chooseDevices(installedPlatforms(context), options, true);
     DeviceRecords records = startRecords(request.devices, options);
     if (const std::optional<Outcome> failure = completeOnAny(context, request, options, output))
         return output.conclude(*failure);
     request.read = request.job.shownBuffers();
+    request.job.versions = versions;
 
     context.closeWorkers();
-    compareDevices(context, request, [&](TimingUpdate update) {
+    const auto keep = [&](TimingUpdate update) {
         update.timing.buffers.clear();
         records[update.device].timing = update.timing;
-    });
+    };
+    Ladder ladder;
+    if (versions.isEmpty()) {
+        compareDevices(context, request, keep);
+    } else {
+        ladder = compareVersions(context, request, [](const Ladder&) {});
+        for (int device = 0; device < ladder.versions[0].timings.size(); ++device)
+            keep({device, ladder.versions[0].timings[device]});
+        output.object["versions"] = ladderJson(ladder);
+    }
     DeviceRecords local = records.first(request.devices.size());
     // After a stop, the last devices have not been started.
     local.removeIf([](const DeviceRecord& record) { return !record.timing; });
     recordComparison(local, output.object);
     printComparison(records, output);
-    int status = Success;
+    if (!versions.isEmpty())
+        printLadder(ladder, output);
+    int status = statusOfVersions(ladder, output);
     for (const DeviceRecord& record : std::as_const(local))
         status = std::max(status,
                           output.conclude({.status = record.timing->status, .error = record.timing->error}));
-    saveRecords(records, timesTable(records, true), options, output);
+    saveRecords(records, versions.isEmpty() ? timesTable(records, true) : ladderTable(ladder), options,
+                output, ladder);
     return status;
 }
 

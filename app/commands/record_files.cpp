@@ -20,9 +20,9 @@ DeviceRecords startRecords(const QList<DeviceInfo>& devices, const Options& opti
 }
 
 void saveRecords(const DeviceRecords& records, const Table& table, const Options& options,
-                 const Output& output) {
+                 const Output& output, const Ladder& ladder) {
     output.save(options.results, resultsText(records));
-    output.save(options.report, htmlReport(records));
+    output.save(options.report, htmlReport(records, ladder));
     output.save(options.csv, table.csv());
 }
 

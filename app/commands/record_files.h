@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "core/analysis/compare/ladder.h"
 #include "core/analysis/report/device_record.h"
 #include "core/analysis/report/table.h"
 
@@ -12,6 +13,6 @@ DeviceRecords startRecords(const QList<DeviceInfo>& devices, const Options& opti
 
 /// `table` is for --csv.
 void saveRecords(const DeviceRecords& records, const Table& table, const Options& options,
-                 const Output& output);
+                 const Output& output, const Ladder& ladder = {});
 
 } // namespace kernelscope

@@ -1,30 +1,28 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/job_choice.h"
 #include "core/analysis/report/tables.h"
+#include "core/analysis/tune/tuner.h"
+#include "core/analysis/tune/tuning_cache.h"
+#include "core/analysis/tune/variant_timer.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
 namespace {
 
-QJsonObject settingJson(const Sweep& sweep, const Setting& setting) {
-    QJsonObject json;
-    for (qsizetype i = 0; i < setting.size(); ++i)
-        json[sweep[i].name] = valueFromText(setting[i]);
-    return json;
-}
-
-QJsonObject variantJson(const Sweep& sweep, const Variant& variant) {
-    QJsonObject json{
-        {"params", settingJson(sweep, variant.setting)},
-        {"status", variantStatusName(variant.status)},
-        {"seconds", variant.status == VariantStatus::Ok ? variant.kernelSeconds.median() : QJsonValue()}};
-    if (variant.error)
-        json["error"] = variant.error->message();
-    if (!variant.unvaried.isEmpty())
-        json["unvaried"] = QJsonArray::fromStringList(variant.unvaried);
-    if (variant.onlyOnZeros)
-        json["only_on_zeros"] = true;
-    return json;
+TuningPlan tuningPlanOf(const Options& options) {
+    TuningPlan plan{.sweep = parseSweep(options.sweep.join(' ')),
+                    .budget = parseBudget(options.budget),
+                    .cacheFile = options.cache};
+    if (const qsizetype strategy = strategyNames().indexOf(options.strategy); strategy >= 0)
+        plan.strategy = Strategy(strategy);
+    else if (!options.strategy.isEmpty())
+        refuse(QString("--strategy is all, random or search, and not '%1'.").arg(options.strategy));
+    bool isNumber = options.seed.isEmpty();
+    if (!isNumber)
+        plan.seed = options.seed.toULongLong(&isNumber);
+    if (!isNumber)
+        refuse(QString("--seed takes a whole number from 0, and not '%1'.").arg(options.seed));
+    return plan;
 }
 
 void recordTuning(const Tuning& tuning, QJsonObject& object) {
@@ -35,40 +33,80 @@ void recordTuning(const Tuning& tuning, QJsonObject& object) {
     object["best"] = settingJson(tuning.sweep, tuning.best() ? tuning.best()->setting : Setting());
     if (tuning.baseline)
         object["baseline"] = variantJson(tuning.sweep, *tuning.baseline);
+    if (tuning.sweep.isEmpty())
+        return;
+    object["strategy"] = strategyNames().at(int(tuning.strategy));
+    object["space"] = tuning.space;
+    if (tuning.spaceIsEstimated)
+        object["space_estimated"] = true;
+    QJsonObject effects;
+    for (const AxisEffect& effect : tuning.effects())
+        effects[effect.name] = effect.ratio;
+    object["effects"] = effects;
+}
+
+void printTuning(const Tuning& tuning, const QString& device, const Output& output) {
+    output.table(variantsTable(tuning).texts());
+    output.say({});
+    QStringList effects;
+    for (const AxisEffect& effect : tuning.effects())
+        effects << QString("%1 %2×").arg(effect.name).arg(effect.ratio, 0, 'f', 2);
+    if (effects.size() > 1)
+        output.say("The slowest value of each against its quickest: " + effects.join(", ") + '.');
+    if (const auto cached = std::ranges::count(tuning.variants, true, &Variant::cached); cached > 0)
+        output.say(countText(cached, "variant") + " came from the cache.");
+    output.say(tuning.summary(device));
+}
+
+int statusOfTuning(const Tuning& tuning, Output& output) {
+    if (tuning.failure)
+        return output.fail(*tuning.failure);
+    if (tuning.stopped)
+        return NoResult;
+    if (tuning.best())
+        return Success;
+    if (tuning.variants.isEmpty())
+        refuse(tuning.spaceIsEstimated
+                   ? "No combination of these values was found that keeps the job's constraints."
+                   : "No combination of these values keeps the job's constraints.");
+    const Variant& first = tuning.variants.first();
+    const int status = output.fail(*first.error);
+    output.object["error"] = "No variant worked. The first: " + first.error->message();
+    return first.status >= VariantStatus::Crashed ? NoResult : status;
 }
 
 } // namespace
 
 int tuneCommand(TaskContext& context, const Options& options, Output& output) {
-    Tuning tuning;
-    recordTuning(tuning, output.object);
+    recordTuning({}, output.object);
     requireFolderOf(options.csv);
-    tuning.sweep = parseSweep(options.sweep.join(' '));
+    requireFolderOf(options.cache);
+    TuningPlan plan = tuningPlanOf(options);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    request.devices = chooseDevices(installedPlatforms(context), options, false);
-    if (request.devices.size() > 1)
-        output.warn(QString("note: Tuning uses one device, %1.").arg(request.devices[0].name));
-    defineMissingAxes(request.job, tuning.sweep, {});
+    const QList<DeviceInfo> chosen = chooseDevices(installedPlatforms(context), options, false);
+    request.devices = tuningDevices(chosen);
+    output.object["host"] = hostOf(request.devices[0]);
+    if (request.devices.size() < chosen.size())
+        output.warn(
+            QString("note: Tuning uses %1, %2. Other kinds, and further CPUs of one machine, are left out.")
+                .arg(request.devices.size() == 1 ? "one device" : "the devices of one kind",
+                     request.devices[0].name));
+    defineMissingAxes(request.job, plan.sweep, {});
     if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
-    if (tuning.sweep.isEmpty())
-        tuning.sweep = defaultSweep(request.job);
-    output.report(overriddenDefines(request, tuning.sweep));
+    if (plan.sweep.isEmpty())
+        plan.sweep = defaultSweep(request.job);
+    output.report(overriddenDefines(request, plan.sweep));
 
-    tuning = tune(context, request, tuning.sweep);
+    const Tuning tuning = tune(context, request, plan);
     recordTuning(tuning, output.object);
-    const Table table = variantsTable(tuning);
-    output.table(table.texts());
-    output.say('\n' + tuning.summary(request.devices[0].name));
-    output.save(options.csv, table.csv());
-    if (tuning.stopped)
-        return NoResult;
     if (tuning.best())
-        return Success;
-    const Variant& first = tuning.variants.first();
-    const int status = output.fail(*first.error);
-    output.object["error"] = "No variant worked. The first: " + first.error->message();
-    return first.status >= VariantStatus::Crashed ? NoResult : status;
+        output.object["host"] = tuning.best()->host;
+    for (const QString& note : tuning.notes)
+        output.note(note);
+    printTuning(tuning, request.devices[0].name, output);
+    output.save(options.csv, variantsTable(tuning).csv());
+    return statusOfTuning(tuning, output);
 }
 
 } // namespace kernelscope

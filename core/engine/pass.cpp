@@ -58,6 +58,10 @@ double Pass::seconds() const {
 
 /// A worker walks whatever it can run alone, so that small launches cost no round trips.
 bool Pass::takeOver(const Step& step) {
+    // A step that is plainly skipped needs no round trip.
+    if (!step.when.isEmpty() && buffersReadBy(step.when, m_walk.job()).isEmpty() &&
+        m_walk.scope().evaluate(step.when, "A step's 'when'") == 0)
+        return true;
     const bool splits =
         !m_setup.whole && std::ranges::any_of(step.withInnerSteps(), [this](const Step* each) {
             return each->split && !m_unsplit.contains(each);

@@ -18,6 +18,8 @@ struct PassSetup {
     Interval progress;
     bool whole = false;
     bool live = false;
+    /// Otherwise the consumer gets no event of it.
+    bool isShown = true;
     /// Devices that get no pieces.
     QSet<int> resting;
 };

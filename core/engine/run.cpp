@@ -12,14 +12,8 @@
 
 #include <QScopeGuard>
 
-#include <cmath>
-
 namespace kernelscope {
 namespace {
-
-/// A picture that takes longer than this gets a coarse pass first.
-constexpr double slowPassSeconds = 0.04;
-constexpr double coarsePassSeconds = 0.01;
 
 RunRequest withUsedDevices(RunRequest request) {
     request.buildOnly = request.buildOnly || request.job.steps.isEmpty();
@@ -58,7 +52,8 @@ Outcome Run::execute() {
             m_workers->startRunning(m_watched ? watchedTimeout(m_request.timeoutSeconds)
                                               : m_request.timeoutSeconds);
             runFrames();
-            judge();
+            if (!m_outcome.panned)
+                judge();
         }
     } catch (const RunEnded& ended) {
         m_outcome = {.status = ended.status, .error = ended.error, .seconds = m_outcome.seconds};
@@ -132,9 +127,10 @@ void Run::runFrames() {
         read << reduction.buffer;
     read.removeDuplicates();
 
+    if (job.navigation && !job.animation)
+        return runPicture(read);
+    m_state.picture.reset();
     if (m_request.inputs || !job.animation) {
-        if (m_request.live && job.navigation && !job.animation)
-            runCoarsePass();
         const AnimationInputs inputs = m_request.inputs.value_or(AnimationInputs());
         return runPass(job, setupFor(read), animationVariables(job, inputs),
                        job.animation && inputs.frame > 0);
@@ -157,51 +153,21 @@ PassSetup Run::setupFor(QStringList read) const {
             .resting = m_state.history.resting.among(m_request.devices)};
 }
 
-void Run::runCoarsePass() {
-    const double passSeconds = m_state.history.passSeconds;
-    if (passSeconds > 0 && passSeconds < slowPassSeconds)
-        return;
-    Job job = m_request.job;
-    const Navigation& names = *job.navigation;
-    if (job.param(names.width)->define || job.param(names.height)->define)
-        return;
-    // A power of two, so that the coarse buffers mostly keep their size from run to run.
-    const double wanted = passSeconds > 0 ? std::sqrt(passSeconds / coarsePassSeconds) : 8;
-    const double factor = std::clamp(std::exp2(std::ceil(std::log2(wanted))), 4.0, 64.0);
-    Scope scope = firstScope(animationVariables(m_request.job, m_request.inputs.value_or(AnimationInputs())));
-    const auto valueOf = [&](const QString& name) { return double(scope.evaluate(name, "The navigation")); };
-    const double width = std::ceil(valueOf(names.width) / factor);
-    job.param(names.span)->value = valueOf(names.span) * width * factor / valueOf(names.width);
-    job.param(names.width)->value = width;
-    job.param(names.height)->value = std::ceil(valueOf(names.height) / factor);
-    PassSetup setup = setupFor(job.shownBuffers());
-    setup.frame.coarse = true;
-    try {
-        runPass(job, setup, {}, false);
-    } catch (const Error& error) {
-        // A job need not suit every size, and the full pass will name a real mistake with its real sizes.
-        if (error.kind() != Error::Kind::Input)
-            throw;
-        m_workers->settle(false);
-    }
-    m_usage.dropPass();
-    m_outcome.seconds = 0;
-}
-
 BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, bool coarse) {
     const QStringList notes =
         m_state.inputs.load(job, m_programs[m_workers->first()].kernels, [this] { m_workers->checkpoint(); });
     for (const QString& note : keep || coarse ? QStringList() : notes)
         m_events.send(Note{note});
-    const QByteArray text = jobText(job);
     const auto keeps = [&](int device) { return keep && m_state.lastDevices.contains(device); };
     m_walks.clear();
     for (const int device : m_workers->active()) {
         const Variables variables = variablesFor(m_limits[device], inputs);
-        m_workers->send(device, protocol::Prepare{text, m_state.inputs.sendTo(device, *m_workers), variables,
-                                                  keeps(device), coarse, m_request.transfers,
+        // Another size of picture must not change what the program was built with.
+        const Job own = coarse ? withDefinesOf({m_request.job, variables}, job) : job;
+        m_workers->send(device, protocol::Prepare{jobText(own), m_state.inputs.sendTo(device, *m_workers),
+                                                  variables, keeps(device), coarse, m_request.transfers,
                                                   m_programs[device].kernels});
-        m_walks.try_emplace(device, job, m_programs[device].kernels, Scope(job, variables), m_limits[device]);
+        m_walks.try_emplace(device, own, m_programs[device].kernels, Scope(own, variables), m_limits[device]);
     }
     BufferLayouts layouts;
     for (const WorkerGroup::Answer& answer : m_workers->awaitAll()) {
@@ -253,15 +219,17 @@ void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) 
     for (const BufferSpec& spec : std::as_const(job.buffers))
         if (layouts[spec.name].fresh || spec.overwritten || !locations.contains(spec.name))
             locations[spec.name] = {.devices = devices};
-    if (setup.progress.to == 1)
+    if (setup.progress.to == 1 && setup.isShown)
         describe(setup.frame);
+    m_frame = setup.frame;
 
     BufferMover buffers(*m_workers, m_usage, m_state.buffers, locations, layouts);
-    Pass pass(std::move(setup), m_walks, *m_workers, buffers, m_usage, m_recorder, m_events);
+    const Sender<RunEvent> events = setup.isShown ? m_events : Sender<RunEvent>();
+    Pass pass(std::move(setup), m_walks, *m_workers, buffers, m_usage, m_recorder, events);
     ProgramHistory& history = m_state.history;
     const auto addTime = qScopeGuard([&] {
         m_outcome.seconds += pass.seconds();
-        if (!coarse && pass.fraction() > 0)
+        if (!coarse && m_request.live && pass.fraction() > 0)
             history.passSeconds = pass.seconds() / pass.fraction();
     });
     m_outcome.buffers = pass.run();
@@ -290,6 +258,8 @@ void Run::describe(Frame& frame) {
     for (const Param& param : job.params)
         if (!param.value.isArray() && !param.value.isObject() && !early.isUnknown(param.name, "A parameter"))
             frame.params.insert(param.name, double(early.evaluate(param.name, "A parameter")));
+    if (const std::optional<PictureGrid> grid = job.navigation ? pictureGridOf(job, early) : std::nullopt)
+        frame.place = grid->place;
     for (const View& view : job.views)
         if (view.range.size() == 2)
             frame.ranges.insert(view.buffer, {scope.evaluate(view.range[0], "A view's range"),
@@ -298,7 +268,7 @@ void Run::describe(Frame& frame) {
         if (!frame.coarse && std::ranges::any_of(m_walks, [&](auto& each) {
                 return each.second.scope().evaluate(notice.when, "A notice") != 0;
             }))
-            m_events.send(Note{notice.text});
+            m_events.send(m_notices.emplace_back(Note{notice.text}));
 }
 
 void Run::judge() {

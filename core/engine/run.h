@@ -3,6 +3,7 @@
 #include "core/engine/built_program.h"
 #include "core/engine/input_buffers.h"
 #include "core/engine/links/worker_pool.h"
+#include "core/engine/navigation.h"
 #include "core/engine/pass.h"
 #include "core/engine/run_request.h"
 #include "core/engine/split/resting_devices.h"
@@ -32,6 +33,7 @@ struct EngineState {
     /// The devices that saw the last pass to its end.
     QList<int> lastDevices;
     ProgramHistory history;
+    std::optional<KeptPicture> picture;
     /// What checks expect.
     FillCache expected;
 };
@@ -48,7 +50,12 @@ private:
     void build();
     void startHistory(const QString& source);
     void runFrames();
-    void runCoarsePass();
+    void runPicture(const QStringList& read);
+    /// For a coarse picture or a part of one. False where the job does not suit that size.
+    bool runPartialPass(const PictureGrid& grid, PassSetup setup);
+    void runCoarsePass(const PictureGrid& grid, bool beforePan);
+    /// False where the whole picture has to be computed.
+    bool runPanned(const PictureGrid& grid, const QPoint& shift);
     void runPass(Job job, PassSetup setup, const Variables& inputs, bool keep);
     bool trustsSlices() const;
     BufferLayouts prepare(const Job& job, const Variables& inputs, bool keep, bool coarse);
@@ -69,6 +76,9 @@ private:
     QMap<int, BuiltProgram> m_programs;
     DeviceWalks m_walks;
     std::optional<WatchedProgram> m_watched;
+    /// What the latest pass said of its frames, and the job's notices that hold.
+    Frame m_frame;
+    QList<Note> m_notices;
     Outcome m_outcome;
 };
 

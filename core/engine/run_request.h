@@ -33,6 +33,9 @@ struct RunRequest {
     bool whole = false;
     /// Someone is watching: send frames during a long repeat, and a coarse frame before a slow one.
     bool live = false;
+    /// If the job only pans the engine's last picture, compute just the pixels that this uncovers. The same
+    /// request again then gives the exact picture.
+    bool keepsPixels = false;
     /// Counted from the end of the build; 0 for none.
     double timeoutSeconds = 0;
     /// Added to the workers' environment.

@@ -1,7 +1,5 @@
 #include "core/engine/run_scope.h"
 
-#include "core/model/wording.h"
-
 namespace kernelscope {
 
 Variables animationVariables(const Job& job, const AnimationInputs& inputs) {
@@ -27,7 +25,11 @@ Variables variablesFor(const DeviceLimits& limits, const Variables& inputs) {
 void requireConstraints(const Job& job, Scope& scope) {
     for (const Expression& constraint : job.constraints)
         if (scope.evaluate(constraint, "A constraint") == 0)
-            refuse(QString("These parameters break the job's constraint %1.").arg(constraint));
+            throw brokenConstraintError(constraint);
+}
+
+Error brokenConstraintError(const Expression& constraint) {
+    return {Error::Kind::Input, QString("These parameters break the job's constraint %1.").arg(constraint)};
 }
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "core/engine/run_request.h"
 #include "core/model/plan/device_limits.h"
+#include "core/stream/error.h"
 
 // What a run's expressions see and must satisfy, also for those who plan a run without starting it.
 namespace kernelscope {
@@ -15,5 +16,6 @@ qint64 framesPerSecond(const Animation& animation, Scope& scope);
 Variables variablesFor(const DeviceLimits& limits, const Variables& inputs);
 /// Throws where one of the job's constraints is 0.
 void requireConstraints(const Job& job, Scope& scope);
+Error brokenConstraintError(const Expression& constraint);
 
 } // namespace kernelscope

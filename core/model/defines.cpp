@@ -1,7 +1,9 @@
 #include "core/model/defines.h"
 
+#include "core/model/wording.h"
 #include "core/stream/error.h"
 
+#include <QJsonObject>
 #include <QRegularExpression>
 
 #include <cmath>
@@ -87,6 +89,15 @@ private:
 
 } // namespace
 
+Value textValue(const QString& text) {
+    return QJsonObject{{"text", text}};
+}
+
+std::optional<QString> textOf(const Value& value) {
+    return value["text"].isString() && value.toObject().size() == 1 ? std::optional(value["text"].toString())
+                                                                    : std::nullopt;
+}
+
 bool isFloatingDefine(const Job& job, const Param& param) {
     return param.define && isFloatingParam(job, param);
 }
@@ -110,12 +121,21 @@ void setParamValue(Job& job, const QString& name, const Value& value) {
     Param& param = *job.param(name);
     const bool wasFloating = isFloatingDefine(job, param);
     const bool wasSingle = hasFloatSuffix(expressionOf(param.value));
-    param.value = value;
+    param.value =
+        param.define && textOf(param.value) && value.isString() ? textValue(value.toString()) : value;
     if (wasFloating && param.type.isEmpty() && (wasSingle || !isFloatingDefine(job, param)))
         param.type = wasSingle ? "float" : "double";
 }
 
 QString defineText(const Job& job, const Param& param, Scope& scope) {
+    if (const std::optional<QString> text = textOf(scope.resolved(param.value))) {
+        static const QRegularExpression unsafe(R"(["'\\\x00-\x1f]|/[*/])");
+        if (text->contains(unsafe))
+            refuse(QString("The text of '%1' cannot hold quotes, backslashes, comments or several lines.")
+                       .arg(param.name));
+        // Drivers split their options at a space however it is quoted, and a comment counts as a space.
+        return text->simplified().replace("/ ", "/\t").replace(' ', "/**/").remove('\t');
+    }
     const Number value = scope.evaluate(param.name, "A define");
     if (!std::isfinite(value))
         return std::isnan(value) ? "NAN" : value > 0 ? "INFINITY" : "-INFINITY";

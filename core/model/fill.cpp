@@ -29,6 +29,21 @@ QList<Field> partsOf(const Type& type) {
     return parts;
 }
 
+void collectFixedPoint(const Field& at, const Decimal& number, const QString& place,
+                       QMap<qint64, LeafValue>& found) {
+    QList<Leaf> leaves = at.type.leaves();
+    if (leaves.isEmpty() || std::ranges::count(leaves, Scalar::UInt, &Leaf::scalar) < leaves.size())
+        refuse(QString("%1: a fixed-point number needs a type made of uint, and not %2.")
+                   .arg(place, at.type.name));
+    if (std::abs(number.toDouble()) >= 0x1p31)
+        refuse(place + ": a fixed-point number must lie between -2^31 and 2^31.");
+    const QList<quint32> words = number.toWords(leaves.size());
+    for (qsizetype i = 0; i < leaves.size(); ++i) {
+        leaves[i].offset += at.offset;
+        found.insert(leaves[i].offset, {leaves[i], QString::number(words[i])});
+    }
+}
+
 void collectLeafValues(const Field& at, const Value& given, const Scope& scope, const QString& place,
                        QMap<qint64, LeafValue>& found, int depth) {
     const Value value = scope.resolved(given);
@@ -45,6 +60,9 @@ void collectLeafValues(const Field& at, const Value& given, const Scope& scope, 
     QStringList names;
     for (const Field& part : parts)
         names << part.name;
+    if (const QString key = "fixed_point";
+        value.toObject().keys() == QStringList{key} && !names.contains(key))
+        return collectFixedPoint(at, scope.exactly(expressionOf(value[key]), place), place, found);
     if (parts.isEmpty() || (value.isArray() && value.toArray().size() != parts.size()))
         refuse(QString("%1: %2 takes %3, and '%4' is given.%5")
                    .arg(place, at.type.name, countText(std::max<qint64>(1, parts.size()), "value"),

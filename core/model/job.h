@@ -147,10 +147,25 @@ struct Animation {
     bool operator==(const Animation&) const = default;
 };
 
+/// A view that the window offers by name.
+struct Place {
+    QString name;
+    /// Values of parameters.
+    QList<NamedExpression> values;
+    QString note;
+
+    bool operator==(const Place&) const = default;
+};
+
 /// The parameters that pan and zoom set. The picture is `span` wide, centred on (x, y), with y upwards.
 struct Navigation {
     QString x, y, span, width, height;
     QString note;
+    /// The parameter that the window raises while the view rests, or "".
+    QString samples;
+    /// Parameters that the window sets anew at each zoom.
+    QList<NamedExpression> zooming;
+    QList<Place> places;
 
     bool operator==(const Navigation&) const = default;
 };
@@ -184,6 +199,8 @@ struct Job {
     QString title;
     QString description;
     QStringList sources;
+    /// What Compare holds against this job: other first sources, job files or bundled jobs.
+    QStringList versions;
     QString options;
     QList<Param> params;
     QList<BufferSpec> buffers;

@@ -1,3 +1,4 @@
+#include "core/model/defines.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
 #include "core/model/job_names.h"
@@ -22,12 +23,14 @@ public:
         m_job.note = noteAmong(root, {"sources"},
                                {"version", "title", "description", "options", "params", "buffers", "steps",
                                 "reductions", "checks", "views", "animation", "navigation", "notices",
-                                "constraints", "work"});
+                                "constraints", "work", "versions"});
         m_job.title = root["title"].text();
         m_job.description = root["description"].text();
         m_job.options = root["options"].text();
         for (const JsonReader& source : root["sources"].items())
             m_job.sources << source.text();
+        for (const JsonReader& version : root["versions"].items())
+            m_job.versions << version.text();
         if (m_job.sources.isEmpty())
             root["sources"].refuse("A job needs at least one source file.");
         for (const JsonReader& item : root["params"].items())
@@ -64,15 +67,42 @@ private:
             const QString note = noteAmong(at, {}, {"frames", "rate", "restart"});
             m_job.animation = {expression(at["frames"]), expression(at["rate"]), at["restart"].flag(), note};
         }
-        if (const JsonReader at = root["navigation"]; at.exists()) {
-            const QString note = noteAmong(at, {"x", "y", "span", "width", "height"});
-            m_job.navigation = {paramName(at["x"]),     paramName(at["y"]),      paramName(at["span"]),
-                                paramName(at["width"]), paramName(at["height"]), note};
-        }
+        if (const JsonReader at = root["navigation"]; at.exists())
+            m_job.navigation = navigation(at);
         if (const JsonReader at = root["work"]; at.exists()) {
             const QString note = noteAmong(at, {"operations", "bytes"});
             m_job.work = {expression(at["operations"]), expression(at["bytes"]), note};
         }
+    }
+
+    Navigation navigation(const JsonReader& at) const {
+        const QString note =
+            noteAmong(at, {"x", "y", "span", "width", "height"}, {"samples", "zooming", "places"});
+        Navigation result{paramName(at["x"]),
+                          paramName(at["y"]),
+                          paramName(at["span"]),
+                          paramName(at["width"]),
+                          paramName(at["height"]),
+                          note,
+                          at["samples"].exists() ? paramName(at["samples"]) : QString(),
+                          paramValues(at["zooming"])};
+        for (const JsonReader& item : at["places"].items()) {
+            const QString placeNote = noteAmong(item, {"name", "set"});
+            result.places.append({item["name"].text(), paramValues(item["set"]), placeNote});
+        }
+        return result;
+    }
+
+    QList<NamedExpression> paramValues(const JsonReader& at) const {
+        if (at.exists())
+            at.expectKeys({}, m_params);
+        QList<NamedExpression> values;
+        for (const QString& name : at.keys()) {
+            if (!at[name].exists())
+                at[name].refuse("A number or an expression in quotes is needed here.");
+            values.append({name, expression(at[name])});
+        }
+        return values;
     }
 
     static Expression expression(const JsonReader& at) {
@@ -89,6 +119,20 @@ private:
             if (!item.exists())
                 item.refuse("A number or an expression in quotes is needed here.");
             all << expression(item);
+        }
+        return all;
+    }
+
+    static QList<Expression> sweptValues(const JsonReader& at, bool isDefine) {
+        if (!isDefine || !at.value().isArray())
+            return expressions(at);
+        QList<Expression> all;
+        for (const JsonReader& item : at.items()) {
+            if (item.value().isObject())
+                item.expectKeys({"text"});
+            else if (!item.exists())
+                item.refuse("A number or an expression in quotes is needed here.");
+            all << (item.value().isObject() ? valueText(textValue(item["text"].text())) : expression(item));
         }
         return all;
     }
@@ -157,7 +201,7 @@ private:
                 .logarithmic = at["scale"].choice(jobNames::scale) == 1,
                 .define = at["define"].flag(),
                 .advanced = at["advanced"].flag(),
-                .sweep = expressions(at["sweep"]),
+                .sweep = sweptValues(at["sweep"], at["define"].flag()),
                 .note = note};
     }
 

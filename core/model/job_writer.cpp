@@ -39,6 +39,13 @@ public:
         return items.isEmpty() ? *this : value(key, items);
     }
 
+    Members& named(const QString& key, const QList<NamedExpression>& values) {
+        Members inner;
+        for (const auto& [name, text] : values)
+            inner.value(name, numberOrText(text));
+        return raw(key, inner.line());
+    }
+
     QString line() const { return '{' + m_members.join(", ") + '}'; }
     QString block() const { return "{\n" + indented(m_members) + "\n}"; }
 
@@ -53,6 +60,10 @@ private:
 QString written(const Step& step);
 
 QString written(const Param& param) {
+    QJsonArray sweep;
+    for (const Expression& value : param.sweep)
+        sweep << (value.startsWith(R"({"text": ")") && value.endsWith(R"("})") ? valueFromText(value)
+                                                                               : numberOrText(value));
     return Members()
         .text("name", param.name)
         .value("value", param.value.isNull() ? Value(0) : param.value)
@@ -63,7 +74,7 @@ QString written(const Param& param) {
         .choice("scale", jobNames::scale, int(param.logarithmic))
         .flag("define", param.define)
         .flag("advanced", param.advanced)
-        .expressions("sweep", param.sweep)
+        .value("sweep", sweep.isEmpty() ? Value() : sweep)
         .text("description", param.description)
         .text("note", param.note)
         .line();
@@ -136,13 +147,21 @@ QString written(const Animation& animation) {
 }
 
 QString written(const Navigation& at) {
-    return Members()
-        .text("x", at.x)
+    Members members;
+    members.text("x", at.x)
         .text("y", at.y)
         .text("span", at.span)
         .text("width", at.width)
         .text("height", at.height)
-        .text("note", at.note)
+        .text("samples", at.samples);
+    if (!at.zooming.isEmpty())
+        members.named("zooming", at.zooming);
+    QStringList places;
+    for (const Place& place : at.places)
+        places
+            << Members().value("name", place.name).named("set", place.values).text("note", place.note).line();
+    return members.text("note", at.note)
+        .raw("places", places.isEmpty() ? QString() : "[\n" + Members::indented(places) + "\n]")
         .line();
 }
 
@@ -189,11 +208,7 @@ QString written(const Step& step) {
     case Step::Kind::Copy: members.value(key, QJsonArray::fromStringList(step.buffers)); break;
     case Step::Kind::Fill: members.value(key, step.buffers.value(0)).value("value", step.value); break;
     case Step::Kind::Let:
-    case Step::Kind::Record:
-        for (const auto& [name, text] : step.values)
-            inner.value(name, numberOrText(text));
-        members.raw(key, inner.line());
-        break;
+    case Step::Kind::Record: members.named(key, step.values); break;
     }
     members.expression("when", step.when).text("note", step.note);
     if (step.kind == Step::Kind::Repeat)
@@ -204,25 +219,27 @@ QString written(const Step& step) {
 } // namespace
 
 QByteArray jobText(const Job& job) {
-    const QString text = Members()
-                             .value("version", jobNames::version)
-                             .text("title", job.title)
-                             .text("description", job.description)
-                             .text("note", job.note)
-                             .value("sources", QJsonArray::fromStringList(job.sources))
-                             .text("options", job.options)
-                             .raw("params", written(job.params))
-                             .raw("buffers", written(job.buffers))
-                             .raw("steps", written(job.steps))
-                             .raw("reductions", written(job.reductions))
-                             .raw("checks", written(job.checks))
-                             .raw("views", written(job.views))
-                             .raw("animation", written(job.animation))
-                             .raw("navigation", written(job.navigation))
-                             .raw("notices", written(job.notices))
-                             .expressions("constraints", job.constraints)
-                             .raw("work", written(job.work))
-                             .block();
+    const QString text =
+        Members()
+            .value("version", jobNames::version)
+            .text("title", job.title)
+            .text("description", job.description)
+            .text("note", job.note)
+            .value("sources", QJsonArray::fromStringList(job.sources))
+            .value("versions", job.versions.isEmpty() ? Value() : QJsonArray::fromStringList(job.versions))
+            .text("options", job.options)
+            .raw("params", written(job.params))
+            .raw("buffers", written(job.buffers))
+            .raw("steps", written(job.steps))
+            .raw("reductions", written(job.reductions))
+            .raw("checks", written(job.checks))
+            .raw("views", written(job.views))
+            .raw("animation", written(job.animation))
+            .raw("navigation", written(job.navigation))
+            .raw("notices", written(job.notices))
+            .expressions("constraints", job.constraints)
+            .raw("work", written(job.work))
+            .block();
     return text.toUtf8() + '\n';
 }
 
@@ -233,6 +250,9 @@ Job movedTo(Job job, const QString& folder) {
             file = path.startsWith(':') ? path : QDir(folder).relativeFilePath(path);
     };
     std::ranges::for_each(job.sources, move);
+    for (QString& version : job.versions)
+        if (version.contains('.')) // Or it is a bundled job's name.
+            move(version);
     std::ranges::for_each(job.buffers, move, &BufferSpec::file);
     std::ranges::for_each(job.checks, move, &Check::file);
     job.folder = folder;

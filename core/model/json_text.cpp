@@ -1,6 +1,6 @@
 #include "core/model/json_text.h"
 
-#include "core/model/job.h"
+#include "core/model/decimal.h"
 #include "core/stream/error.h"
 
 #include <QJsonArray>
@@ -72,7 +72,11 @@ QJsonValue parseJson(const QString& text, const QString& file) {
     QString exact;
     for (const auto& match : jsonTokens(text)) {
         const QString token = match.captured();
-        const bool tooLong = token.toULongLong() > quint64(std::numeric_limits<qint64>::max());
+        constexpr qsizetype safeInDouble = 16;
+        const bool losesDigits = token.size() > safeInDouble && exact.endsWith("\"value\":") &&
+                                 token.contains('.') &&
+                                 Decimal::fromText(token).value_or(token.toDouble()) != token.toDouble();
+        const bool tooLong = losesDigits || token.toULongLong() > quint64(std::numeric_limits<qint64>::max());
         exact += tooLong ? '"' + token + '"' : token;
     }
     const QJsonDocument document = QJsonDocument::fromJson(exact.toUtf8());

@@ -6,7 +6,8 @@
 // What Qt's JSON lacks for files that people write: places in errors, and 64-bit unsigned integers.
 namespace kernelscope {
 
-/// An object or array. An integer too long for Qt becomes a string. `file` may be empty.
+/// An object or array. An integer too long for Qt becomes a string, as does a `value` with more digits than a
+/// double keeps. `file` may be empty.
 QJsonValue parseJson(const QString& text, const QString& file);
 
 /// Throws an Error about the value at `path` (keys, and indices as text), with its line and column.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/array.h"
+#include "core/model/decimal.h"
 #include "core/model/signature.h"
 #include "core/model/watch_log.h"
 #include "core/stream/error.h"
@@ -35,6 +36,13 @@ struct Frame {
     QMap<QString, std::pair<double, double>> ranges;
     /// A quick pass over the same region at a fraction of the width and height.
     bool coarse = false;
+    /// For a job with navigation.
+    PlaneView place;
+    /// It is the last picture, moved, with what that uncovered; or with `coarse`, it comes before that. An
+    /// exact picture may differ.
+    bool panned = false;
+    /// It is the last picture again, with more samples than the job asks for.
+    bool refined = false;
 };
 
 /// Elements of the latest Frame have arrived.
@@ -155,6 +163,8 @@ struct Outcome {
     /// It failed because another machine could not be reached, or no longer can. The job is not to blame, so
     /// it may be tried on another device.
     bool linkLost = false;
+    /// See Frame::panned. Nothing was checked or reduced.
+    bool panned = false;
 };
 
 using RunEvent = std::variant<Built, Frame, Piece, Progress, Printed, Note, Recorded, Outcome>;

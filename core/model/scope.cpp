@@ -142,6 +142,37 @@ Number Scope::evaluate(const Expression& text, const QString& place) {
     return isKnown ? value : 1;
 }
 
+Decimal Scope::exactly(const Expression& text, const QString& place) const {
+    if (const std::optional<Decimal> plain = Decimal::fromText(expressionOf(m_params.value(text, text))))
+        return *plain;
+    Scope scope = *this;
+    // This refuses a parameter that depends on itself.
+    if (!std::isfinite(scope.evaluate(text, place)))
+        refuse(QString("%1: '%2' is not a finite number.").arg(place, text));
+    const Formula formula(text, place, m_bufferNames);
+    return scope.exactPart(formula, formula.root(), place);
+}
+
+Decimal Scope::exactPart(const Formula& formula, const ExpressionNode& part, const QString& place) {
+    using enum ExpressionNode::Kind;
+    const auto operand = [&](std::size_t index) { return exactPart(formula, part.operands[index], place); };
+    if (const std::optional<Decimal> plain =
+            part.kind == Literal ? Decimal::fromText(part.word) : std::nullopt)
+        return *plain;
+    if (part.kind == Name && m_params.contains(part.word))
+        return exactly(expressionOf(m_params[part.word]), place);
+    if (part.kind == Negate || part.kind == Add || part.kind == Subtract)
+        return part.kind == Negate ? -operand(0)
+               : part.kind == Add  ? operand(0) + operand(1)
+                                   : operand(0) - operand(1);
+    if (!formula.elements().isEmpty())
+        refuse(place + ": a number with all its digits cannot come from a buffer.");
+    std::vector<Number> values;
+    for (const QString& name : formula.names())
+        values.push_back(lookUp(name, place));
+    return double(formula.evaluatePart(part, values));
+}
+
 bool Scope::isUnknown(const Expression& text, const QString& place) {
     if (m_unknown == 0)
         return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/array.h"
+#include "core/model/decimal.h"
 #include "core/model/formula.h"
 
 #include <QHash>
@@ -50,6 +51,9 @@ public:
     Array contents(const QString& buffer, const QString& place);
 
     Number evaluate(const Expression& text, const QString& place);
+    /// Keeps every digit of the numbers in `text` and in its parameters, as far as they are only added and
+    /// subtracted.
+    Decimal exactly(const Expression& text, const QString& place) const;
     /// Refuses a fraction, and anything below `least`.
     qint64 whole(const Expression& text, const QString& place, qint64 least = 1);
     Shape shape(const QList<Expression>& sizes, const QString& place);
@@ -67,6 +71,7 @@ private:
         Shape shape;
     };
 
+    Decimal exactPart(const Formula& formula, const ExpressionNode& part, const QString& place);
     Number compute(const Expression& text, const QString& place);
     Number lookUp(const QString& name, const QString& place);
     const Layout& layoutOf(const QString& buffer, const QString& place) const;

@@ -22,6 +22,8 @@ public:
         m_program = cl::Program(m_context, source, true);
     }
 
+    const cl::CommandQueue& queue() const { return m_queue; }
+
     /// The plain method: a work-item a pixel, one launch and one blocking read. Gives the seconds of those
     /// two.
     double mandelbrot(const MandelbrotView& view, int size, int limit, std::vector<int>& counts) {

@@ -82,17 +82,21 @@ void firstPixels(const QList<DeviceInfo>& devices) {
 }
 
 void panning(const DeviceInfo& device) {
-    Engine engine;
-    int pan = 0;
-    Outcome shown;
-    const double seconds =
-        sideBySide(60, {[&] {
-                       const double start = os::now();
-                       shown = finished(engine, liveRequest({device}, seahorseView, 1920, 1080, 2000, ++pan));
-                       return os::now() - start;
-                   }})[0];
-    print("Panning at 1920 x 1080, limit 2,000",
-          QString("%1 whole frames a second").arg(qRound(1 / seconds)));
+    for (const bool keepsPixels : {false, true}) {
+        Engine engine;
+        int pan = 0;
+        Outcome shown;
+        const auto frame = [&] {
+            RunRequest request = liveRequest({device}, seahorseView, 1920, 1080, 2000, ++pan);
+            request.job.param("cy")->value = seahorseView.cy + pan * 3 * seahorseView.span / 1920;
+            request.keepsPixels = keepsPixels;
+            const double start = os::now();
+            shown = finished(engine, request);
+            return os::now() - start;
+        };
+        print(keepsPixels ? "The same, keeping the pixels" : "Panning at 1920 x 1080, limit 2,000",
+              QString("%1 whole frames a second").arg(qRound(1 / sideBySide(60, {frame})[0])));
+    }
 }
 
 void editing(const DeviceInfo& device, BareOpenCl& bare) {

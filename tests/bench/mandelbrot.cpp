@@ -31,6 +31,7 @@ public:
         for (const MandelbrotView& view : otherViews)
             againstPlain(view);
         withoutSkipping();
+        deepSteps();
         if (m_device.maxParts > 1)
             againstOneDevice("Two sub-devices", divide(m_device, 2));
         if (m_all.size() > 1)
@@ -40,9 +41,7 @@ public:
 private:
     RunRequest requestFor(const MandelbrotView& view, const QList<DeviceInfo>& devices) const {
         RunRequest request = mandelbrotRequest(devices, view, m_size, m_size, m_limit);
-        for (const QString& setting : QCoreApplication::arguments().mid(1))
-            if (Param* param = request.job.param(setting.section('=', 0, 0)))
-                param->value = setting.section('=', 1);
+        setFromArguments(request.job);
         return request;
     }
 
@@ -95,6 +94,32 @@ private:
             const double steps = std::reduce(countsOf(outcome).begin(), countsOf(outcome).end(), 0.0);
             print(QString("%1, skipping nothing").arg(view.name),
                   secondsText(seconds) + ", " + rateText(4 * steps / seconds, " operations/s"));
+        }
+    }
+
+    /// The whole run over the steps that the counts add up to. Neither kernel skips any.
+    void deepSteps() {
+        const auto perStep = [this](const RunRequest& request) -> std::function<double()> {
+            return [this, request] {
+                const Outcome outcome = finished(m_engine, request);
+                return outcome.seconds / std::reduce(countsOf(outcome).begin(), countsOf(outcome).end(), 0.0);
+            };
+        };
+        RunRequest shallow = requestFor(seahorseView, {m_device});
+        shallow.job.param("DOUBLE")->value = 1;
+        shallow.job.param("SKIP_BODY")->value = shallow.job.param("FIND_CYCLES")->value = 0;
+        for (const Place& place : shallow.job.navigation->places) {
+            if (!place.name.contains("1e-"))
+                continue;
+            RunRequest deep = shallow;
+            deep.job.param("width")->value = deep.job.param("height")->value = m_size / 2;
+            for (const auto& [name, text] : place.values)
+                deep.job.param(name)->value = text;
+            const QList<double> seconds = sideBySide(3, {perStep(shallow), perStep(deep)});
+            print(place.name, QString("%1 ps a step against %2 ps in double: %3x")
+                                  .arg(1e12 * seconds[1], 0, 'g', 3)
+                                  .arg(1e12 * seconds[0], 0, 'g', 3)
+                                  .arg(seconds[1] / seconds[0], 0, 'f', 2));
         }
     }
 

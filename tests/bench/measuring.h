@@ -8,6 +8,7 @@
 #include "core/model/wording.h"
 #include "core/platform/clock.h"
 
+#include <QCoreApplication>
 #include <QTemporaryDir>
 
 #include <cstdio>
@@ -44,6 +45,13 @@ inline Outcome finished(Engine& engine, const RunRequest& request) {
 inline RunRequest inlineRequest(const DeviceInfo& device, const QString& source, const QString& keys) {
     const Job job = parseJob(R"({"sources": ["k.cl"], )" + keys.toUtf8() + '}', "/k.job.json");
     return {.job = job, .devices = {device}, .unsaved = {{"/k.cl", source}}, .read = job.shownBuffers()};
+}
+
+/// Takes the program's NAME=VALUE arguments.
+inline void setFromArguments(Job& job) {
+    for (const QString& setting : QCoreApplication::arguments().mid(1))
+        if (Param* param = job.param(setting.section('=', 0, 0)))
+            param->value = valueFromText(setting.section('=', 1));
 }
 
 /// For the times of a baseline and of Kernelscope.

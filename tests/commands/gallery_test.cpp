@@ -1,3 +1,4 @@
+#include "core/model/files/catalog.h"
 #include "tests/support/command_run.h"
 #include "tests/support/test_registry.h"
 
@@ -48,6 +49,7 @@ private slots:
         QTest::newRow("integer-loop") << "";
         QTest::newRow("matrix-naive") << "";
         QTest::newRow("matrix-tiled") << "--set N=100";
+        QTest::newRow("matrix-blocked") << "--set N=70";
         QTest::newRow("pi") << "";
         QTest::newRow("prefix-sum") << "--set N=1025";
         QTest::newRow("reduction") << "--set METHOD=1";
@@ -175,8 +177,85 @@ ok = (b[..., 3] == 16).all() and abs(a.mean() / floor.mean() - 1) < 0.05 and flo
                                                "--set cy=1 --save counts=c.npy --set span=");
             VERIFY_CONTAINS(run(line + "1e-9").json["notes"][0].toString(), "in double");
             QVERIFY(agreement("0, 1, 1e-9, 600") > 0.99);
-            VERIFY_CONTAINS(run(line + "1e-15").json["notes"][0].toString(), "Precision has run out");
+            VERIFY_CONTAINS(
+                run(line + (QString(job).contains("plain") ? "1e-15" : "1e-307")).json["notes"][0].toString(),
+                "Precision has run out");
         }
+    }
+
+    void deepCountsAgreeWithExactArithmetic_data() {
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("A seahorse's tail, at 1e-20") << "";
+        QTest::newRow("A small copy, at 1e-99") << "--set limit=6000 --subdevices 2";
+        QTest::newRow("A small copy, at 1e-290") << "--set limit=5000 --set LANES=1 --set CHAINS=1";
+        QTest::newRow("The dendrite") << "--set cx=0 --set cy=1 --set span=1e-100";
+        QTest::newRow("The tip, where |z| stays next to 2") << "--set cx=-2 --set cy=0 --set span=1e-300";
+        QTest::newRow("The dendrite, in float") << "--set cx=0 --set cy=1 --set span=1e-30 --set DOUBLE=0";
+    }
+    void deepCountsAgreeWithExactArithmetic() {
+        QFETCH(QString, settings);
+        const Job job = loadJob(locateJob("mandelbrot"));
+        QString line = "--set width=75 --set height=51 --set limit=2000 ";
+        for (const Place& place : job.navigation->places)
+            for (const auto& [name, value] :
+                 place.name == QTest::currentDataTag() ? place.values : QList<NamedExpression>())
+                line += QString("--set %1=%2 ").arg(name, value);
+        line += settings;
+        VERIFY_STATUS(run("mandelbrot --save counts=c.npy " + line), 0);
+        const QStringList figures = m_scratch
+                                        .python("line = '" + line + R"('
+from fractions import Fraction
+view = {word.split('=')[0]: Fraction(word.split('=')[1]) for word in line.split() if '=' in word}
+counts, bits, right, seen = np.load('c.npy'), 1200, 0, set()
+for x, y in np.random.default_rng(1).integers((75, 51), size=(100, 2)).tolist():
+    cr = int((view['cx'] + Fraction(2 * x - 75, 150) * view['span']) * 2**bits)
+    ci = int((view['cy'] - Fraction(2 * y - 51, 150) * view['span']) * 2**bits)
+    n = zr = zi = rr = ii = 0
+    limit, four = int(view['limit']), 4 << 2 * bits
+    while n < limit and rr + ii <= four:
+        zr, zi, n = (rr - ii >> bits) + cr, (zr * zi >> bits - 1) + ci, n + 1
+        rr, ii = zr * zr, zi * zi
+    right += int(n == counts[y, x])
+    seen.add(n)
+print(right, len(seen)))")
+                                        .split(' ');
+        QVERIFY2(figures[0].toInt() >= 99 && figures.value(1).toInt() > 3, qPrintable(figures.join(' ')));
+    }
+
+    void samplesSmoothThePictureAndKeepTheCounts() {
+        const QString line = "mandelbrot --set limit=200 --set width=%1 --set height=%1 --set samples=%2 "
+                             "--save image=%3.npy --save counts=c.npy";
+        VERIFY_STATUS(run(line.arg(100).arg(1).arg("a")), 0);
+        const QByteArray counts = m_scratch.read("c.npy");
+        VERIFY_STATUS(run(line.arg(100).arg(16).arg("b")), 0);
+        QVERIFY(m_scratch.read("c.npy") == counts);
+        VERIFY_STATUS(run(line.arg(900).arg(1).arg("large")), 0);
+        QCOMPARE(
+            m_scratch.python(R"(a, b, large = (np.load(name + '.npy') * 1.0 for name in ('a', 'b', 'large'))
+mean = np.roll(large, (4, 4), (0, 1)).reshape(100, 9, 100, 9, 4).mean((1, 3))
+print(3 * (b - mean)[1:, 1:].std() < (a - mean)[1:, 1:].std()))"),
+            "True");
+    }
+
+    void theTunedProductIsRightAtAnySize_data() {
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("as the device has it") << "";
+        QTest::newRow("as a GPU has it") << "--set STAGED=1 --set WIDTH=4 --set ROWS=4 --set VECTORS=1 --set "
+                                            "DEPTH=8 --set ACROSS=8 --set DOWN=8";
+    }
+    void theTunedProductIsRightAtAnySize() {
+        QFETCH(QString, settings);
+        for (const int n : {1, 2, 47, 48, 129})
+            VERIFY_STATUS(run(QString("matrix-tuned --set N=%1 %2").arg(n).arg(settings)), 0);
+        // Its own check is for its own inputs.
+        VERIFY_STATUS(run("matrix-tuned --set N=101 --set a=random() --set b=random() --save a=a.npy --save "
+                          "b=b.npy --save c=c.npy " +
+                          settings),
+                      1);
+        QCOMPARE(
+            m_scratch.python("print(np.allclose(np.load('a.npy') @ np.load('b.npy'), np.load('c.npy')))"),
+            "True");
+        VERIFY_STATUS(runProgram(m_scratch, "check matrix-tuned --timeout 300 --set N=35 " + settings), 0);
     }
 
     void devicesAndJobsAreListed() {

@@ -1,5 +1,10 @@
-#include "core/analysis/tune/sweep.h"
+#include "core/analysis/tune/tuner.h"
+#include "core/analysis/tune/tuning_cache.h"
+#include "core/engine/device_listing.h"
+#include "core/model/files/catalog.h"
+#include "core/model/job_file.h"
 #include "tests/support/command_run.h"
+#include "tests/support/links.h"
 #include "tests/support/mutation.h"
 #include "tests/support/test_registry.h"
 
@@ -16,7 +21,153 @@ class TuneTest : public QObject {
         return statuses.join(' ');
     }
 
+    /// A job whose time grows with `a` and `b`, which need no build of their own.
+    static void writeSpinner(const Scratch& lab) {
+        lab.write("k.cl", R"(kernel void k(global int *out, int a, int b) {
+            volatile int spun = 0;
+            while (spun < 100000 * (a + b)) spun++;
+            out[0] = a == 3 && b == 1 ? 0 : 7;
+        })");
+        lab.write("k.job.json", R"({"version": 1, "sources": ["k.cl"],
+            "params": [{"name": "a", "value": 2, "sweep": [1, 3, 9, 27]}, {"name": "b", "value": 1, "sweep": [0, 1, 20, 40, 60]}],
+            "buffers": [{"name": "out", "size": 1}], "steps": [{"kernel": "k", "global": 1}]})");
+    }
+
+    static qsizetype countOf(const CommandRun& run, const char* flag) {
+        const QVariantList variants = run.json["variants"].toArray().toVariantList();
+        return std::ranges::count_if(variants,
+                                     [&](const QVariant& each) { return each.toMap()[flag].toBool(); });
+    }
+
 private slots:
+    void goesOnAfterAKillAndMeasuresNothingTwice() {
+        const Scratch lab;
+        writeSpinner(lab);
+        const QString line = "tune k.job.json --device cpu --cache k.cache --json";
+        QProcess first;
+        first.setWorkingDirectory(lab.folder());
+        first.start(programPath(), QProcess::splitCommand(line));
+        const auto lines = [&] {
+            return QFile::exists(lab.path("k.cache")) ? lab.read("k.cache").count('\n') : 0;
+        };
+        QVERIFY(QTest::qWaitFor([&] { return lines() >= 4; }, 120'000));
+        first.kill();
+        first.waitForFinished();
+        // Besides the header and the job as it stands.
+        const qsizetype kept = lines() - 2;
+        QVERIFY(kept < 20);
+        lab.write("k.cache", lab.read("k.cache") + "{job:cut sho");
+
+        const CommandRun resumed = runProgram(lab, line);
+        VERIFY_STATUS(resumed, 0);
+        QCOMPARE(countOf(resumed, "cached"), kept);
+        QCOMPARE(resumed.json["baseline"]["cached"], true);
+        // The reference output is restored, so the wrong variant is still found.
+        QCOMPARE(statusesOf(resumed), "ok ok ok ok ok ok wrong" + QString(" ok").repeated(13));
+        QVERIFY(countOf(resumed, "dropped") > 0);
+        QByteArrayList measured = lab.read("k.cache").split('\n');
+        measured.removeIf(
+            [](const QByteArray& each) { return !each.contains("params") || each.contains("finalist"); });
+        QCOMPARE(measured.size(), 21);
+
+        const QByteArray whole = lab.read("k.cache");
+        const CommandRun again = runProgram(lab, line);
+        QCOMPARE(countOf(again, "cached"), 20);
+        QCOMPARE(again.json["best"], resumed.json["best"]);
+        QCOMPARE(lab.read("k.cache"), whole);
+        QCOMPARE(countOf(runProgram(lab, line + " --sweep a=1,2 --sweep b=0"), "cached"), 1);
+        const CommandRun changed = runProgram(lab, line + " --budget 2 --set out=1");
+        QCOMPARE(countOf(changed, "cached"), 0);
+        VERIFY_CONTAINS(changed.err, "no results for this job");
+    }
+
+    void readsAStoredCache() {
+        const QString stored = KERNELSCOPE_SOURCE_DIR "/tests/measuring/stored/version-1.tuning.jsonl";
+        const Scratch lab;
+        const RunRequest request{.job = {.folder = "/", .sources = {"k.cl"}, .params = {{"T", 1}}},
+                                 .devices = {DeviceInfo()},
+                                 .unsaved = {{"/k.cl", "kernel void k() {}"}}};
+        const TuningCache cache(lab.write("copy", readFile(stored, 1 << 20)), request, parseSweep("T=1"));
+        QCOMPARE(cache.earlier().size(), 4);
+        QCOMPARE(cache.find({})->seconds(), 0.002);
+        QVERIFY(cache.find({"2"})->finalist);
+        QCOMPARE(cache.find({"2"})->seconds(), 0.001);
+        QCOMPARE(cache.find({R"({"text": "half"})"})->error->kind(), Error::Kind::Build);
+    }
+
+    void refusesWrongOptionsAndOtherFiles() {
+        const Scratch lab;
+        writeSpinner(lab);
+        const QByteArray source = lab.read("k.cl");
+        for (const char* option :
+             {"--budget 0", "--budget 3m", "--strategy best", "--seed -1", "--cache k.cl", "--cache ."})
+            VERIFY_STATUS(runProgram(lab, QString("tune k.job.json --device cpu ") + option), 2);
+        QCOMPARE(lab.read("k.cl"), source);
+    }
+
+    void searchesABillionWithinItsBudget() {
+        const Scratch lab;
+        lab.write("k.cl", "kernel void k(global int *out) { out[0] = 1; }");
+        QStringList params;
+        for (const QChar name : QString("abcdefghj"))
+            params << QString(R"({"name": "%1", "value": 0, "sweep": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]})")
+                          .arg(name);
+        lab.write("k.job.json",
+                  R"({"version": 1, "sources": ["k.cl"], "params": [)" + params.join(',').toUtf8() + R"(],
+            "constraints": ["a + b + c + d + e + f + g + h + j <= 9"],
+            "buffers": [{"name": "out", "size": 1}], "steps": [{"kernel": "k", "global": 1}]})");
+        const auto tried = [&](const QString& options) {
+            const CommandRun run = runProgram(lab, "tune k.job.json --device cpu --json " + options);
+            QStringList settings;
+            for (const QJsonValue variant : run.json["variants"].toArray())
+                if (variant["status"] == "ok" && run.json["space"] == 48620)
+                    settings << valueText(variant["params"]);
+            settings.removeDuplicates();
+            return settings;
+        };
+        QCOMPARE(tried("--budget 25").size(), 25);
+        const QStringList random = tried("--strategy random --budget 6 --seed 5");
+        QCOMPARE(random.size(), 6);
+        QCOMPARE(tried("--strategy random --budget 6 --seed 5"), random);
+        QVERIFY(tried("--strategy random --budget 6 --seed 6") != random);
+        QVERIFY(!tried("--budget 0.5s").isEmpty());
+    }
+
+    void sweepsText() {
+        const Scratch lab;
+        lab.write("k.cl", "kernel void k(global int *out) { out[0] = (T)300; }");
+        lab.write("k.job.json", R"({"version": 1, "sources": ["k.cl"],
+            "params": [{"name": "T", "value": {"text": "int"}, "define": true,
+                        "sweep": [{"text": "unsigned short"}, {"text": "char"}, {"text": "nonsense"}]}],
+            "buffers": [{"name": "out", "size": 1}], "steps": [{"kernel": "k", "global": 1}]})");
+        const CommandRun run = runProgram(lab, "tune k.job.json --device cpu --json");
+        QCOMPARE(statusesOf(run), "ok wrong invalid");
+        QCOMPARE(run.json["best"]["T"]["text"], "unsigned short");
+        QCOMPARE(statusesOf(runProgram(lab, "tune k.cl --device cpu --global 1 --sweep T=int,char --json")),
+                 "ok wrong");
+        VERIFY_STATUS(runProgram(lab, "run k.job.json --device cpu --set T=char --save out=o.csv"), 0);
+        QCOMPARE(lab.read("o.csv").trimmed(), "44");
+        VERIFY_STATUS(runProgram(lab, "export k.job.json --device cpu --to python --out py"), 0);
+        const Job job = loadJob(lab.path("k.job.json"));
+        QVERIFY(parseJob(jobText(job), lab.path("k.job.json")) == job);
+    }
+
+    void sharesVariantsAmongMachines() {
+        const Scratch lab;
+        writeSpinner(lab);
+        RunRequest request{.job = loadJob(lab.path("k.job.json"))};
+        const DeviceInfo local = defaultDevices(devicesOf(allPlatforms()), false).at(0);
+        DeviceInfo other = overByteLink(local, 0);
+        other.address.host = "other";
+        request.devices = {local, local, other};
+        QCOMPARE(tuningDevices(request.devices).size(), local.kind == DeviceKind::Gpu ? 3 : 2);
+        TaskContext context;
+        const Tuning tuning = tune(context, request, {parseSweep("a=1,2,4,5 b=0,1,2,3,4")});
+        QCOMPARE(std::ranges::count(tuning.variants, VariantStatus::Ok, &Variant::status), 20);
+        for (const QString host : {"local", "other"})
+            QVERIFY(std::ranges::count(tuning.variants, host, &Variant::host) > 0);
+    }
+
     void marksBadVariantsAndGoesOn() {
         const Scratch lab;
         lab.write("k.cl", R"(kernel void k(global volatile int *out, int mode) {
@@ -143,13 +294,9 @@ private slots:
         VERIFY_CONTAINS(errorOf([] { parseSweep("A="); }), "such as");
         VERIFY_CONTAINS(errorOf([] { parseSweep("A=1 A=2"); }), "twice");
 
-        Job job;
-        Sweep huge;
-        for (int axis = 0; axis < 40; ++axis) {
-            job.params.append({.name = QString("p%1").arg(axis)});
-            huge.append({job.params.last().name, {"0", "1"}});
-        }
-        VERIFY_CONTAINS(errorOf([&] { settingsOf(huge, job); }), "at most 4,096");
+        const Sweep texts = parseSweep(R"x(T="unsigned int",{"text":"f(a,b)"},"x, y=1" U=1)x");
+        QCOMPARE(sweepText(texts), R"x(T="unsigned int","f(a,b)","x, y=1" U=1)x");
+        QCOMPARE(parseSweep(sweepText(texts)), texts);
 
         QRandomGenerator random(7);
         for (int round = 0; round < 500; ++round) {

@@ -25,6 +25,7 @@ enum class ActionId {
     LookForDevices,
     MeasurePeaks,
     PinTimes,
+    Places,
     Race,
     SaveAsJob,
     SaveResult

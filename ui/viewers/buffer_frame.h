@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/array.h"
+#include "core/model/decimal.h"
 
 #include <QColor>
 #include <QMap>
@@ -41,6 +42,10 @@ struct BufferFrame {
     std::optional<ValueRange> range;
     bool coarse = false;
     QList<QColor> deviceColours;
+    /// See Frame.
+    PlaneView place;
+    bool panned = false;
+    bool refined = false;
 
     bool isWhole() const { return !array.isNull() && arrived.count() >= array.count(); }
 

@@ -11,6 +11,15 @@ namespace kernelscope {
 namespace {
 
 constexpr int mostLayers = 4;
+constexpr double leastSpan = 1e-300;
+
+/// A distance in a view `span` wide, without the digits that are far too fine to see.
+Decimal visibleDigits(double distance, double span) {
+    const int exponent = int(std::floor(std::log10(span))) - 10;
+    return Decimal::fromText(
+               QString("%1e%2").arg(distance / std::pow(10.0, exponent), 0, 'f', 0).arg(exponent))
+        .value_or(Decimal());
+}
 
 } // namespace
 
@@ -74,12 +83,17 @@ QTransform PictureCanvas::elementsToScreen(const PlaneView& place, const QSize& 
             0,
             0,
             cell,
-            (place.x - m_camera.x) * scale + (width() - cell * grid.width()) / 2,
-            (m_camera.y - place.y) * scale + (height() - cell * grid.height()) / 2};
+            (place.x - m_camera.x).toDouble() * scale + (width() - cell * grid.width()) / 2,
+            (m_camera.y - place.y).toDouble() * scale + (height() - cell * grid.height()) / 2};
 }
 
 QRect PictureCanvas::visiblePart(const PlaneView& place, const QSize& grid) const {
-    const QRectF seen = elementsToScreen(place, grid).inverted().mapRect(QRectF(rect()));
+    const QTransform toScreen = elementsToScreen(place, grid);
+    // After a leap in depth, an earlier picture is beyond what a transform can hold.
+    if (!(toScreen.m11() > 1e-9 &&
+          std::max({toScreen.m11(), std::abs(toScreen.dx()), std::abs(toScreen.dy())}) < 1e15))
+        return {};
+    const QRectF seen = toScreen.inverted().mapRect(QRectF(rect()));
     return (seen & QRectF({}, grid)).toAlignedRect() & QRect({}, grid);
 }
 
@@ -98,8 +112,8 @@ void PictureCanvas::render() {
         .start([frame = m_frame, shading = m_shading, part,
                 most] { return renderLayer(frame, shading, part, most); },
                [this, number = m_frame.number, place = m_place, whole = m_frame.isWhole(),
-                coarse = m_frame.coarse](const PictureLayer& layer) {
-                   addLayer(number, {layer, place, whole}, whole && !coarse);
+                coarse = m_frame.coarse, panned = m_frame.panned](const PictureLayer& layer) {
+                   addLayer(number, {layer, place, whole, coarse && panned}, whole && !coarse);
                });
 }
 
@@ -121,8 +135,10 @@ void PictureCanvas::paintEvent(QPaintEvent*) {
     painter.fillRect(rect(), colours().base);
     if (m_layers.isEmpty())
         return;
-    for (const Placed& placed : std::as_const(m_layers))
-        paintLayer(painter, placed);
+    for (const bool beneath : {true, false})
+        for (const Placed& placed : std::as_const(m_layers))
+            if (placed.beneath == beneath)
+                paintLayer(painter, placed);
     paintValues(painter);
     paintMarks(painter);
     if (!m_overlay)
@@ -145,10 +161,19 @@ void PictureCanvas::paintLayer(QPainter& painter, const Placed& placed) const {
     const QTransform toImage = QTransform::fromTranslate(-layer.part.left(), -layer.part.top()) *
                                QTransform::fromScale(double(layer.image.width()) / layer.part.width(),
                                                      double(layer.image.height()) / layer.part.height());
+    const QRectF target = toScreen.mapRect(shown);
+    if (const double ratio = devicePixelRatioF();
+        layer.image.size() == layer.part.size() && std::abs(target.width() * ratio - shown.width()) < 0.01) {
+        // Pixel for pixel, which is a plain copy.
+        const QPointF corner = (target.topLeft() * ratio).toPoint();
+        painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+        return painter.drawImage(QRectF(corner / ratio, shown.size() / ratio), layer.image,
+                                 toImage.mapRect(shown));
+    }
     // Close up, each element is a crisp square. Only the top layers are worth the time that smoothing takes.
     const bool onTop = &placed == &m_layers.last() || placed.whole;
     painter.setRenderHint(QPainter::SmoothPixmapTransform, onTop && toScreen.m11() < (m_fillsWidth ? 16 : 3));
-    painter.drawImage(toScreen.mapRect(shown), layer.image, toImage.mapRect(shown));
+    painter.drawImage(target, layer.image, toImage.mapRect(shown));
 }
 
 void PictureCanvas::paintValues(QPainter& painter) const {
@@ -192,18 +217,29 @@ void PictureCanvas::paintMarks(QPainter& painter) const {
     }
 }
 
-void PictureCanvas::pan(const QPointF& by) {
+QPointF PictureCanvas::pan(QPointF by) {
     const double scale = pixelsPerUnit();
-    setCamera({m_camera.x - by.x() / scale, m_camera.y + by.y() / scale, m_camera.span});
-    emit cameraMoved();
+    if (m_columns > 0) {
+        const double cell = scale * m_camera.span / m_columns;
+        by = QPointF((by / cell).toPoint()) * cell;
+    }
+    if (by.isNull())
+        return by;
+    const auto& [x, y, span] = m_camera;
+    setCamera({x - visibleDigits(by.x() / scale, span), y + visibleDigits(by.y() / scale, span), span});
+    emit cameraMoved(false);
+    return by;
 }
 
 void PictureCanvas::zoom(double factor, const QPointF& about) {
     // Few digits, so that the form has room for the exponent.
-    const double span = QString::number(m_camera.span / factor, 'g', 4).toDouble();
-    const QPointF shift = (about - QRectF(rect()).center()) / pixelsPerUnit() * (1 - span / m_camera.span);
-    setCamera({m_camera.x + shift.x(), m_camera.y - shift.y(), span});
-    emit cameraMoved();
+    const double span =
+        std::clamp(QString::number(m_camera.span / factor, 'g', 4).toDouble(), leastSpan, 1 / leastSpan);
+    const QPointF shift = (about - QRectF(rect()).center()) * (1 - span / m_camera.span);
+    const double scale = pixelsPerUnit();
+    setCamera({m_camera.x + visibleDigits(shift.x() / scale, span),
+               m_camera.y - visibleDigits(shift.y() / scale, span), span});
+    emit cameraMoved(true);
 }
 
 void PictureCanvas::resizeEvent(QResizeEvent*) {
@@ -227,7 +263,7 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
                   (m_isPanning || (event->position() - m_dragFrom).manhattanLength() >= leastDrag);
     setCursor(m_isPanning ? Qt::ClosedHandCursor : Qt::CrossCursor);
     if (m_isPanning)
-        pan(event->position() - std::exchange(m_dragFrom, event->position()));
+        m_dragFrom += pan(event->position() - m_dragFrom);
     emit pointerMoved(
         elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left,
         elementAt(event->position()));
@@ -244,10 +280,10 @@ void PictureCanvas::leaveEvent(QEvent*) {
 void PictureCanvas::keyPressEvent(QKeyEvent* event) {
     const double stride = width() / 10.0;
     switch (event->key()) {
-    case Qt::Key_Left: return pan({stride, 0});
-    case Qt::Key_Right: return pan({-stride, 0});
-    case Qt::Key_Up: return pan({0, stride});
-    case Qt::Key_Down: return pan({0, -stride});
+    case Qt::Key_Left: pan({stride, 0}); return;
+    case Qt::Key_Right: pan({-stride, 0}); return;
+    case Qt::Key_Up: pan({0, stride}); return;
+    case Qt::Key_Down: pan({0, -stride}); return;
     case Qt::Key_Plus:
     case Qt::Key_Equal: return zoom(1.5, QRectF(rect()).center());
     case Qt::Key_Minus: return zoom(1 / 1.5, QRectF(rect()).center());

@@ -8,15 +8,6 @@
 
 namespace kernelscope {
 
-/// A centre and a width in the plane that pictures lie in, with y upwards.
-struct PlaneView {
-    double x = 0;
-    double y = 0;
-    double span = 1;
-
-    bool operator==(const PlaneView&) const = default;
-};
-
 /// Draws frames, each at its own place in the plane and over the ones before it, and lets the user pan and
 /// zoom. UI thread.
 class PictureCanvas : public QWidget {
@@ -30,6 +21,8 @@ public:
     void setCamera(const PlaneView& camera);
     /// The camera's span is the full width, even where a frame is then too tall.
     void setFillsWidth(bool fills) { m_fillsWidth = fills; }
+    /// Pans go by whole pixels of a picture that has this many across the span. With 0 they are free.
+    void setColumns(int columns) { m_columns = columns; }
     void setOverlay(bool shown);
     /// Leaves the left button to pointerMoved(); the others still pan.
     void setLeftButtonPans(bool pans) { m_leftPans = pans; }
@@ -40,7 +33,7 @@ public:
 
 signals:
     /// The user has panned or zoomed.
-    void cameraMoved();
+    void cameraMoved(bool zoomed);
     void homeRequested();
     /// `at` is in elements of the latest frame, and may lie outside it. `element` is then -1.
     void pointerMoved(const QPointF& at, bool down, qint64 element);
@@ -64,6 +57,8 @@ private:
         PictureLayer layer;
         PlaneView place;
         bool whole = false;
+        /// It only fills what a pan has uncovered.
+        bool beneath = false;
     };
 
     double pixelsPerUnit() const;
@@ -73,7 +68,8 @@ private:
     void paintLayer(QPainter& painter, const Placed& placed) const;
     void paintValues(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
-    void pan(const QPointF& by);
+    /// Gives how far it went.
+    QPointF pan(QPointF by);
     void zoom(double factor, const QPointF& about);
 
     BufferFrame m_frame;
@@ -85,6 +81,7 @@ private:
     BackgroundTask m_fine, m_coarse;
     QList<ElementMark> m_marks;
     QPointF m_dragFrom;
+    int m_columns = 0;
     bool m_isPanning = false;
     bool m_fillsWidth = false;
     bool m_overlay = false;

@@ -32,6 +32,7 @@ void sampleInto(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart
 }
 
 void shadeHeat(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart, const Shading& shading) {
+    layer.image.fill(Qt::transparent);
     const Leaf leaf = *shading.leaf;
     // An odd stride does not fall into step with rows that are a power of two long.
     layer.range = shading.range ? *shading.range : frame.extent(leaf, frame.array.count() / rangeSamples | 1);
@@ -48,6 +49,16 @@ void shadeHeat(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart,
 
 void shadeColours(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart) {
     const Scalar scalar = frame.array.type.scalar;
+    if (scalar == Scalar::UChar && frame.isWhole() && layer.image.size() == layer.part.size()) {
+        // As while panning: Qt swaps red and blue with vector instructions.
+        const qint64 first = sliceStart + qint64(layer.part.top()) * layer.grid.width() + layer.part.left();
+        layer.image = QImage(reinterpret_cast<const uchar*>(frame.array.element(first)), layer.part.width(),
+                             layer.part.height(), 4 * layer.grid.width(), QImage::Format_ARGB32)
+                          .rgbSwapped()
+                          .convertToFormat(QImage::Format_RGB32);
+        return;
+    }
+    layer.image.fill(Qt::transparent);
     if (scalar == Scalar::UChar) {
         return sampleInto(layer, frame, sliceStart, [](const std::byte* e) {
             return 0xff000000 | QRgb(e[0]) << 16 | QRgb(e[1]) << 8 | QRgb(e[2]);
@@ -82,7 +93,6 @@ PictureLayer renderLayer(const BufferFrame& frame, const Shading& shading, const
     PictureLayer layer{.image = QImage(part.size().boundedTo(most), QImage::Format_ARGB32_Premultiplied),
                        .part = part,
                        .grid = gridOf(frame.array.shape)};
-    layer.image.fill(Qt::transparent);
     const qint64 width = layer.grid.width();
     const qint64 sliceSize = width * layer.grid.height();
     const qint64 sliceStart = shading.slice * sliceSize;
@@ -90,6 +100,9 @@ PictureLayer renderLayer(const BufferFrame& frame, const Shading& shading, const
         shadeHeat(layer, frame, sliceStart, shading);
     else
         shadeColours(layer, frame, sliceStart);
+    // Nobody knows any more which device drew the pixels that a pan has kept.
+    if (frame.panned)
+        return layer;
     for (const Coverage::Range& stretch : frame.arrived.within(sliceStart, sliceStart + sliceSize)) {
         const QRectF rows(0, double(stretch.first - sliceStart) / double(width), double(width),
                           double(stretch.end - stretch.first) / double(width));

@@ -49,22 +49,16 @@ std::optional<Navigation> PictureViewer::navigation() const {
     return m_setup.shape.size() == 2 ? m_setup.bench.document().job().navigation : std::nullopt;
 }
 
-PlaneView PictureViewer::planeViewOf(const QMap<QString, double>& params) const {
-    const auto names = navigation();
-    return names ? PlaneView{params.value(names->x), params.value(names->y), params.value(names->span, 1)}
-                 : PlaneView();
-}
-
 void PictureViewer::present(const BufferFrame& frame) {
     const bool reshade = frame.range != m_frame.range;
     // Where the view is typed as an expression, only a frame tells where it lies.
-    const bool moved = m_frame.array.isNull() || planeViewOf(frame.params) != planeViewOf(m_frame.params);
+    const bool moved = m_frame.array.isNull() || frame.place != m_frame.place;
     m_frame = frame;
     if (moved)
         followDocument();
     if (reshade)
         shade();
-    m_canvas->present(frame, planeViewOf(frame.params));
+    m_canvas->present(frame, navigation() ? frame.place : PlaneView());
 }
 
 void PictureViewer::followDocument() {
@@ -72,20 +66,21 @@ void PictureViewer::followDocument() {
     const Job job = document.viewedJob();
     m_canvas->setLeftButtonPans(!job.animation || job.navigation);
     m_canvas->setFillsWidth(navigation() && document.fitsPane());
-    if (!navigation())
+    const std::optional<Navigation> names = navigation();
+    if (!names)
         return;
-    QMap<QString, double> params = m_frame.params;
-    for (const Param& param : job.params)
-        if (param.value.isDouble())
-            params.insert(param.name, param.value.toDouble());
-    m_canvas->setCamera(planeViewOf(params));
+    const auto typed = [&](const QString& name) {
+        return Decimal::fromText(expressionOf(job.param(name)->value));
+    };
+    const PlaneView& shown = m_frame.place;
+    m_canvas->setColumns(job.param(names->width)->value.toInt());
+    m_canvas->setCamera({typed(names->x).value_or(shown.x), typed(names->y).value_or(shown.y),
+                         typed(names->span).value_or(shown.span).toDouble()});
 }
 
-void PictureViewer::onCameraMoved() {
-    const PlaneView camera = m_canvas->camera();
-    if (const auto names = navigation())
-        m_setup.bench.document().setView(
-            {{names->x, camera.x}, {names->y, camera.y}, {names->span, camera.span}});
+void PictureViewer::onCameraMoved(bool zoomed) {
+    if (navigation())
+        m_setup.bench.attempt([&] { m_setup.bench.document().moveView(m_canvas->camera(), zoomed); });
 }
 
 void PictureViewer::goHome() {
@@ -136,6 +131,11 @@ QList<QWidget*> PictureViewer::tools() {
         all << slice << label;
     }
     all << toolButton("home", "Show the whole picture (Home)", [this] { goHome(); });
+    if (navigation() && !navigation()->places.isEmpty()) {
+        QToolButton* places = toolButton(m_setup.places);
+        places->setPopupMode(QToolButton::InstantPopup);
+        all << places;
+    }
     if (navigation())
         all << toolButton(m_setup.fitPicture);
     return all << toolButton(m_setup.deviceOverlay);

@@ -6,7 +6,6 @@
 namespace kernelscope {
 
 class PictureCanvas;
-struct PlaneView;
 
 /// A buffer as an image or a heat map. In a job with navigation, panning and zooming set the job's
 /// parameters; in an animation, the pointer is its mouse. UI thread.
@@ -23,9 +22,8 @@ public:
 private:
     /// The job's navigation. Empty unless the buffer has two dimensions.
     std::optional<Navigation> navigation() const;
-    PlaneView planeViewOf(const QMap<QString, double>& params) const;
     void followDocument();
-    void onCameraMoved();
+    void onCameraMoved(bool zoomed);
     void onPointer(const QPointF& at, bool down, qint64 element);
     void goHome();
     void shade();

@@ -15,9 +15,10 @@ class Workbench;
 struct ViewerSetup {
     Workbench& bench;
     Theme& theme;
-    /// The checkable actions that a picture shows among its tools.
+    /// The actions that a picture shows among its tools.
     QAction* deviceOverlay;
     QAction* fitPicture;
+    QAction* places;
     View view;
     /// The scalar that is shown. `against` is the x axis of a scatter plot; without it, the index is.
     Leaf leaf;

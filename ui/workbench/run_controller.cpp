@@ -12,6 +12,10 @@ constexpr int typingPauseMs = 400;
 /// A drag asks for runs faster than they finish. So that something is seen of each, it gets this long, or
 /// until its coarse frame is whole.
 constexpr int shortestRunMs = 90;
+/// The strips of a pan show nothing until all are done, which takes several round trips on a slow link.
+constexpr int longestPanMs = 500;
+/// A view that has not moved for this long is at rest.
+constexpr int restMs = 150;
 
 } // namespace
 
@@ -22,6 +26,16 @@ RunController::RunController(Document& document, DeviceSelection& devices)
     m_nextStart.setSingleShot(true);
     m_nextStart.setTimerType(Qt::PreciseTimer);
     connect(&m_nextStart, &QTimer::timeout, this, &RunController::startWanted);
+    for (QTimer* timer : {&m_settling, &m_resting}) {
+        timer->setSingleShot(true);
+        timer->setInterval(restMs);
+    }
+    connect(&m_settling, &QTimer::timeout, this, [this] {
+        m_wanted = Want::Run;
+        startWanted();
+        m_isSettlingRun = true;
+    });
+    connect(&m_resting, &QTimer::timeout, this, &RunController::refine);
     connect(&m_typingPause, &QTimer::timeout, this, [this] {
         const auto& animation = m_document.job().animation;
         if (!animation || animation->restart || m_nextFrame == 0)
@@ -32,6 +46,7 @@ RunController::RunController(Document& document, DeviceSelection& devices)
     connect(&document, &Document::opened, this, &RunController::onOpened);
     connect(&document, &Document::jobAdjusted, this, &RunController::onAdjusted);
     connect(&document, &Document::textEdited, this, [this] {
+        endRefinement();
         if (m_live)
             m_typingPause.start();
         else if (m_playing)
@@ -86,6 +101,8 @@ void RunController::run() {
     m_nextFrame = 0;
     m_playing = m_document.job().animation.has_value();
     m_typingPause.stop();
+    m_settling.stop();
+    endRefinement();
     m_events = {};
     m_stage = Stage::Idle;
     m_wanted = Want::Run;
@@ -110,6 +127,8 @@ void RunController::interrupt() {
     m_playing = false;
     m_wanted = Want::Nothing;
     m_typingPause.stop();
+    m_settling.stop();
+    endRefinement();
     if (m_stage == Stage::Inferring || m_stage == Stage::Probing)
         m_stage = Stage::Building;
     m_engine.stop();
@@ -158,11 +177,16 @@ void RunController::setMouse(const QPointF& at, bool down) {
 
 void RunController::want(Want what) {
     m_wanted = std::max(m_wanted, what);
+    m_settling.stop();
+    endRefinement();
     if (m_stage == Stage::Idle) {
         if (!m_nextStart.isActive())
             m_nextStart.start(0);
     } else if (!m_compiling && !m_document.job().animation) {
-        const qint64 left = m_coarseFrame == Coarse::Whole ? 0 : shortestRunMs - m_sinceStart.elapsed();
+        const int due = m_coarseFrame == Coarse::Whole || m_isSettlingRun ? 0
+                        : m_document.job().navigation && !m_hasFrame      ? longestPanMs
+                                                                          : shortestRunMs;
+        const qint64 left = due - m_sinceStart.elapsed();
         m_nextStart.start(int(std::max<qint64>(0, left)));
     }
     emit stateChanged();
@@ -209,7 +233,8 @@ void RunController::probeOrLaunch() {
 
 void RunController::launch() {
     RunRequest next = request();
-    next.live = true;
+    next.live = next.keepsPixels = true;
+    m_launched = next;
     if (next.job.animation) {
         m_inputs.frame = m_nextFrame++;
         m_inputs.time = double(m_inputs.frame) / frameRate();
@@ -223,6 +248,7 @@ void RunController::launch() {
 void RunController::submit(RunRequest request, Stage stage) {
     m_stage = stage;
     m_compiling = true;
+    m_isSettlingRun = m_hasFrame = false;
     m_coarseFrame = Coarse::None;
     m_sinceStart.start();
     m_events = m_engine.run(std::move(request));
@@ -264,6 +290,8 @@ void RunController::onBuilt(const Built& event) {
 
 void RunController::onFrame(const Frame& frame) {
     m_params = frame.params;
+    // A panned frame ends its run at once, and its pieces must not be cut off.
+    m_hasFrame = frame.coarse || !frame.panned;
     m_coarseFrame = frame.coarse                    ? Coarse::Begun
                     : m_coarseFrame == Coarse::None ? Coarse::None
                                                     : Coarse::Whole;
@@ -302,7 +330,65 @@ void RunController::finish(const Outcome& outcome, bool launched) {
         m_wanted = Want::Run;
     if (m_wanted != Want::Nothing)
         m_nextStart.start(m_playing ? std::max(0, int(1000 / frameRate()) - int(m_sinceStart.elapsed())) : 0);
+    else if (outcome.panned)
+        m_settling.start();
+    else if (launched)
+        planRefinement(outcome);
     emit ended(outcome, launched);
+    emit stateChanged();
+}
+
+void RunController::planRefinement(const Outcome& outcome) {
+    constexpr int growth = 4;
+    constexpr int mostSamples = 16;
+    constexpr double mostSeconds = 30;
+    const Job& job = m_launched.job;
+    const double samples = job.navigation ? m_params.value(job.navigation->samples) : 0;
+    m_refinedSamples = 0;
+    if (outcome.status != Status::Finished || job.animation || !(samples >= 1 && samples < mostSamples) ||
+        growth * outcome.seconds > mostSeconds)
+        return;
+    m_refinedSamples = std::min(growth * int(samples), mostSamples);
+    m_resting.start();
+}
+
+/// It is shown only when it is whole, and is no run for the rest of the window.
+void RunController::refine() {
+    RunRequest request = m_launched;
+    request.live = false;
+    request.job.param(request.job.navigation->samples)->value = m_refinedSamples;
+    m_events = m_engine.run(std::move(request));
+    m_events.connect(
+        this,
+        [this, frame = std::make_shared<Frame>(),
+         pieces = std::make_shared<QList<Piece>>()](const RunEvent& event) {
+            if (const auto* begun = std::get_if<Frame>(&event)) {
+                *frame = *begun;
+                pieces->clear();
+            } else if (const auto* piece = std::get_if<Piece>(&event)) {
+                *pieces << *piece;
+            } else if (const auto* outcome = std::get_if<Outcome>(&event)) {
+                if (outcome->status == Status::Finished) {
+                    frame->refined = true;
+                    m_params = frame->params;
+                    emit frameBegan(std::exchange(*frame, {}));
+                    for (const Piece& each : std::as_const(*pieces))
+                        emit pieceArrived(each);
+                } else if (outcome->error) {
+                    emit noted({"The picture could not be smoothed. " + outcome->error->message()});
+                }
+                planRefinement(*outcome);
+                emit stateChanged();
+            }
+        },
+        [](const std::optional<Error>&) {});
+}
+
+void RunController::endRefinement() {
+    if (std::exchange(m_refinedSamples, 0) == 0)
+        return;
+    m_resting.stop();
+    m_events = {};
     emit stateChanged();
 }
 

@@ -34,7 +34,11 @@ public:
     /// Frees the devices. Unlike after stop(), a change in the form still runs.
     void interrupt();
     /// A run is in progress or about to start, or an animation is playing.
-    bool isBusy() const { return m_stage != Stage::Idle || m_wanted != Want::Nothing || m_playing; }
+    bool isBusy() const {
+        return m_stage != Stage::Idle || m_wanted != Want::Nothing || m_playing || m_settling.isActive();
+    }
+    /// The picture at rest is being computed again with more samples. Anything else interrupts that.
+    bool isRefining() const { return m_refinedSamples > 0; }
     /// Busy, or will be at the next pause in typing.
     bool isRunDue() const { return isBusy() || m_typingPause.isActive(); }
 
@@ -86,6 +90,9 @@ private:
     void onOutcome(const Outcome& outcome);
     void fail(const Error& error);
     void finish(const Outcome& outcome, bool launched);
+    void planRefinement(const Outcome& outcome);
+    void refine();
+    void endRefinement();
     double frameRate() const;
 
     Document& m_document;
@@ -107,9 +114,17 @@ private:
     /// The user has asked for this document to run, and has not stopped it since.
     bool m_allowed = false;
     bool m_compiling = false;
+    bool m_hasFrame = false;
     Coarse m_coarseFrame = Coarse::None;
     QTimer m_typingPause, m_nextStart;
     QElapsedTimer m_sinceStart;
+
+    /// After a pan, until the exact picture is started; and after that, until each smoother one is.
+    QTimer m_settling, m_resting;
+    bool m_isSettlingRun = false;
+    /// The latest launch, and the samples of the refinement that is due or in progress.
+    RunRequest m_launched;
+    int m_refinedSamples = 0;
 
     bool m_playing = false;
     qint64 m_nextFrame = 0;

@@ -30,23 +30,27 @@ void drawBar(Drawing& drawing, const Bar& bar, const QRectF& room, double larges
                 bar.label + '\n' + (bar.tip.isEmpty() ? bar.text : bar.tip));
 }
 
-/// The exponents that an axis spans.
+/// The exponents that an axis spans, or on a linear one the values.
 struct Exponents {
     double base = 10;
     double low = std::numeric_limits<double>::max();
     double high = std::numeric_limits<double>::lowest();
 
-    double of(double value) const { return std::log2(value) / std::log2(base); }
+    double of(double value) const { return base == 0 ? value : std::log2(value) / std::log2(base); }
     void include(double value) {
-        low = std::min(low, std::floor(of(value)));
+        low = base == 0 ? 0 : std::min(low, std::floor(of(value)));
         high = std::max({high, std::ceil(of(value)), low + 1});
     }
     double fraction(double value) const { return (of(value) - low) / (high - low); }
     QList<double> ticks(double most) const {
-        const int step = int(std::ceil((high - low) / std::max(1.0, most)));
+        int step = int(std::ceil((high - low) / std::max(1.0, most)));
+        if (base == 0) {
+            const int unit = int(std::lround(std::pow(10, std::floor(std::log10(step)))));
+            step = unit * (step <= unit ? 1 : step <= 2 * unit ? 2 : step <= 5 * unit ? 5 : 10);
+        }
         QList<double> values;
         for (int exponent = int(low); exponent <= int(high); exponent += step)
-            values << std::pow(base, exponent);
+            values << (base == 0 ? exponent : std::pow(base, exponent));
         return values;
     }
 };
@@ -147,7 +151,7 @@ Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const 
         QPolygonF placed;
         for (const QPointF& point : each.points)
             placed << QPointF(xOf(point.x()), yOf(point.y()));
-        if (each.style != Dots)
+        if (each.style < SmallDots)
             drawing.line(placed, each.colour, each.style == Dashed ? 1.2 : 2, each.style == Dashed);
         for (qsizetype i = 0; i < placed.size() && each.style >= DottedLine; ++i) {
             if (each.style == Dots)

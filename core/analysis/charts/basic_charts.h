@@ -26,7 +26,7 @@ struct BarGroup {
 Drawing barChart(const QList<BarGroup>& groups, const ChartFormat& format);
 
 struct Curve {
-    enum class Style { Line, Dashed, DottedLine, Dots };
+    enum class Style { Line, Dashed, DottedLine, SmallDots, Dots };
 
     /// For the legend; empty to stay out of it.
     QString label;
@@ -39,11 +39,12 @@ struct Curve {
 
 struct LogAxis {
     QString title;
+    /// 0 makes the axis linear, from 0.
     double base = 10;
     std::function<QString(double)> text;
 };
 
-/// Both axes are logarithmic. Empty where there are no points.
+/// Empty where there are no points.
 Drawing logChart(QList<Curve> series, const LogAxis& x, const LogAxis& y, const ChartFormat& format);
 
 } // namespace kernelscope

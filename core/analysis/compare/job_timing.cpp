@@ -13,7 +13,9 @@ namespace kernelscope {
 namespace {
 
 QString fingerprintOf(const RunRequest& request) {
-    const QByteArray text = jobText(request.job) + ProgramText(request.job, request.unsaved).text().toUtf8();
+    Job job = request.job;
+    job.versions.clear();
+    const QByteArray text = jobText(job) + ProgramText(job, request.unsaved).text().toUtf8();
     return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex().left(16);
 }
 
@@ -93,8 +95,8 @@ QString phaseLabel(Phase phase) {
 }
 
 void compareDevices(TaskContext& context, const RunRequest& request,
-                    const std::function<void(TimingUpdate)>& report) {
-    constexpr int builds = 4;
+                    const std::function<void(TimingUpdate)>& report, Builds fresh) {
+    const int builds = fresh == Builds::Timed ? 4 : 0;
     const QString fingerprint = fingerprintOf(request);
     QString referenceName;
     QMap<QString, Array> reference;

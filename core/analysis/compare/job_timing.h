@@ -47,13 +47,15 @@ struct TimingUpdate {
     JobTiming timing;
 };
 
+enum class Builds { Timed, Untimed };
+
 /// Runs the job whole on each of the request's devices in turn: a warm-up, timed runs, and fresh
 /// builds. Outputs are compared with those of the first device that finishes. Blocks.
 ///
 /// If it is stopped, the device in progress keeps its samples and Status::Cancelled, and later devices are
 /// not reported.
 void compareDevices(TaskContext& context, const RunRequest& request,
-                    const std::function<void(TimingUpdate)>& report);
+                    const std::function<void(TimingUpdate)>& report, Builds fresh = Builds::Timed);
 
 struct RaceEvent {
     int device = 0;

@@ -47,6 +47,10 @@ ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program) {
         files.insert(job.sources[0], program.text().toUtf8());
     }
     job.options = program.options();
+    // Another job stays where it is, with all its own files.
+    for (QString& version : job.versions)
+        if (version.contains('.'))
+            version = version.endsWith(".json") ? job.path(version) : take(version);
     const auto takeData = [&](QString& file) {
         if (const DataPath path(job.path(file)); !file.isEmpty())
             file = take(path.file) + (path.array.isEmpty() ? QString() : ':' + path.array);

@@ -76,7 +76,8 @@ QString ProgramWriter::buildOptionsCode(const QString& options) {
     for (const Param& param : m_job.params) {
         if (!param.define)
             continue;
-        const Number value = valueOf(param.name);
+        // Text is written as it is, like a fraction.
+        const Number value = textOf(m_planned.scope.resolved(param.value)) ? NAN : valueOf(param.name);
         literal += (literal.isEmpty() && parts.isEmpty() ? "-D" : " -D") + param.name + '=';
         if (holdsExactly(Scalar::Long, value) && !isFloatingDefine(m_job, param))
             parts << stringLiteral(std::exchange(literal, {}))

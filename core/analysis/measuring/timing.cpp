@@ -31,6 +31,12 @@ RunRequest withoutChecks(RunRequest request) {
     return request;
 }
 
+Job verifiable(Job job) {
+    for (BufferSpec& buffer : job.buffers)
+        buffer.overwritten = false;
+    return job;
+}
+
 RunRequest prepareOnly(RunRequest request) {
     Job& job = request.job;
     job.steps = {Step{.kind = Step::Kind::Repeat, .repeat = "0", .steps = job.steps}};

@@ -154,6 +154,14 @@ const QList<PeakKind>& peakKinds() {
     return kinds;
 }
 
+Peaks measureRoof(TaskContext& context, const DeviceInfo& device) {
+    PeakMeter meter(context, device);
+    for (const PeakKind& kind : peakKinds())
+        if (device.kind != DeviceKind::Simulator && (kind.key == "fp32_gflops" || kind.key == "global_gbps"))
+            meter.measure(kind);
+    return meter.peaks;
+}
+
 Peaks measurePeaks(TaskContext& context, const DeviceInfo& device,
                    const std::function<void(const Peaks&)>& report) {
     PeakMeter meter(context, device);

@@ -40,6 +40,9 @@ struct Peaks {
 /// The key of Peaks::workingSets in JSON, and of its error.
 inline const QString workingSetsKey = "working_sets";
 
+/// Only the two peaks that make the roof: FP32 and global memory. Blocks for about a second.
+Peaks measureRoof(TaskContext& context, const DeviceInfo& device);
+
 /// Runs the jobs in kernels/peaks, and reports all that is known after each. Blocks for some seconds.
 Peaks measurePeaks(
     TaskContext& context, const DeviceInfo& device,

@@ -1,4 +1,5 @@
 #include "core/analysis/report/tables.h"
+#include "core/analysis/tune/tuning.h"
 #include "core/model/wording.h"
 
 #include <cmath>
@@ -191,14 +192,17 @@ Table variantsTable(const Tuning& tuning) {
         for (const Expression& value : variant.setting) {
             bool isNumber = false;
             const double number = value.toDouble(&isNumber);
-            row.append({value, isNumber ? std::optional(number) : std::nullopt});
+            row.append({sweptValueText(value), isNumber ? std::optional(number) : std::nullopt});
         }
         const Timings& times = variant.kernelSeconds;
         table.rows << row + QList<Cell>{{variantStatusName(variant.status)},
                                         secondsCell(times),
                                         secondsCell(times, &Timings::least),
                                         secondsCell(times, &Timings::most),
-                                        {variant.error ? variant.error->message() : QString()}};
+                                        {variant.error     ? variant.error->message()
+                                         : variant.dropped ? "Dropped early, after " +
+                                                                 countText(times.samples.size(), "run")
+                                                           : QString()}};
     }
     return table;
 }

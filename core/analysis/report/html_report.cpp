@@ -1,6 +1,7 @@
 #include "core/analysis/report/html_report.h"
 
 #include "core/analysis/charts/record_charts.h"
+#include "core/analysis/report/ladder_report.h"
 #include "core/analysis/report/tables.h"
 
 #include <QDate>
@@ -53,8 +54,8 @@ QString htmlTable(const Table& table, bool open = true) {
     return html + "</table></details>\n";
 }
 
-QString htmlChart(Drawing (*chart)(const DeviceRecords&, const ChartFormat&), const DeviceRecords& records,
-                  const QString& title) {
+QString htmlChart(const std::function<Drawing(const DeviceRecords&, const ChartFormat&)>& chart,
+                  const DeviceRecords& records, const QString& title) {
     // The reader's font is unknown, so widths are guessed, on the wide side.
     const ChartFormat format{
         860,        400,        19,         [](const QString& text) { return 7.4 * double(text.size()); },
@@ -67,9 +68,24 @@ QString htmlSection(const QString& title, const QString& html) {
     return html.isEmpty() ? html : htmlElement("h2", title) + '\n' + html;
 }
 
+QString htmlLadder(const Ladder& ladder, const DeviceRecords& records) {
+    const auto chart = [&](const DeviceRecords& devices, const ChartFormat& format) {
+        QList<QRgb> colours;
+        for (const DeviceInfo& device : ladder.devices) {
+            const auto record = std::ranges::find(devices, device.name,
+                                                  [](const DeviceRecord& each) { return each.label(); });
+            colours << (record == devices.end() ? format.muted : record->colour);
+        }
+        return ladderChart(ladder, colours, format);
+    };
+    return htmlParagraphs(ladderRemarks(ladder)) + htmlChart(chart, records, "Versions") +
+           htmlTable(ladderTable(ladder)) + htmlTable(ladderPicturesTable(ladder)) +
+           htmlParagraphs(ladderPictureRemarks(ladder));
+}
+
 } // namespace
 
-QByteArray htmlReport(const DeviceRecords& records) {
+QByteArray htmlReport(const DeviceRecords& records, const Ladder& ladder) {
     const auto timed =
         std::ranges::find_if(records, [](const DeviceRecord& record) { return record.timing.has_value(); });
     const QString title =
@@ -78,6 +94,7 @@ QByteArray htmlReport(const DeviceRecords& records) {
         reportHead + htmlElement("title", title) + "\n</head>\n<body>\n" + htmlElement("h1", title) +
         htmlElement("p", "Written by Kernelscope on " + QDate::currentDate().toString(Qt::ISODate) + '.') +
         '\n';
+    html += htmlSection("Versions", htmlLadder(ladder, records));
     if (timed != records.end())
         html += htmlSection(
             "Times",

@@ -2,10 +2,11 @@
 
 #include "core/analysis/report/device_record.h"
 #include "core/analysis/report/table.h"
-#include "core/analysis/tune/tuning.h"
 
 // Each table leaves out the records that have nothing for it.
 namespace kernelscope {
+
+struct Tuning;
 
 /// Keeps the records that have device properties. A pinned run has none.
 DeviceRecords withProperties(DeviceRecords records);

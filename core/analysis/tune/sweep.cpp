@@ -76,6 +76,22 @@ QStringList argumentNames(const ProgramText& program, const QStringList& undefin
     return names;
 }
 
+/// Text is in quotes, or as in a job file.
+Expression sweptValue(const QString& typed) {
+    if (typed.size() > 1 && typed.startsWith('"') && typed.endsWith('"'))
+        return valueText(textValue(typed.mid(1).chopped(1)));
+    return typed.startsWith('{') ? valueText(valueFromText(typed)) : typed;
+}
+
+/// A word that means nothing in an expression, such as float4, needs no quotes.
+void takeWordsAsText(const Job& job, SweepAxis& axis) {
+    static const QRegularExpression word(R"(^(?!(pi|inf|nan|frame|time)$)[A-Za-z_]\w*$)");
+    for (Expression& value : axis.values)
+        if (value.contains(word) && !job.param(value))
+            value = valueText(textValue(value));
+    axis.values.removeDuplicates();
+}
+
 } // namespace
 
 Sweep defaultSweep(const Job& job) {
@@ -83,6 +99,8 @@ Sweep defaultSweep(const Job& job) {
     for (const Param& param : job.params)
         if (!param.sweep.isEmpty())
             sweep.append({param.name, param.sweep});
+    for (SweepAxis& axis : sweep)
+        axis.values.removeDuplicates();
     if (!sweep.isEmpty())
         return sweep;
     return parseSweep(QStringList{"", "local_x=1,4,16,32,64,128,256,512,1024",
@@ -93,22 +111,26 @@ Sweep defaultSweep(const Job& job) {
 
 QString sweepText(const Sweep& sweep) {
     QStringList parts;
-    for (const SweepAxis& axis : sweep)
-        parts << axis.name + '=' + axis.values.join(',');
+    for (const SweepAxis& axis : sweep) {
+        QStringList values;
+        for (const Expression& value : axis.values)
+            values << sweptValueText(value);
+        parts << axis.name + '=' + values.join(',');
+    }
     return parts.join(' ');
 }
 
 Sweep parseSweep(const QString& text) {
-    static const QRegularExpression beforeName(R"([\s;]+(?=\w+\s*=(?!=)))");
+    static const QRegularExpression beforeName(R"("[^"]*"(*SKIP)(*FAIL)|[\s;]+(?=\w+\s*=(?!=)))");
     static const QRegularExpression assignment(R"(^([A-Za-z_]\w*)\s*=(.*)$)");
-    static const QRegularExpression outerComma(R"((\((?:[^()]|(?1))*\))(*SKIP)(*FAIL)|,)");
+    static const QRegularExpression outerComma(R"((?:"[^"]*"|(\((?:[^()]|(?1))*\)))(*SKIP)(*FAIL)|,)");
     Sweep sweep;
     for (const QString& part : text.trimmed().split(beforeName, Qt::SkipEmptyParts)) {
         const QRegularExpressionMatch match = assignment.match(part);
         SweepAxis axis{match.captured(1), {}};
         for (const QString& value : match.captured(2).split(outerComma))
             if (!value.trimmed().isEmpty())
-                axis.values << value.trimmed();
+                axis.values << sweptValue(value.trimmed());
         axis.values.removeDuplicates();
         if (axis.values.isEmpty())
             refuse(QString("A sweep is a name and its values, such as TILE=4,8,16, and not '%1'.")
@@ -120,24 +142,20 @@ Sweep parseSweep(const QString& text) {
     return sweep;
 }
 
-QList<Setting> settingsOf(const Sweep& sweep, const Job& job) {
+void requireAxes(const Sweep& sweep, const Job& job) {
     if (sweep.isEmpty())
         refuse("There is nothing to tune. Name a parameter and its values, such as TILE=4,8,16.");
     QStringList names = freeLocalAxes(job);
     for (const Param& param : job.params)
         names << param.name;
-    QList<Setting> settings{{}};
-    for (const SweepAxis& axis : sweep) {
+    for (const SweepAxis& axis : sweep)
         if (!names.contains(axis.name))
             refuse(QString("The job has no '%1' to sweep.").arg(axis.name) + suggestion(axis.name, names));
-        if (settings.size() * axis.values.size() > mostVariants)
-            refuse(
-                QString("A sweep has at most %1. Try fewer values.").arg(countText(mostVariants, "variant")));
-        for (const Setting& setting : std::exchange(settings, {}))
-            for (const Expression& value : axis.values)
-                settings << setting + Setting{value};
-    }
-    return settings;
+}
+
+QString sweptValueText(const Expression& value) {
+    const std::optional<QString> text = value.startsWith('{') ? textOf(valueFromText(value)) : std::nullopt;
+    return text ? '"' + *text + '"' : value;
 }
 
 QString settingText(const Sweep& sweep, const Setting& setting) {
@@ -161,6 +179,9 @@ void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
             swept.sweep = sweep[i].values;
             if (param->type.isEmpty() && isFloatingDefine(job, swept) && !isFloatingDefine(job, *param))
                 param->type = "double";
+            // Or an expression would be taken for more text.
+            if (textOf(param->value))
+                param->value = 0;
             setParamValue(job, param->name, valueFromText(setting[i]));
             continue;
         }
@@ -181,18 +202,19 @@ void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
         growLocalArguments(*launches[i], oldLocals[i], job, sweep, kernels);
 }
 
-void defineMissingAxes(Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved) {
+void defineMissingAxes(Job& job, Sweep& sweep, const QMap<QString, QString>& unsaved) {
     const ProgramText program(job, unsaved);
     const QStringList words = wordsOf(program.text());
     QStringList missing;
     for (const SweepAxis& axis : sweep)
         if (!job.param(axis.name) && !localAxisNames().contains(axis.name) && words.contains(axis.name))
             missing << axis.name;
-    if (missing.isEmpty())
-        return;
-    const QStringList arguments = argumentNames(program, missing);
-    for (const SweepAxis& axis : sweep) {
-        if (missing.contains(axis.name) && !arguments.contains(axis.name))
+    const QStringList arguments = missing.isEmpty() ? QStringList() : argumentNames(program, missing);
+    for (SweepAxis& axis : sweep) {
+        const bool isNew = missing.contains(axis.name) && !arguments.contains(axis.name);
+        if (const Param* param = job.param(axis.name); isNew || (param && param->define))
+            takeWordsAsText(job, axis);
+        if (isNew)
             job.params.append({.name = axis.name,
                                .value = valueFromText(axis.values[0]),
                                .define = true,

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/analysis/measuring/timing.h"
-#include "core/analysis/tasks/task_context.h"
-#include "core/analysis/tune/sweep.h"
+#include "core/analysis/tune/variant_picker.h"
 
+// The results of tuning. Plain values for any thread.
 namespace kernelscope {
 
 enum class VariantStatus { Ok, Invalid, Wrong, Crashed, Timeout };
 
+QStringList variantStatusNames();
 QString variantStatusName(VariantStatus status);
 
 struct Variant {
@@ -22,28 +23,55 @@ struct Variant {
     bool onlyOnZeros = false;
     /// The arguments for which it was verified only with the value that was assumed.
     QStringList unvaried;
+    /// It was so much slower than the best that it got fewer runs.
+    bool dropped = false;
+    /// Its times are from the end, when the quickest variants took turns.
+    bool finalist = false;
+    /// It comes from an earlier sweep.
+    bool cached = false;
+    /// Where it ran: "local", or the machine as `--host` names it.
+    QString host;
+    /// How many variants came before it.
+    qsizetype turn = 0;
+
+    /// The median kernel time, if it is Ok.
+    std::optional<double> seconds() const;
 };
 
-/// A sweep's results so far. A plain value for any thread.
+/// How much the choice on one axis changes the time.
+struct AxisEffect {
+    QString name;
+    /// The time with its slowest value over that with its quickest, other things being equal.
+    double ratio = 1;
+    Expression quickest, slowest;
+};
+
+/// A sweep's results so far.
 struct Tuning {
     Sweep sweep;
+    Strategy strategy = Strategy::All;
+    /// How many combinations keep the constraints.
+    double space = 0;
+    bool spaceIsEstimated = false;
     std::optional<Variant> baseline;
-    /// In the order of settingsOf().
+    /// With Strategy::All in the order of the sweep, its last axis changing fastest. Otherwise by their
+    /// turns.
     QList<Variant> variants;
+    /// How many of them keep the constraints.
+    qsizetype tried = 0;
+    bool ended = false;
     /// The sweep was stopped early, so a quicker variant may not have been tried.
     bool stopped = false;
+    /// What ended it early, if that was not the user.
+    std::optional<Error> failure;
+    QStringList notes;
 
     /// The quickest that is Ok, or null.
     const Variant* best() const;
     /// A sentence that names the best variant and compares it with the unchanged job.
     QString summary(const QString& device) const;
+    /// For the axes of which several values have worked, the largest effect first.
+    QList<AxisEffect> effects() const;
 };
-
-/// Runs the job as it stands and then each variant, whole on the request's first device. A variant is
-/// verified by the job's checks, or without any, against the first run that finished, also on varied inputs.
-/// Reports the results so far after each variant, and when it is stopped. Blocks.
-Tuning tune(
-    TaskContext& context, const RunRequest& request, const Sweep& sweep,
-    const std::function<void(const Tuning&)>& report = [](const Tuning&) {});
 
 } // namespace kernelscope

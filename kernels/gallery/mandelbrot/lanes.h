@@ -5,9 +5,11 @@
 #if DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define real double
+#define real4 double4
 #define whole long // A comparison gives integers as wide as its operands.
 #else
 #define real float
+#define real4 float4
 #define whole int
 #endif
 
@@ -23,6 +25,11 @@ typedef WIDE(real) reals;
 typedef WIDE(whole) ints;
 typedef WIDE(float) floats;
 typedef WIDE(uint) uints;
+typedef WIDE(int) choices; // What comparing floats gives.
+
+typedef struct {
+    reals x, y;
+} Complex;
 
 #define to_floats WIDE(convert_float)
 #define to_uints WIDE(convert_uint)
@@ -53,7 +60,7 @@ constant real counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 
 
 // At the right edge there may be room for only
 // some of the lanes.
-void store_lanes(uints values, global uint *to, int room) {
+void store_lanes(uints values, global uint* to, int room) {
     if (room >= LANES) {
         WIDE(vstore)(values, 0, to);
         return;
@@ -69,7 +76,7 @@ void store_lanes(uints values, global uint *to, int room) {
 #define lane_numbers() 0
 #define any_lane(v) (v)
 
-void store_lanes(uint value, global uint *to, int room) {
+void store_lanes(uint value, global uint* to, int room) {
     if (room > 0)
         *to = value;
 }

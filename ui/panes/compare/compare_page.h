@@ -18,6 +18,7 @@ public:
 };
 
 ComparePage* makeTimesPage(PaneHost& host, Comparison& comparison);
+ComparePage* makeVersionsPage(Workbench& bench, PaneHost& host, Comparison& comparison);
 ComparePage* makeOutputsPage(Workbench& bench, PaneHost& host, Comparison& comparison);
 ComparePage* makePeaksPage(PaneHost& host, Comparison& comparison);
 ComparePage* makeRooflinePage(PaneHost& host, Comparison& comparison);

@@ -34,6 +34,7 @@ CompareTab::CompareTab(Workbench& bench, PaneHost& host)
       m_measuringPeaks(bench.tasks(), Task::Kind::Measurement, "Measuring peaks…") {
     addMeasuringActions();
     m_pages->add(m_times = makeTimesPage(host, m_comparison), "Times");
+    m_pages->add(m_versions = makeVersionsPage(bench, host, m_comparison), "Versions");
     m_pages->add(m_outputs = makeOutputsPage(bench, host, m_comparison), "Outputs");
     m_pages->add(m_race = new RacePage(bench, host), "Race");
     m_pages->add(m_peaks = makePeaksPage(host, m_comparison), "Peaks");
@@ -99,7 +100,7 @@ QMenu* CompareTab::addFileActions() {
     };
     add({Menu::File, "Save &report…", "report", "Save all charts and tables as one web page"}, [this] {
         askAndSave(m_bench, this, "Save report", "report", "Web page (*.html)",
-                   [this] { return htmlReport(m_comparison.records()); });
+                   [this] { return htmlReport(m_comparison.records(), m_comparison.ladder()); });
     });
     add({Menu::File, "Export &table…", "grid",
          "Save the figures of the page that is shown, for a spreadsheet"},
@@ -145,18 +146,29 @@ Task::OnError CompareTab::showError() {
 
 void CompareTab::compare() {
     QWidget* shown = m_pages->current();
-    attemptOn(shown == m_outputs || shown == m_roofline ? shown : m_times, [this] {
-        const RunRequest request = m_bench.measurementRequest(m_bench.devices().ticked());
-        m_comparison.forgetTimings();
-        m_comparing.stream<TimingUpdate>(
-            [request](TaskContext& context, const Sender<TimingUpdate>& to) {
-                compareDevices(context, request, [&](TimingUpdate update) { to.send(std::move(update)); });
-            },
-            [this, devices = request.devices](const TimingUpdate& update) {
-                m_comparison.setTiming(devices[update.device], update.timing);
-            },
-            showError());
-    });
+    const bool hasVersions = !m_bench.document().job().versions.isEmpty();
+    attemptOn(shown == m_outputs || shown == m_roofline ? shown
+              : hasVersions                             ? m_versions
+                                                        : m_times,
+              [=, this] {
+                  const RunRequest request = m_bench.measurementRequest(m_bench.devices().ticked());
+                  m_comparison.forgetTimings();
+                  if (hasVersions)
+                      return m_comparing.stream<Ladder>(
+                          [request](TaskContext& context, const Sender<Ladder>& to) {
+                              compareVersions(context, request, [&](const Ladder& soFar) { to.send(soFar); });
+                          },
+                          [this](const Ladder& soFar) { m_comparison.setLadder(soFar); }, showError());
+                  m_comparing.stream<TimingUpdate>(
+                      [request](TaskContext& context, const Sender<TimingUpdate>& to) {
+                          compareDevices(context, request,
+                                         [&](TimingUpdate update) { to.send(std::move(update)); });
+                      },
+                      [this, devices = request.devices](const TimingUpdate& update) {
+                          m_comparison.setTiming(devices[update.device], update.timing);
+                      },
+                      showError());
+              });
 }
 
 void CompareTab::race() {

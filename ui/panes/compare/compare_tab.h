@@ -35,6 +35,7 @@ private:
     Banner* m_banner;
     TabStack* m_pages;
     QWidget* m_times = nullptr;
+    QWidget* m_versions = nullptr;
     QWidget* m_outputs = nullptr;
     QWidget* m_peaks = nullptr;
     QWidget* m_roofline = nullptr;

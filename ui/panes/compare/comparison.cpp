@@ -71,6 +71,7 @@ DeviceRecords Comparison::records() const {
 
 void Comparison::forgetTimings() {
     m_timings.clear();
+    m_ladder = {};
     m_stale = false;
     m_countedWhenTimed = m_counted;
     emit changed();
@@ -78,6 +79,14 @@ void Comparison::forgetTimings() {
 
 void Comparison::setTiming(const DeviceInfo& device, const JobTiming& timing) {
     m_timings.insert(recordKey(device), timing);
+    emit changed();
+}
+
+void Comparison::setLadder(const Ladder& ladder) {
+    m_ladder = ladder;
+    const QList<JobTiming>& timings = ladder.versions[0].timings;
+    for (qsizetype device = 0; device < timings.size(); ++device)
+        m_timings.insert(recordKey(ladder.devices[device]), timings[device]);
     emit changed();
 }
 

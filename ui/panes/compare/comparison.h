@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/compare/ladder.h"
 #include "core/analysis/report/device_record.h"
 
 #include <QObject>
@@ -21,6 +22,10 @@ public:
 
     void forgetTimings();
     void setTiming(const DeviceInfo& device, const JobTiming& timing);
+    /// Also sets the timings, to those of the first version.
+    void setLadder(const Ladder& ladder);
+    /// Without versions unless the job had some when it was compared.
+    const Ladder& ladder() const { return m_ladder; }
     void setPeaks(const DeviceInfo& device, const Peaks& peaks);
 
     bool hasTimings() const;
@@ -45,6 +50,7 @@ private:
     /// Results are stored by device, so that unticking a device loses nothing.
     QMap<QString, Peaks> m_peaks;
     QMap<QString, JobTiming> m_timings;
+    Ladder m_ladder;
     DeviceRecords m_pinned;
     QMap<QString, DeviceRecords> m_loaded;
     /// Operations and bytes of the job as it stands, and as it was timed.

@@ -1,6 +1,7 @@
 #include "ui/panes/results/buffer_page.h"
 
 #include "core/model/files/array_file.h"
+#include "core/model/wording.h"
 #include "ui/panes/pane_host.h"
 #include "ui/viewers/viewer_kinds.h"
 #include "ui/widgets/controls.h"
@@ -105,6 +106,10 @@ void BufferPage::explainEmptiness() {
 void BufferPage::beginFrame(BufferFrame frame) {
     if (m_soon.isActive())
         present();
+    if (!frame.refined)
+        m_unrefined = {};
+    else if (!m_frame.refined)
+        m_unrefined = m_frame.array;
     m_next = std::move(frame);
 }
 
@@ -112,7 +117,9 @@ void BufferPage::addPiece(const Piece& piece) {
     if (m_next)
         m_frame = *std::exchange(m_next, std::nullopt);
     m_frame.arrived.add(piece.first, piece.count, piece.device);
-    if (!m_soon.isActive())
+    if (m_frame.panned && m_frame.isWhole())
+        present();
+    else if (!m_soon.isActive())
         m_soon.start();
 }
 
@@ -131,7 +138,9 @@ void BufferPage::present() {
     if (m_bench.debugger().isOpen() || std::exchange(m_missedMarks, false))
         showMarks();
     // A heat map's controls fill their row.
-    const QString description = shapeText(array.shape) + "  " + array.type.name;
+    QString description = shapeText(array.shape) + "  " + array.type.name;
+    if (const auto& names = m_bench.document().job().navigation; names && m_frame.refined)
+        description += "  " + countText(qint64(m_frame.params.value(names->samples)), "sample");
     const bool crowded = ViewKind(m_kinds->currentData().toInt()) == ViewKind::HeatMap;
     m_description->setText(crowded ? QString() : description);
     showStatistics(crowded ? description + "    " : QString());
@@ -168,6 +177,7 @@ void BufferPage::makeViewer() {
                       m_host.theme(),
                       m_host.action(ActionId::DeviceOverlay),
                       m_host.action(ActionId::FitPicture),
+                      m_host.action(ActionId::Places),
                       m_view,
                       leaves.value(m_field->currentIndex()),
                       {},
@@ -208,21 +218,23 @@ void BufferPage::askWhy(qint64 element) {
     if (element < 0 && m_viewer)
         element = m_viewer->currentElement();
     const int device = element < 0 ? -1 : m_frame.arrived.deviceAt(element);
-    if (device < 0 || m_frame.coarse) {
+    if (device < 0 || m_frame.coarse || m_frame.panned) {
         emit m_bench.showMessage(
             Severity::Note, "Run the job to its end, and then point at the element that you want explained.");
         return;
     }
-    const qint64 bytes = m_frame.array.type.bytes;
+    // The debugger runs the job as it stands, without the samples that the window has added.
+    const Array& array = m_unrefined.shape == m_frame.array.shape ? m_unrefined : m_frame.array;
+    const qint64 bytes = array.type.bytes;
     m_bench.debugger().ask(
         {.kind = DebugQuestion::Kind::Element,
          .element = {{m_view.buffer, element}},
-         .shown = {reinterpret_cast<const char*>(m_frame.array.data.get()) + element * bytes, bytes},
+         .shown = {reinterpret_cast<const char*>(array.data.get()) + element * bytes, bytes},
          .devices = m_bench.runs().devices().mid(device, 1)});
 }
 
 void BufferPage::showStatistics(const QString& lead) {
-    if (m_statistics->isHidden() || m_frame.coarse ||
+    if (m_statistics->isHidden() || m_frame.coarse || m_frame.panned ||
         (!m_frame.isWhole() && m_frame.array.count() > mostSummedLive))
         return;
     m_summing.start([frame = m_frame, leaf = m_layout.type.leaves().value(
@@ -231,7 +243,7 @@ void BufferPage::showStatistics(const QString& lead) {
 }
 
 void BufferPage::save() {
-    if (!m_frame.isWhole() || m_frame.coarse) {
+    if (!m_frame.isWhole() || m_frame.coarse || m_frame.panned) {
         emit m_bench.showMessage(Severity::Warning,
                                  "There is no whole result to save. Let a run finish first.");
         return;

@@ -54,6 +54,8 @@ private:
     std::function<int()> m_messagesHeight;
     BufferFrame m_frame;
     std::optional<BufferFrame> m_next;
+    /// While a refined frame is shown, the one before it.
+    Array m_unrefined;
     /// The type and shape that the choices and the viewer were made for.
     Array m_layout;
     QWidget* m_stage;

@@ -157,6 +157,7 @@ void ResultPane::addActions() {
         fit->setEnabled(document.job().navigation.has_value());
         fit->setChecked(fit->isEnabled() && document.fitsPane());
     });
+    addPlacesMenu();
     const auto step = [this](int by) {
         m_host.resultTabs().step(by);
         focusInside(m_host.resultTabs().current());
@@ -168,6 +169,30 @@ void ResultPane::addActions() {
         {Menu::View, "Prev&ious result", "left", "Go to the previous result tab", QKeySequence("Ctrl+PgUp")},
         [step] { step(-1); });
     m_host.menu(Menu::View).addSeparator();
+}
+
+void ResultPane::addPlacesMenu() {
+    Document& document = m_bench.document();
+    QAction* action = m_host.addAction(
+        ActionId::Places, {Menu::View, "&Go to", "pin", "Go to one of the places that the job names"}, [] {});
+    auto* menu = new QMenu(&m_host.menu(Menu::View));
+    menu->setToolTipsVisible(true);
+    action->setMenu(menu);
+    action->setEnabled(false);
+    connect(&document, &Document::jobChanged, menu,
+            [&document, action, menu, listed = QList<Place>()]() mutable {
+                const QList<Place> places = document.job().navigation.value_or(Navigation()).places;
+                if (std::exchange(listed, places) == places)
+                    return;
+                menu->clear();
+                action->setEnabled(!places.isEmpty());
+                for (const Place& place : places) {
+                    QAction* entry = menu->addAction(QString(place.name).replace('&', "&&"), menu,
+                                                     [&document, place] { document.goTo(place); });
+                    entry->setObjectName(place.name);
+                    entry->setToolTip(plainTip(place.note.isEmpty() ? "Go to " + place.name : place.note));
+                }
+            });
 }
 
 void ResultPane::followJob() {
@@ -217,7 +242,10 @@ void ResultPane::onFrame(const Frame& frame) {
     BufferFrame shared{.number = ++m_frames,
                        .params = frame.params,
                        .coarse = frame.coarse,
-                       .deviceColours = m_bench.runs().deviceColours()};
+                       .deviceColours = m_bench.runs().deviceColours(),
+                       .place = frame.place,
+                       .panned = frame.panned,
+                       .refined = frame.refined};
     for (const auto& [name, page] : m_pages.asKeyValueRange()) {
         if (!frame.buffers.contains(name))
             continue;
@@ -230,7 +258,7 @@ void ResultPane::onFrame(const Frame& frame) {
 void ResultPane::onEnded(const Outcome& outcome, bool launched) {
     if (m_notes.isEmpty())
         m_note->hide();
-    if (launched || outcome.error)
+    if ((launched && !outcome.panned) || outcome.error)
         showVerdicts(outcome);
     if (!outcome.error)
         return;

@@ -23,6 +23,7 @@ public:
 
 private:
     void addActions();
+    void addPlacesMenu();
     void followJob();
     void followTab();
     /// A buffer that had a page keeps its contents.

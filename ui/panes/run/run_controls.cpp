@@ -69,7 +69,7 @@ void addRunControls(Workbench& bench, PaneHost& host) {
     host.addAction({Menu::Run, "&Build", "code", "Compile without running", QKeySequence("Ctrl+B")},
                    [runs] { runs->build(); });
     const auto follow = [stop, live, &bench] {
-        stop->setEnabled(bench.tasks().isBusy());
+        stop->setEnabled(bench.tasks().isBusy() || bench.runs().isRefining());
         live->setChecked(bench.runs().isLive());
     };
     QObject::connect(runs, &RunController::stateChanged, stop, follow);

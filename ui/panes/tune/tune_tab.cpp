@@ -1,6 +1,7 @@
 #include "ui/panes/tune/tune_tab.h"
 
 #include "core/analysis/report/tables.h"
+#include "core/analysis/tune/tuner.h"
 #include "ui/panes/pane_host.h"
 #include "ui/panes/tune/tuning_chart.h"
 #include "ui/widgets/banner.h"
@@ -12,10 +13,28 @@
 #include "ui/widgets/tab_stack.h"
 #include "ui/workbench/workbench.h"
 
+#include <QCryptographicHash>
+#include <QDir>
 #include <QLineEdit>
 #include <QScopedValueRollback>
+#include <QStandardPaths>
+#include <QStorageInfo>
 
 namespace kernelscope {
+namespace {
+
+enum TuningForm { ChartForm, ProgressForm, TableForm };
+
+/// Where the results of an unfinished sweep wait for the next, also after a crash. Empty if there is no room.
+QString unfinishedSweepFile(const QString& document) {
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/tuning");
+    const QByteArray name =
+        QCryptographicHash::hash(document.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
+    const bool hasRoom = folder.mkpath(".") && QStorageInfo(folder).bytesAvailable() > (16 << 20);
+    return hasRoom ? folder.filePath(name + ".jsonl") : QString();
+}
+
+} // namespace
 
 TuneTab::TuneTab(Workbench& bench, PaneHost& host)
     : m_bench(bench),
@@ -23,21 +42,30 @@ TuneTab::TuneTab(Workbench& bench, PaneHost& host)
       m_task(bench.tasks(), Task::Kind::Measurement, "Tuning…"),
       m_banner(new Banner("Tune message")),
       m_sweep(new QLineEdit),
-      m_chart(new ChartView(
-          "Tuning", "Tune times every combination of the values above, and verifies each one's output.",
-          [this](const ChartFormat& format) { return tuningChart(m_tuning, format); })),
+      m_budget(new QLineEdit),
+      m_chart(new ChartView("Tuning",
+                            "Tune verifies and times combinations of the values above. Where they exceed the "
+                            "budget, it searches among them.",
+                            [this](const ChartFormat& format) {
+                                return m_form->currentIndex() == ProgressForm
+                                           ? tuningProgressChart(m_tuning, format)
+                                           : tuningChart(m_tuning, format);
+                            })),
       m_table(new FigureTable("Variants")),
-      m_form(comboBox("Show variants as", {"Chart", "Table"})),
+      m_form(comboBox("Show variants as", {"Chart", "Progress", "Table"})),
       m_summary(plainLabel()) {
     addActions();
     m_sweep->setAccessibleName("Values to sweep");
     m_sweep->setPlaceholderText("TILE=4,8,16 local_x=32,64");
     m_sweep->setToolTip("Parameters, defines, or local_x, local_y and local_z, each with its values");
+    m_budget->setAccessibleName("Budget");
+    m_budget->setPlaceholderText("Budget");
+    m_budget->setToolTip("The most variants to try, such as 200, or the most seconds, such as 30s");
+    m_budget->setFixedWidth(fontMetrics().horizontalAdvance("Budget") * 3 / 2);
     m_summary->setAccessibleName("Best variant");
     m_summary->setWordWrap(true);
     m_summary->setContentsMargins(10, 3, 8, 0);
-    column({footerOf({m_sweep, labelledButton(m_tune)}), m_banner, m_chart, m_table, m_summary,
-
+    column({footerOf({m_sweep, m_budget, labelledButton(m_tune)}), m_banner, m_chart, m_table, m_summary,
             footerOf({m_form, nullptr, labelledButton(m_apply), toolButton(m_export)})},
            this);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -46,7 +74,8 @@ TuneTab::TuneTab(Workbench& bench, PaneHost& host)
     present();
 
     Document& document = bench.document();
-    connect(m_sweep, &QLineEdit::returnPressed, m_tune, &QAction::trigger);
+    for (QLineEdit* field : {m_sweep, m_budget})
+        connect(field, &QLineEdit::returnPressed, m_tune, &QAction::trigger);
     connect(m_form, &QComboBox::currentIndexChanged, this, &TuneTab::present);
     const auto suggestSweep = [this, &document] {
         if (const QString text = sweepText(defaultSweep(document.job()));
@@ -90,12 +119,16 @@ void TuneTab::start() {
     m_host.resultTabs().setCurrent(this);
     m_banner->hide();
     try {
-        // As for a job that is not split: the first ticked device, undivided.
+        // As for a job that is not split: the first ticked device, undivided. Others of its kind help.
         RunRequest request = m_bench.measurementRequest(m_bench.devices().devicesFor({}));
-        const Sweep sweep = parseSweep(m_sweep->text());
+        for (const DeviceInfo& device : m_bench.devices().ticked())
+            if (device.address != request.devices[0].address)
+                request.devices << device;
+        TuningPlan plan{.sweep = parseSweep(m_sweep->text()), .budget = parseBudget(m_budget->text())};
+        const Sweep& sweep = plan.sweep;
         const qsizetype known = request.job.params.size();
-        defineMissingAxes(request.job, sweep, request.unsaved);
-        settingsOf(sweep, request.job); // Refuses a wrong sweep before the earlier results are dropped.
+        defineMissingAxes(request.job, plan.sweep, request.unsaved);
+        requireAxes(sweep, request.job); // Refuses a wrong sweep before the earlier results are dropped.
         for (const Diagnostic& warning : overriddenDefines(request, sweep).mid(0, 1))
             m_banner->tell(Severity::Warning, warning.message + ' ' + warning.hint,
                            {{"Show", [this, warning] {
@@ -106,17 +139,29 @@ void TuneTab::start() {
         m_defines = request.job.params.mid(known);
         m_device = request.devices[0].name;
         m_task.stream<Tuning>(
-            [request, sweep](TaskContext& context, const Sender<Tuning>& to) {
-                tune(context, request, sweep, [&](const Tuning& soFar) { to.send(soFar); });
+            [request, plan, document = m_bench.document().path()](TaskContext& context,
+                                                                  const Sender<Tuning>& to) {
+                TuningPlan resumable = plan;
+                resumable.cacheFile = unfinishedSweepFile(document);
+                const Tuning tuning =
+                    tune(context, request, resumable, [&](const Tuning& soFar) { to.send(soFar); });
+                if (tuning.failure)
+                    throw Error(*tuning.failure);
+                if (!tuning.stopped && !resumable.cacheFile.isEmpty())
+                    QFile::remove(resumable.cacheFile);
             },
-            [this](const Tuning& soFar) {
-                m_tuning = soFar;
-                present();
-            },
+            [this](const Tuning& soFar) { follow(soFar); },
             [this](const Error& error) { m_banner->tell(Severity::Error, error.message()); });
     } catch (const Error& error) {
         m_banner->tell(Severity::Error, error.message());
     }
+    present();
+}
+
+void TuneTab::follow(const Tuning& soFar) {
+    if (m_tuning.tried == 0 && std::ranges::any_of(soFar.variants, &Variant::cached))
+        m_banner->tell(Severity::Note, "This goes on from the sweep that was stopped.");
+    m_tuning = soFar;
     present();
 }
 
@@ -137,8 +182,8 @@ void TuneTab::applyBest() {
 
 void TuneTab::present() {
     const bool any = !m_tuning.variants.isEmpty();
-    m_chart->setVisible(m_form->currentIndex() == 0);
-    m_table->setVisible(m_form->currentIndex() == 1);
+    m_chart->setVisible(m_form->currentIndex() != TableForm);
+    m_table->setVisible(m_form->currentIndex() == TableForm);
     m_chart->refresh();
     if (!m_table->isHidden())
         m_table->present(variantsTable(m_tuning));

@@ -26,6 +26,7 @@ public:
 private:
     void addActions();
     void start();
+    void follow(const Tuning& soFar);
     void applyBest();
     void present();
     void enableActions();
@@ -41,6 +42,7 @@ private:
     QList<Param> m_defines;
     Banner* m_banner;
     QLineEdit* m_sweep;
+    QLineEdit* m_budget;
     ChartView* m_chart;
     FigureTable* m_table;
     QComboBox* m_form;

@@ -23,6 +23,13 @@ QString variantTip(const Variant& variant) {
                      .arg(variantText(variant), secondsText(times.least()), secondsText(times.most()));
 }
 
+QHash<Setting, const Variant*> variantsBySetting(const Tuning& tuning) {
+    QHash<Setting, const Variant*> variants;
+    for (const Variant& variant : tuning.variants)
+        variants.insert(variant.setting, &variant);
+    return variants;
+}
+
 Drawing tuningBars(const Tuning& tuning, const ChartFormat& format) {
     BarGroup group{"Kernel time", "shorter is better"};
     const auto add = [&](const QString& label, const Variant& variant, const QColor& colour) {
@@ -34,12 +41,13 @@ Drawing tuningBars(const Tuning& tuning, const ChartFormat& format) {
         add("as it stands", *tuning.baseline, colours().outline);
     const Variant* best = tuning.best();
     const QList<Expression>& values = tuning.sweep[0].values;
-    for (qsizetype i = 0; i < values.size(); ++i) {
-        const QString label = settingText(tuning.sweep, {values[i]});
-        if (i < tuning.variants.size())
-            add(label, tuning.variants[i], &tuning.variants[i] == best ? colours().good : colours().accent);
+    const QHash<Setting, const Variant*> variants = variantsBySetting(tuning);
+    for (const Expression& value : values) {
+        const QString label = settingText(tuning.sweep, {value});
+        if (const Variant* variant = variants.value({value}))
+            add(label, *variant, variant == best ? colours().good : colours().accent);
         else
-            group.bars.append({.label = label, .text = "…"});
+            group.bars.append({.label = label, .text = tuning.ended ? "not tried" : "…"});
     }
     return barChart({group}, format);
 }
@@ -66,12 +74,17 @@ void drawVariant(Drawing& drawing, const Tuning& tuning, const Variant& variant,
 Drawing tuningMap(const Tuning& tuning, const ChartFormat& format) {
     const SweepAxis& across = tuning.sweep.last();
     QStringList names;
-    QStringList rows{QString()};
+    QList<Setting> starts{{}};
     for (const SweepAxis& axis : tuning.sweep.first(tuning.sweep.size() - 1)) {
         names << axis.name;
-        for (const QString& start : std::exchange(rows, {}))
+        for (const Setting& start : std::exchange(starts, {}))
             for (const Expression& value : axis.values)
-                rows << (start.isEmpty() ? value : start + ", " + value);
+                starts << start + Setting{value};
+    }
+    QStringList rows;
+    for (Setting start : std::as_const(starts)) {
+        std::ranges::transform(start, start.begin(), sweptValueText);
+        rows << start.join(", ");
     }
     double left = 0;
     for (const QString& label : rows)
@@ -88,17 +101,19 @@ Drawing tuningMap(const Tuning& tuning, const ChartFormat& format) {
     drawing.text({format.width, format.line / 2}, acrossTitle, format.text, Qt::AlignRight);
     for (qsizetype x = 0; x < across.values.size(); ++x)
         drawing.text({left + (double(x) + 0.5) * size.width(), 1.7 * format.line},
-                     format.elided(across.values[x], size.width()), format.muted, Qt::AlignHCenter);
+                     format.elided(sweptValueText(across.values[x]), size.width()), format.muted,
+                     Qt::AlignHCenter);
     const Variant* best = tuning.best();
-    for (qsizetype y = 0, index = 0; y < rows.size(); ++y) {
+    const QHash<Setting, const Variant*> variants = variantsBySetting(tuning);
+    for (qsizetype y = 0; y < rows.size(); ++y) {
         drawing.text({left - 8, top + (double(y) + 0.5) * size.height()}, format.elided(rows[y], left),
                      format.muted, Qt::AlignRight);
-        for (qsizetype x = 0; x < across.values.size(); ++x, ++index) {
+        for (qsizetype x = 0; x < across.values.size(); ++x) {
             const QRectF cell =
                 QRectF({left + double(x) * size.width(), top + double(y) * size.height()}, size)
                     .adjusted(1, 1, -1, -1);
-            if (index < tuning.variants.size())
-                drawVariant(drawing, tuning, tuning.variants[index], best, cell, format);
+            if (const Variant* variant = variants.value(starts[y] + Setting{across.values[x]}))
+                drawVariant(drawing, tuning, *variant, best, cell, format);
             else
                 drawing.box(cell, colours().hover.rgb());
         }
@@ -106,12 +121,72 @@ Drawing tuningMap(const Tuning& tuning, const ChartFormat& format) {
     return drawing;
 }
 
+Drawing bestSoFarChart(const Tuning& tuning, const ChartFormat& format) {
+    // The scale ends here, so that one dreadful variant does not flatten the rest.
+    constexpr double slowest = 16;
+    const Variant* winner = tuning.best();
+    if (!winner)
+        return {};
+    QList<const Variant*> inTurn;
+    for (const Variant& variant : tuning.variants)
+        if (variant.seconds())
+            inTurn << &variant;
+    std::ranges::sort(inTurn, {}, &Variant::turn);
+    const double top = slowest * *winner->seconds();
+    const auto end = double(std::max<qsizetype>(tuning.tried, 2));
+    Curve tried{"each variant", colours().accent.rgb(), Curve::Style::SmallDots};
+    Curve best{"best so far", colours().good.rgb()};
+    for (const Variant* variant : std::as_const(inTurn)) {
+        const QPointF point(double(variant->turn + 1), std::min(*variant->seconds(), top));
+        tried.points << point;
+        tried.tips << settingText(tuning.sweep, variant->setting) + '\n' + variantTip(*variant);
+        if (!best.points.isEmpty() && point.y() >= best.points.last().y())
+            continue;
+        if (!best.points.isEmpty())
+            best.points << QPointF(point.x(), best.points.last().y());
+        best.points << point;
+    }
+    best.points << QPointF(end, best.points.last().y());
+    QList<Curve> curves{tried, best};
+    if (const std::optional<double> before = tuning.baseline ? tuning.baseline->seconds() : std::nullopt)
+        curves.append({"as it stands", format.muted, Curve::Style::Dashed,
+                       QList<QPointF>{{1, std::min(*before, top)}, {end, std::min(*before, top)}}});
+    return logChart(curves, {"variants tried", 0, [](double count) { return QString::number(count); }},
+                    {"Kernel time", 2, secondsText}, format);
+}
+
+Drawing effectsChart(const Tuning& tuning, ChartFormat format) {
+    BarGroup group{"What matters", "slowest value against quickest"};
+    for (const AxisEffect& effect : tuning.effects()) {
+        const QString ratio = QString::number(effect.ratio, 'f', effect.ratio < 10 ? 2 : 0);
+        group.bars.append(
+            {.label = effect.name,
+             .colour = colours().accent.rgb(),
+             .value = std::log(effect.ratio),
+             .text = ratio + "×",
+             .tip = QString("Among the variants tried, %1 takes %2 times as long as %3.")
+                        .arg(sweptValueText(effect.slowest), ratio, sweptValueText(effect.quickest))});
+    }
+    format.height = 0;
+    return group.bars.isEmpty() ? Drawing() : barChart({group}, format);
+}
+
 } // namespace
 
 Drawing tuningChart(const Tuning& tuning, const ChartFormat& format) {
-    return tuning.sweep.isEmpty()     ? Drawing()
-           : tuning.sweep.size() == 1 ? tuningBars(tuning, format)
-                                      : tuningMap(tuning, format);
+    constexpr double mostDrawn = 150;
+    return tuning.sweep.isEmpty()                     ? Drawing()
+           : combinationsOf(tuning.sweep) > mostDrawn ? tuningProgressChart(tuning, format)
+           : tuning.sweep.size() == 1                 ? tuningBars(tuning, format)
+                                                      : tuningMap(tuning, format);
+}
+
+Drawing tuningProgressChart(const Tuning& tuning, ChartFormat format) {
+    const Drawing effects = effectsChart(tuning, format);
+    format.height -= effects.height;
+    Drawing drawing = bestSoFarChart(tuning, format);
+    drawing.append(effects);
+    return drawing;
 }
 
 } // namespace kernelscope

@@ -5,7 +5,10 @@
 
 namespace kernelscope {
 
-/// Bars for a sweep of one axis. For more, a heat map with the last axis across and the others down.
+/// Bars for a sweep of one axis. For more, a heat map with the last axis across and the others down. For a
+/// sweep that is too large for those, its progress.
 Drawing tuningChart(const Tuning& tuning, const ChartFormat& format);
+/// The best time so far against the variants tried, and how much each axis matters.
+Drawing tuningProgressChart(const Tuning& tuning, ChartFormat format);
 
 } // namespace kernelscope

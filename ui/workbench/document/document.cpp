@@ -2,9 +2,11 @@
 
 #include "core/model/files/catalog.h"
 #include "core/model/job_file.h"
+#include "core/model/scope.h"
 
 #include <QDir>
 #include <QFileInfo>
+#include <QScopeGuard>
 
 namespace kernelscope {
 namespace {
@@ -185,7 +187,7 @@ Job Document::viewedJob() const {
     return job;
 }
 
-void Document::setView(const QMap<QString, double>& params) {
+void Document::setView(const QMap<QString, Value>& params) {
     const auto before = m_view;
     m_view.insert(params);
     if (m_view == before)
@@ -194,9 +196,35 @@ void Document::setView(const QMap<QString, double>& params) {
     emit jobAdjusted();
 }
 
+void Document::moveView(const PlaneView& view, bool zooms) {
+    const Navigation& names = *m_job.navigation;
+    QMap<QString, Value> params{
+        {names.x, view.x.toValue()}, {names.y, view.y.toValue()}, {names.span, view.span}};
+    const auto move = qScopeGuard([&] { setView(params); });
+    if (!zooms)
+        return;
+    Job job = viewedJob();
+    for (const auto [name, value] : params.asKeyValueRange())
+        job.param(name)->value = value;
+    Scope scope(job, {});
+    for (const auto& [name, text] : names.zooming)
+        if (const Number value = scope.evaluate(text, "Zooming"); value != scope.evaluate(name, "Zooming"))
+            params.insert(name, double(value));
+}
+
+void Document::goTo(const Place& place) {
+    resetView();
+    QMap<QString, Value> params;
+    for (const auto& [name, text] : place.values)
+        params.insert(name, valueFromText(text));
+    setView(params);
+}
+
 void Document::resetView() {
     const Navigation names = m_job.navigation.value_or(Navigation());
-    if (m_view.remove(names.x) + m_view.remove(names.y) + m_view.remove(names.span) == 0)
+    if (m_view.removeIf([&](const auto& param) {
+            return param.key() != names.width && param.key() != names.height;
+        }) == 0)
         return;
     emit jobChanged();
     emit jobAdjusted();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/bare_file.h"
+#include "core/model/decimal.h"
 #include "core/stream/error.h"
 #include "ui/workbench/document/source_file.h"
 
@@ -45,7 +46,10 @@ public:
     /// job() with the pan, zoom and size of the picture, which are no edits.
     Job viewedJob() const;
     /// Sets parameters of the job's navigation.
-    void setView(const QMap<QString, double>& params);
+    void setView(const QMap<QString, Value>& params);
+    /// Pans and zooms. Throws where one of the values that follow a zoom has a mistake.
+    void moveView(const PlaneView& view, bool zooms);
+    void goTo(const Place& place);
     /// Back to the job's own centre and span.
     void resetView();
     /// Whether the picture takes the size of its pane. Editing its width or height ends that.
@@ -107,7 +111,7 @@ private:
     QString m_jobText;
     std::optional<Error> m_jobError;
     QUndoStack m_history;
-    QMap<QString, double> m_view;
+    QMap<QString, Value> m_view;
     bool m_fitsPane = true;
     View m_shownView;
     QList<KernelSignature> m_kernels;

@@ -1,0 +1,245 @@
+#include "core/analysis/compare/ladder.h"
+
+#include "core/analysis/cost/gpu_picture.h"
+#include "core/analysis/planning/planned_job.h"
+#include "core/analysis/tune/varied_inputs.h"
+#include "core/model/files/catalog.h"
+#include "core/model/job_file.h"
+#include "core/model/wording.h"
+
+#include <QFileInfo>
+
+namespace kernelscope {
+namespace {
+
+QString versionPath(const Job& job, const QString& version) {
+    return locateJob(version.contains('.') ? job.path(version) : version);
+}
+
+/// A file's name, with its folder where that alone tells it from an earlier version.
+QString versionName(const QString& path, const QList<Version>& earlier) {
+    const QFileInfo file(path);
+    QString name = file.fileName().remove(".job.json");
+    if (std::ranges::count(earlier, name, &Version::name) > 0)
+        name.prepend(file.path().section('/', -1) + '/');
+    return name;
+}
+
+/// One call of compareVersions().
+class LadderClimber {
+public:
+    LadderClimber(TaskContext& context, const RunRequest& request,
+                  const std::function<void(const Ladder&)>& report)
+        : m_context(context), m_report(report), m_requests{request}, m_ladder{request.devices} {
+        m_ladder.versions.append({versionName(request.job.sources.value(0), {})});
+        for (const QString& version : request.job.versions) {
+            RunRequest& other = m_requests.emplace_back(request);
+            other.job = verifiable(versionOf(request.job, version));
+            m_ladder.versions.append({versionName(versionPath(request.job, version), m_ladder.versions)});
+        }
+    }
+
+    Ladder climb() {
+        const auto count = double(m_requests.size());
+        try {
+            for (qsizetype i = 0; i < m_requests.size(); ++i) {
+                const TaskContext::ProgressRange range(m_context, 0.6 * double(i) / count,
+                                                       0.6 * double(i + 1) / count);
+                time(i);
+                verify(i);
+                m_report(m_ladder);
+            }
+            for (const DeviceInfo& device : std::as_const(m_ladder.devices)) {
+                m_ladder.roofs << measureRoof(m_context, device);
+                m_report(m_ladder);
+            }
+            for (qsizetype i = 0; i < m_requests.size(); ++i) {
+                const TaskContext::ProgressRange range(m_context, 0.7 + 0.3 * double(i) / count,
+                                                       0.7 + 0.3 * double(i + 1) / count);
+                countPicture(i);
+                m_report(m_ladder);
+            }
+        } catch (const TaskStopped&) {
+            m_ladder.stopped = true;
+            m_report(m_ladder);
+        }
+        return m_ladder;
+    }
+
+private:
+    void time(qsizetype index) {
+        const auto keep = [&](const TimingUpdate& update) {
+            QList<JobTiming>& timings = m_ladder.versions[index].timings;
+            timings.resize(update.device + 1);
+            timings.last() = update.timing;
+            if (index == 0 && m_ladder.operations == 0)
+                m_ladder.operations = update.timing.operations;
+            m_report(m_ladder);
+        };
+        compareDevices(m_context, m_requests[index], keep, index == 0 ? Builds::Timed : Builds::Untimed);
+        m_context.checkpoint();
+    }
+
+    /// The first device on which this version ran to its end, and a GPU if there is one; or -1.
+    qsizetype workingDevice(qsizetype index) const {
+        const QList<JobTiming>& timings = m_ladder.versions[index].timings;
+        qsizetype found = -1;
+        for (qsizetype device = timings.size() - 1; device >= 0; --device)
+            if (timings[device].status == Status::Finished &&
+                (found < 0 || m_ladder.devices[device].kind == DeviceKind::Gpu ||
+                 m_ladder.devices[found].kind != DeviceKind::Gpu))
+                found = device;
+        return found;
+    }
+
+    QString mistakeAgainst(const QMap<QString, Array>& expected, const QMap<QString, Array>& actual) const {
+        for (const QString& name : m_requests[0].read) {
+            if (!actual.contains(name))
+                return QString("It has no buffer '%1'.").arg(name);
+            const Difference difference =
+                differenceOf(expected[name], actual[name], [this] { m_context.checkpoint(); });
+            if (!difference.comparable)
+                return QString("'%1' has another size or layout.").arg(name);
+            if (const qint64 at = difference.firstDisagreement; at >= 0)
+                return QString("%1[%2] is %3, and with %4 it is %5.")
+                    .arg(name, QString::number(at), actual[name].elementText(at), m_ladder.versions[0].name,
+                         expected[name].elementText(at));
+        }
+        return {};
+    }
+
+    /// On inputs that are all zero, most wrong kernels are right.
+    QString mistakeOnVariedInputs(qsizetype index, qsizetype device) {
+        RunRequest first = withoutChecks(wholeOnDevice(m_requests[0], m_ladder.devices[device]));
+        if (!m_requests[0].job.checks.isEmpty())
+            return {};
+        const Job varied = withVariedInputs(first, m_context.build(first)).job;
+        if (varied == first.job)
+            return {};
+        first.job = varied;
+        const Outcome expected = m_context.run(first);
+        if (expected.status != Status::Finished)
+            return {};
+        first.job = verifiable(versionOf(varied, varied.versions[index - 1]));
+        const Outcome actual = m_context.run(withoutChecks(first));
+        const QString mistake =
+            actual.error ? actual.error->message() : mistakeAgainst(expected.buffers, actual.buffers);
+        return mistake.isEmpty() ? mistake : "With varied values in the inputs that are not set: " + mistake;
+    }
+
+    void verify(qsizetype index) {
+        Version& version = m_ladder.versions[index];
+        const QList<JobTiming>& first = m_ladder.versions[0].timings;
+        const qsizetype reference = workingDevice(0);
+        bool isVaried = index == 0;
+        for (qsizetype device = 0; device < version.timings.size() && version.mistake.isEmpty(); ++device) {
+            const JobTiming& timing = version.timings[device];
+            if (timing.status != Status::Finished || reference < 0)
+                continue;
+            const bool bothRan = first[device].status == Status::Finished;
+            version.mistake = mistakeAgainst(first[bothRan ? device : reference].buffers, timing.buffers);
+            if (version.mistake.isEmpty() && timing.error)
+                version.mistake = timing.error->message();
+            if (version.mistake.isEmpty() && bothRan && !std::exchange(isVaried, true))
+                version.mistake = mistakeOnVariedInputs(index, device);
+            if (!version.mistake.isEmpty() && m_ladder.devices.size() > 1)
+                version.mistake += QString(" That is on %1.").arg(m_ladder.devices[device].name);
+        }
+        version.isWrong = !version.mistake.isEmpty();
+        if (workingDevice(index) < 0)
+            version.mistake = "It ran on no device.";
+        else if (reference < 0)
+            version.mistake = "It is not verified, since the first version ran on no device.";
+        version.agrees = version.mistake.isEmpty();
+        for (JobTiming& timing : version.timings)
+            if (index > 0)
+                timing.buffers.clear();
+    }
+
+    void countPicture(qsizetype index) {
+        const qsizetype device = workingDevice(index);
+        Version& version = m_ladder.versions[index];
+        if (device < 0)
+            return;
+        const RunRequest request = withoutChecks(wholeOnDevice(m_requests[index], m_ladder.devices[device]));
+        try {
+            if (index == 0) {
+                DataFiles files;
+                const double held = PlannedJob(request.job, m_context.build(request).kernels,
+                                               limitsOf(request.devices[0]), files)
+                                        .bytes();
+                const double stated = version.timings[device].bytes;
+                m_ladder.bytes = stated > 0 ? std::min(stated, held) : held;
+            }
+            const Cost cost = countCost(m_context, request);
+            if (index == 0 && m_ladder.operations == 0 && cost.exact)
+                m_ladder.operations = cost.total["float_operations"];
+            const GpuPicture picture = pictureOf(m_context, request, cost);
+            version.picture = picture.total;
+            version.pictureNotes = cost.notes + picture.notes;
+        } catch (const Error& error) {
+            version.pictureNotes << "Its GPU picture could not be counted. " + error.message();
+        }
+    }
+
+    TaskContext& m_context;
+    const std::function<void(const Ladder&)>& m_report;
+    QList<RunRequest> m_requests;
+    Ladder m_ladder;
+};
+
+} // namespace
+
+std::optional<double> Ladder::kernelSeconds(const Version& version, qsizetype device) const {
+    const double seconds =
+        device < version.timings.size() ? version.timings[device][Phase::Kernel].median() : 0;
+    return seconds > 0 ? std::optional(seconds) : std::nullopt;
+}
+
+std::optional<double> Ladder::operationsPerSecond(const Version& version, qsizetype device) const {
+    const std::optional<double> seconds = kernelSeconds(version, device);
+    return seconds && operations > 0 ? std::optional(operations / *seconds) : std::nullopt;
+}
+
+std::optional<double> Ladder::shareOfRoof(const Version& version, qsizetype device) const {
+    const std::optional<double> seconds = kernelSeconds(version, device);
+    const double peak = 1e9 * roofs.value(device).values.value("fp32_gflops");
+    const double bandwidth = 1e9 * roofs.value(device).values.value("global_gbps");
+    if (!seconds || peak <= 0 || bandwidth <= 0 || bytes <= 0)
+        return std::nullopt;
+    return std::max(operations / peak, bytes / bandwidth) / *seconds;
+}
+
+Job versionOf(const Job& job, const QString& version) {
+    const QString path = versionPath(job, version);
+    Job other = job;
+    if (!isJobFile(path)) {
+        other.sources[0] = path;
+        return other;
+    }
+    other = loadJob(path);
+    // A define tunes the code that it was written for.
+    for (Param& param : other.params)
+        if (const Param* own = job.param(param.name); own && !param.define && !own->define)
+            param.value = own->value;
+    for (const Param& param : job.params)
+        if (!other.param(param.name) && !other.buffer(param.name) && !param.define)
+            other.params << param;
+    for (BufferSpec& buffer : other.buffers) {
+        if (const BufferSpec* own = job.buffer(buffer.name)) {
+            buffer.fill = own->fill;
+            buffer.file = own->file.isEmpty() ? QString() : job.path(own->file);
+            buffer.size = buffer.size.isEmpty() ? own->size : buffer.size;
+        }
+    }
+    // Its own checks are for its own inputs.
+    other.checks.clear();
+    return other;
+}
+
+Ladder compareVersions(TaskContext& context, const RunRequest& request,
+                       const std::function<void(const Ladder&)>& report) {
+    return LadderClimber(context, request, report).climb();
+}
+
+} // namespace kernelscope

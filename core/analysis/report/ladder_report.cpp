@@ -1,0 +1,184 @@
+#include "core/analysis/report/ladder_report.h"
+
+#include "core/analysis/charts/basic_charts.h"
+#include "core/model/wording.h"
+
+#include <QJsonObject>
+
+namespace kernelscope {
+namespace {
+
+QString shareText(double share) {
+    return QString::number(100 * share, 'f', share < 0.0995 ? 1 : 0) + '%';
+}
+
+QString verdictText(const Version& version) {
+    return version.agrees ? "yes" : version.isWrong ? "no" : "not verified";
+}
+
+Bar versionBar(const Ladder& ladder, const Version& version, qsizetype device) {
+    Bar bar{.label = version.name, .text = ladder.stopped ? "not measured" : "…"};
+    const JobTiming timing = version.timings.value(device);
+    const std::optional<double> seconds = ladder.kernelSeconds(version, device);
+    if (!seconds) {
+        bar.failed = timing.error.has_value();
+        if (bar.failed)
+            std::tie(bar.text, bar.tip) = std::pair(statusName(timing.status), timing.error->message());
+        return bar;
+    }
+    const Timings& times = timing[Phase::Kernel];
+    bar.value = 1 / *seconds;
+    bar.least = 1 / times.most();
+    bar.most = times.least() > 0 ? 1 / times.least() : bar.value;
+    const std::optional<double> rate = ladder.operationsPerSecond(version, device);
+    const std::optional<double> share = ladder.shareOfRoof(version, device);
+    bar.text =
+        (rate ? rateText(*rate, "FLOP/s") : secondsText(*seconds)) + (share ? ", " + shareText(*share) : "");
+    bar.tip = QString("%1, from %2 to %3")
+                  .arg(secondsText(*seconds), secondsText(times.least()), secondsText(times.most()));
+    if (const std::optional<double> first = ladder.kernelSeconds(ladder.versions[0], device))
+        bar.tip += QString("\n%1 times as fast as the first").arg(*first / *seconds, 0, 'f', 2);
+    bar.failed = version.isWrong;
+    if (bar.failed)
+        bar.text = "wrong, " + bar.text;
+    return bar;
+}
+
+} // namespace
+
+Table ladderTable(const Ladder& ladder) {
+    Table table{"Versions",
+                {{"Version"},
+                 {"Device"},
+                 {"Status"},
+                 {"Agrees"},
+                 {"Kernel", "s"},
+                 {"Gain"},
+                 {"Rate", "GFLOP/s"},
+                 {"Share of roof"}}};
+    for (qsizetype device = 0; device < ladder.devices.size(); ++device) {
+        const std::optional<double> first = ladder.kernelSeconds(ladder.versions[0], device);
+        for (const Version& version : ladder.versions) {
+            if (device >= version.timings.size())
+                continue;
+            const std::optional<double> seconds = ladder.kernelSeconds(version, device);
+            const std::optional<double> rate = ladder.operationsPerSecond(version, device);
+            const std::optional<double> share = ladder.shareOfRoof(version, device);
+            table.rows.append({{version.name},
+                               {ladder.devices[device].name},
+                               {statusName(version.timings[device].status)},
+                               {verdictText(version)},
+                               seconds ? Cell{secondsText(*seconds), seconds} : Cell(),
+                               seconds && first
+                                   ? Cell{QString::number(*first / *seconds, 'f', 2) + "×", *first / *seconds}
+                                   : Cell(),
+                               rate ? Cell{rateText(*rate, "FLOP/s"), *rate / 1e9} : Cell(),
+                               share ? Cell{shareText(*share), share} : Cell()});
+        }
+    }
+    return table;
+}
+
+Table ladderPicturesTable(const Ladder& ladder) {
+    Table table{"GPU picture (a model)", {{"GPU picture (a model)"}}};
+    for (const CostMeasure& measure : pictureMeasures())
+        table.columns.append({measure.label});
+    for (const Version& version : ladder.versions) {
+        if (version.picture.isEmpty())
+            continue;
+        table.rows.append({{version.name}});
+        for (const CostMeasure& measure : pictureMeasures())
+            table.rows.last().append({Cost{version.picture}.text(measure), version.picture[measure.key]});
+    }
+    return table;
+}
+
+Drawing ladderChart(const Ladder& ladder, const QList<QRgb>& colours, const ChartFormat& format) {
+    QList<BarGroup> groups;
+    for (qsizetype device = 0; device < ladder.devices.size(); ++device) {
+        const QString note = device < ladder.roofs.size() ? "speed, share of roof" : "speed";
+        BarGroup group{
+            format.elided(ladder.devices[device].name, 0.85 * (format.width - format.textWidth(note))), note};
+        for (const Version& version : ladder.versions) {
+            group.bars << versionBar(ladder, version, device);
+            group.bars.last().colour = version.isWrong ? format.grid : colours.value(device);
+        }
+        groups << group;
+    }
+    return barChart(groups, format);
+}
+
+Drawing ladderPicturesChart(const Ladder& ladder, const ChartFormat& format) {
+    QList<BarGroup> groups;
+    for (const CostMeasure& measure : pictureMeasures()) {
+        BarGroup group{measure.label, "a model"};
+        for (const Version& version : ladder.versions)
+            if (!version.picture.isEmpty())
+                group.bars.append({.label = version.name,
+                                   .colour = format.muted,
+                                   .value = version.picture[measure.key],
+                                   .text = Cost{version.picture}.text(measure)});
+        if (!group.bars.isEmpty())
+            groups << group;
+    }
+    return barChart(groups, format);
+}
+
+QStringList ladderRemarks(const Ladder& ladder) {
+    QStringList remarks;
+    for (const Version& version : ladder.versions) {
+        if (!version.mistake.isEmpty())
+            remarks << version.name + (version.isWrong ? " is wrong. " : ": ") + version.mistake;
+        for (const JobTiming& timing : version.timings)
+            if (timing.error && timing.status != Status::Finished)
+                remarks << version.name + ": " + timing.error->message();
+    }
+    remarks.removeDuplicates();
+    if (ladder.versions.size() > 1 && std::ranges::all_of(ladder.versions, &Version::agrees))
+        remarks << QString("All versions agree with %1.").arg(ladder.versions[0].name);
+    if (ladder.stopped)
+        remarks << "Stopped before all was measured.";
+    return remarks;
+}
+
+QStringList ladderPictureRemarks(const Ladder& ladder) {
+    QStringList remarks;
+    for (const Version& version : ladder.versions)
+        if (!version.pictureNotes.isEmpty())
+            remarks << version.name + ": " + version.pictureNotes.join(' ');
+    return remarks;
+}
+
+QJsonArray ladderJson(const Ladder& ladder) {
+    const auto orNull = [](std::optional<double> value, double unit = 1) {
+        return value ? *value / unit : QJsonValue();
+    };
+    QJsonArray versions;
+    for (const Version& version : ladder.versions) {
+        QJsonArray devices;
+        for (qsizetype device = 0; device < version.timings.size(); ++device) {
+            const JobTiming& timing = version.timings[device];
+            QJsonObject entry{
+                {"name", ladder.devices[device].name},
+                {"status", statusName(timing.status)},
+                {"seconds", timing.status == Status::Finished ? timing[Phase::Whole].median() : QJsonValue()},
+                {"kernel_seconds", orNull(ladder.kernelSeconds(version, device))},
+                {"gflops", orNull(ladder.operationsPerSecond(version, device), 1e9)},
+                {"roof_share", orNull(ladder.shareOfRoof(version, device))}};
+            if (timing.error)
+                entry["error"] = timing.error->message();
+            devices << entry;
+        }
+        QJsonObject entry{{"name", version.name}, {"agrees", version.agrees}, {"devices", devices}};
+        if (!version.mistake.isEmpty())
+            entry["error"] = version.mistake;
+        QJsonObject picture{{"notes", QJsonArray::fromStringList(version.pictureNotes)}};
+        for (const auto [key, value] : version.picture.asKeyValueRange())
+            picture[key] = value;
+        entry["gpu_picture"] = picture;
+        versions << entry;
+    }
+    return versions;
+}
+
+} // namespace kernelscope

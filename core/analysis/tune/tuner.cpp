@@ -1,0 +1,362 @@
+#include "core/analysis/tune/tuner.h"
+
+#include "core/analysis/tune/build_queue.h"
+#include "core/analysis/tune/tuning_cache.h"
+#include "core/engine/run_scope.h"
+#include "core/model/wording.h"
+
+#include <QElapsedTimer>
+#include <QScopeGuard>
+
+#include <cmath>
+#include <list>
+
+namespace kernelscope {
+namespace {
+
+constexpr double mostTriedWhole = 4096;
+
+TuningPlan withDefaults(TuningPlan plan, double space) {
+    constexpr qint64 defaultVariants = 200;
+    const auto& [variants, seconds] = plan.budget;
+    const bool fits = seconds == 0 && space <= (variants > 0 ? double(variants) : mostTriedWhole);
+    plan.strategy = plan.strategy.value_or(fits ? Strategy::All : Strategy::Search);
+    if (plan.strategy != Strategy::All && variants == 0 && seconds == 0)
+        plan.budget.variants = defaultVariants;
+    return plan;
+}
+
+/// The variants that share a build come one after another.
+QList<qsizetype> defineAxes(const Sweep& sweep, const Job& job) {
+    QList<qsizetype> axes;
+    for (qsizetype axis = 0; axis < sweep.size(); ++axis)
+        if (const Param* param = job.param(sweep[axis].name); param && param->define)
+            axes << axis;
+    return axes;
+}
+
+/// One call of tune(). Each device has a thread while the variants are tried.
+class Tuner {
+public:
+    Tuner(TaskContext& context, const RunRequest& request, const TuningPlan& plan,
+          const std::function<void(const Tuning&)>& report)
+        : m_context(context),
+          m_report(report),
+          m_space(plan.sweep, request.job,
+                  variablesFor(limitsOf(request.devices[0]), animationVariables(request.job, {})),
+                  [&] { context.checkpoint(); }),
+          m_plan(withDefaults(plan, m_space.size())),
+          m_picker(m_space, *m_plan.strategy, plan.seed, defineAxes(plan.sweep, request.job)),
+          m_cache(plan.cacheFile, request, plan.sweep),
+          m_timer(context, request, plan.sweep),
+          m_tuning{plan.sweep, *m_plan.strategy, m_space.size(), m_space.isEstimated()} {
+        for (const DeviceInfo& device : tuningDevices(request.devices))
+            m_queues.emplace_back(context, m_timer, device, int(m_queues.size()) * BuildQueue::mostLanes,
+                                  m_plan.strategy != Strategy::Search && m_plan.budget.seconds == 0);
+        m_clock.start();
+    }
+
+    Tuning run() {
+        try {
+            takeEarlierResults();
+            if (!m_tuning.baseline)
+                onFirstDevice([this](BuildQueue& queue) { prepare(queue); });
+            tryVariants();
+            // If the finalists turn out slower than they seemed, another variant leads and must be timed too.
+            constexpr int mostFinals = 3;
+            for (int finals = 0; finals < mostFinals && needsFinal(); ++finals)
+                onFirstDevice([this](BuildQueue& queue) { runFinal(queue); });
+            listBrokenVariants();
+        } catch (const TaskStopped&) {
+            m_tuning.stopped = true;
+        } catch (const Error& error) {
+            m_tuning.failure = error;
+        }
+        m_tuning.ended = true;
+        m_report(m_tuning);
+        return m_tuning;
+    }
+
+private:
+    double elapsed() const { return double(m_clock.elapsed()) / 1000; }
+    /// A tenth of the time is left for the finalists.
+    bool isOutOfTime() const {
+        return m_plan.budget.seconds > 0 && m_tuning.tried > 0 && elapsed() > 0.9 * m_plan.budget.seconds;
+    }
+
+    void takeEarlierResults() {
+        if (m_cache.isForOthers())
+            m_tuning.notes << "The cache has no results for this job, these sources and this device.";
+        if (const Variant* baseline = m_cache.find({}))
+            m_tuning.baseline = *baseline;
+        QList<Variant> members = m_cache.earlier();
+        members.removeIf([this](const Variant& variant) {
+            const std::optional<Choice> choice = m_space.choiceOf(variant.setting);
+            return !choice || !m_space.contains(*choice);
+        });
+        // With more than the budget allows, the strategy chooses among them as if they were new.
+        if (m_plan.budget.variants > 0 && members.size() > m_plan.budget.variants)
+            return;
+        m_given = members.size();
+        for (const Variant& variant : std::as_const(members))
+            keep(variant);
+    }
+
+    /// Measures the job as it stands. If an earlier sweep did, one run restores what variants are verified
+    /// by.
+    void prepare(BuildQueue& queue) {
+        if (m_isPrepared)
+            return;
+        queue.buildNow({});
+        const TuningLane lane = queue.laneFor({});
+        const auto firstOk = std::ranges::find(m_cache.earlier(), VariantStatus::Ok, &Variant::status);
+        if (!m_tuning.baseline) {
+            m_tuning.baseline = m_timer.measure({}, lane, {});
+            m_cache.add(*m_tuning.baseline);
+            m_report(m_tuning);
+        } else if (firstOk != m_cache.earlier().end()) {
+            m_timer.verify(firstOk->setting, lane);
+        }
+        for (BuildQueue& each : m_queues)
+            each.widen();
+        m_isPrepared = true;
+    }
+
+    /// Throws where that leaves no device.
+    void giveUp(const BuildQueue& queue, const Error& error) {
+        const QString name = queue.device().name;
+        m_queues.remove_if([&](const BuildQueue& each) { return &each == &queue; });
+        if (m_queues.empty())
+            throw Error(Error::Kind::Device, error.message() + " No device is left to go on with.");
+        m_tuning.notes
+            << QString("%1 dropped out, and the other devices took over. %2").arg(name, error.message());
+    }
+
+    void onFirstDevice(const std::function<void(BuildQueue&)>& act) {
+        for (;;) {
+            try {
+                return act(m_queues.front());
+            } catch (const DeviceLost& lost) {
+                giveUp(m_queues.front(), lost.error);
+            }
+        }
+    }
+
+    /// The next variant that has to be measured.
+    std::optional<Setting> take() {
+        const std::lock_guard lock(m_mutex);
+        while (!m_hasFailed && !isOutOfTime()) {
+            m_context.checkpoint();
+            if (!m_returned.isEmpty())
+                return m_returned.takeFirst();
+            const bool isSpent = m_plan.budget.variants > 0 && m_given >= m_plan.budget.variants;
+            const std::optional<Choice> choice = isSpent ? std::nullopt : m_picker.next();
+            if (!choice)
+                break;
+            ++m_given;
+            const Setting setting = m_space.settingOf(*choice);
+            const Variant* earlier = m_cache.find(setting);
+            if (!earlier)
+                return setting;
+            keep(*earlier);
+        }
+        return std::nullopt;
+    }
+
+    void insert(const Variant& variant) {
+        const QList<Variant>& variants = m_tuning.variants;
+        const auto choiceOf = [this](const Variant& each) { return *m_space.choiceOf(each.setting); };
+        const auto place = m_plan.strategy == Strategy::All
+                               ? std::ranges::upper_bound(variants, choiceOf(variant), std::less(), choiceOf)
+                               : variants.end();
+        m_tuning.variants.insert(place - variants.begin(), variant);
+    }
+
+    void keep(Variant variant) {
+        variant.turn = m_tuning.tried++;
+        insert(variant);
+        m_picker.tell(*m_space.choiceOf(variant.setting), variant.seconds());
+        if (variant.seconds())
+            m_bestSeconds = std::min(m_bestSeconds.value_or(INFINITY), *variant.seconds());
+        const auto& [variants, seconds] = m_plan.budget;
+        const double most = variants > 0 ? std::min(double(variants), m_space.size()) : m_space.size();
+        m_context.reportProgress(
+            std::max(double(m_tuning.tried) / most, seconds > 0 ? elapsed() / seconds : 0));
+        if (variant.cached)
+            return;
+        m_cache.add(variant);
+        m_report(m_tuning);
+    }
+
+    void serve(BuildQueue& queue) {
+        const auto giveBack = qScopeGuard([&] {
+            const QList<Setting> untried = queue.takeAll();
+            const std::lock_guard lock(m_mutex);
+            m_returned += untried;
+        });
+        for (;;) {
+            for (std::optional<Setting> setting; queue.wantsMore() && (setting = take());)
+                queue.add(*setting);
+            std::unique_lock lock(m_mutex);
+            if (queue.isEmpty() || m_hasFailed || isOutOfTime())
+                return;
+            const std::optional<double> best = m_bestSeconds;
+            lock.unlock();
+            const Variant variant = queue.measureNext(best);
+            lock.lock();
+            keep(variant);
+        }
+    }
+
+    void tryVariants() {
+        // A device that is lost gives its variants back, perhaps after the others have ended.
+        while (const std::optional<Setting> first = take()) {
+            m_returned.prepend(*first);
+            onFirstDevice([this](BuildQueue& queue) { prepare(queue); });
+            std::vector<std::pair<BuildQueue*, std::future<std::optional<Error>>>> servers;
+            for (BuildQueue& queue : m_queues)
+                servers.emplace_back(&queue,
+                                     std::async(std::launch::async, [this, &queue]() -> std::optional<Error> {
+                                         try {
+                                             serve(queue);
+                                             return std::nullopt;
+                                         } catch (const DeviceLost& lost) {
+                                             return lost.error;
+                                         } catch (...) {
+                                             m_hasFailed = true;
+                                             throw;
+                                         }
+                                     }));
+            for (const auto& [queue, end] : servers)
+                end.wait();
+            for (auto& [queue, end] : servers)
+                if (const std::optional<Error> lost = end.get())
+                    giveUp(*queue, *lost);
+        }
+    }
+
+    /// The quickest variants, as far as chance could explain their order.
+    QList<Variant*> finalists() {
+        constexpr qsizetype most = 4;
+        QList<Variant*> quickest;
+        const Variant* best = m_tuning.best();
+        const double limit = best ? 1.25 * *best->seconds() : 0;
+        for (Variant& variant : m_tuning.variants)
+            if (variant.seconds() && variant.kernelSeconds.least() <= limit)
+                quickest << &variant;
+        std::ranges::stable_sort(quickest, {}, &Variant::seconds);
+        return quickest.mid(0, most);
+    }
+
+    bool needsFinal() {
+        const QList<Variant*> quickest = finalists();
+        double roundSeconds = 0;
+        for (const Variant* variant : quickest)
+            roundSeconds += *variant->seconds();
+        const bool hasNewRival = std::ranges::any_of(
+            quickest, [](const Variant* variant) { return !variant->finalist && !variant->cached; });
+        const bool isFirst = std::exchange(m_isFirstFinal, false);
+        const double left =
+            m_plan.budget.seconds > 0 ? std::max(0.2, m_plan.budget.seconds - elapsed()) : INFINITY;
+        return quickest.size() > 1 && (!quickest[0]->finalist || (isFirst && hasNewRival)) &&
+               fewestRounds * roundSeconds < left;
+    }
+
+    /// Taking turns, the finalists suffer alike from whatever else the machine does. Their first times are
+    /// replaced, since they were chosen for being lucky in those.
+    void runFinal(BuildQueue& queue) {
+        prepare(queue);
+        QList<Variant*> originals = finalists();
+        if (!originals.isEmpty() &&
+            m_tuning.baseline->seconds().value_or(INFINITY) < 2 * *originals[0]->seconds())
+            originals << &*m_tuning.baseline;
+        QList<Variant> again;
+        for (const Variant* original : std::as_const(originals)) {
+            again << *original;
+            m_timer.timeOnce(again.last(), queue.laneFor(original->setting));
+            again.last().kernelSeconds = {};
+            again.last().finalist = true;
+            again.last().dropped = false;
+        }
+        constexpr int mostRounds = 11;
+        const double end =
+            m_plan.budget.seconds > 0 ? std::min(elapsed() + 1, m_plan.budget.seconds) : elapsed() + 1;
+        for (int round = 0; round < fewestRounds || (round < mostRounds && elapsed() < end); ++round)
+            for (Variant& variant : again)
+                if (variant.status == VariantStatus::Ok)
+                    m_timer.timeOnce(variant, queue.laneFor(variant.setting));
+        for (qsizetype i = 0; i < again.size(); ++i)
+            m_cache.add(*originals[i] = again[i]);
+    }
+
+    /// A small sweep that was tried whole also lists what the constraints left out.
+    void listBrokenVariants() {
+        const Sweep& sweep = m_plan.sweep;
+        if (m_plan.strategy != Strategy::All || double(m_tuning.tried) < m_space.size() ||
+            combinationsOf(sweep) > mostTriedWhole)
+            return;
+        for (qsizetype number = 0; number < qsizetype(combinationsOf(sweep)); ++number) {
+            Choice choice(sweep.size());
+            for (qsizetype axis = sweep.size() - 1, rest = number; axis >= 0;
+                 rest /= sweep[axis--].values.size())
+                choice[axis] = int(rest % sweep[axis].values.size());
+            if (const Expression broken = m_space.brokenConstraint(choice); !broken.isEmpty())
+                insert({m_space.settingOf(choice), VariantStatus::Invalid, brokenConstraintError(broken)});
+        }
+    }
+
+    static constexpr int fewestRounds = 3;
+
+    TaskContext& m_context;
+    const std::function<void(const Tuning&)>& m_report;
+    const VariantSpace m_space;
+    const TuningPlan m_plan;
+    QElapsedTimer m_clock;
+    /// Guards what follows while the devices' threads run.
+    std::mutex m_mutex;
+    VariantPicker m_picker;
+    TuningCache m_cache;
+    VariantTimer m_timer;
+    Tuning m_tuning;
+    std::list<BuildQueue> m_queues;
+    QList<Setting> m_returned;
+    std::optional<double> m_bestSeconds;
+    qint64 m_given = 0;
+    std::atomic<bool> m_hasFailed = false;
+    bool m_isPrepared = false;
+    bool m_isFirstFinal = true;
+};
+
+} // namespace
+
+Budget parseBudget(const QString& typed) {
+    const QString text = typed.trimmed();
+    const Budget budget =
+        text.endsWith('s') ? Budget{.seconds = text.chopped(1).toDouble()} : Budget{text.toLongLong()};
+    if (!text.isEmpty() && budget.variants <= 0 && !(budget.seconds > 0 && std::isfinite(budget.seconds)))
+        refuse(QString(
+                   "A budget is a number of variants, such as 200, or of seconds, such as 30s, and not '%1'.")
+                   .arg(text.left(40)));
+    return budget;
+}
+
+QList<DeviceInfo> tuningDevices(const QList<DeviceInfo>& devices) {
+    QList<DeviceInfo> used;
+    for (const DeviceInfo& device : devices) {
+        const bool sharesCores =
+            device.kind != DeviceKind::Gpu && std::ranges::any_of(used, [&](const DeviceInfo& other) {
+                return other.address.host == device.address.host;
+            });
+        if (isSameKind(device, devices[0]) && !sharesCores)
+            used << device;
+    }
+    return used;
+}
+
+Tuning tune(TaskContext& context, const RunRequest& request, const TuningPlan& plan,
+            const std::function<void(const Tuning&)>& report) {
+    context.reportProgress(0);
+    return Tuner(context, request, plan, report).run();
+}
+
+} // namespace kernelscope
