@@ -5,9 +5,11 @@
 #if DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define real double
+#define real4 double4
 #define whole long // A comparison gives integers as wide as its operands.
 #else
 #define real float
+#define real4 float4
 #define whole int
 #endif
 
@@ -23,6 +25,11 @@ typedef WIDE(real) reals;
 typedef WIDE(whole) ints;
 typedef WIDE(float) floats;
 typedef WIDE(uint) uints;
+typedef WIDE(int) choices; // What comparing floats gives.
+
+typedef struct {
+    reals x, y;
+} Complex;
 
 #define to_floats WIDE(convert_float)
 #define to_uints WIDE(convert_uint)
