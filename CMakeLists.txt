@@ -6,6 +6,7 @@ endif()
 project(Kernelscope VERSION 0.1.0 LANGUAGES CXX)
 
 option(KERNELSCOPE_TESTS "Build the tests and benchmarks" OFF)
+option(KERNELSCOPE_WORKER_ONLY "Build only kernelscope-worker, which needs no GUI library and no clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,12 +14,20 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 find_package(OpenCL REQUIRED)
 
 include(GNUInstallDirs)
 include(scripts/cmake/modules.cmake)
 
+if(KERNELSCOPE_WORKER_ONLY)
+    add_subdirectory(core)
+    add_subdirectory(app)
+    install(TARGETS kernelscope-worker COMPONENT worker)
+    return()
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets Svg)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)

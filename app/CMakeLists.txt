@@ -1,8 +1,11 @@
-find_package(CLI11 REQUIRED)
-
 add_executable(kernelscope-worker worker_main.cpp)
 kernelscope_sources(kernelscope-worker)
 target_link_libraries(kernelscope-worker PRIVATE kernelscope_worker)
+if(KERNELSCOPE_WORKER_ONLY)
+    return()
+endif()
+
+find_package(CLI11 REQUIRED)
 
 add_executable(kernelscope-reader reader_main.cpp)
 kernelscope_sources(kernelscope-reader)

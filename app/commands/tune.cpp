@@ -83,7 +83,7 @@ int tuneCommand(TaskContext& context, const Options& options, Output& output) {
     requireFolderOf(options.cache);
     TuningPlan plan = tuningPlanOf(options);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    const QList<DeviceInfo> chosen = chooseDevices(context, options, output, false);
+    const QList<DeviceInfo> chosen = chooseDevices(context, options, output, !options.hosts.isEmpty());
     request.devices = tuningDevices(chosen);
     output.object["host"] = hostOf(request.devices[0]);
     if (request.devices.size() < chosen.size())

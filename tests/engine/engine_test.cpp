@@ -272,7 +272,7 @@ kernel void reverse(global const uint* b, global uint* a) { a[get_global_id(0)] 
             QCOMPARE(outcomeOf(engine.run(request)).buffers["a"].elementText(63), "16843011");
         }
         QCOMPARE(resultOf(engine.run(request)), "16843009");
-        const QByteArray libraries = procFile(QString("/proc/%1/maps").arg(livingWorkers().at(0)));
+        const QByteArray libraries = procFile(QString("/proc/%1/maps").arg(servingWorkers().at(0)));
         QVERIFY(libraries.contains("libQt6Core") && !libraries.contains("libQt6Gui"));
     }
 

@@ -1,53 +1,12 @@
 #include "core/engine/split/resting_devices.h"
-#include "core/engine/split/scheduler.h"
+#include "tests/support/simulated_devices.h"
 #include "tests/support/test_registry.h"
 
-#include <QRandomGenerator>
-
-#include <numeric>
-
 using namespace kernelscope;
+using namespace kernelscope::test;
 
 class SchedulerTest : public QObject {
     Q_OBJECT
-
-    struct Simulation {
-        double seconds = 0;
-        QList<qint64> unitsByDevice;
-        QList<int> timesDone;
-    };
-
-    /// Devices that take `secondsPerUnit` times a unit's cost, and 30 µs for each lease.
-    static Simulation simulate(const QList<double>& costs, const QList<double>& secondsPerUnit,
-                               double roundTrip = 0) {
-        const auto devices = int(secondsPerUnit.size());
-        Scheduler scheduler(costs.size(), QList<Scheduler::Pace>(devices, {2, roundTrip}), 1);
-        Simulation result{0, QList<qint64>(devices), QList<int>(costs.size())};
-        QList<double> busyUntil(devices);
-        std::multimap<double, std::pair<int, double>> endings;
-        while (!scheduler.isDone()) {
-            for (int device = 0; device < devices; ++device) {
-                while (const auto lease = scheduler.lease(device, result.seconds)) {
-                    const auto first = costs.begin() + lease->first;
-                    const double start = std::max(busyUntil[device], result.seconds + roundTrip / 2);
-                    busyUntil[device] =
-                        start + 30e-6 + secondsPerUnit[device] * std::reduce(first, first + lease->count);
-                    endings.emplace(busyUntil[device], std::pair(device, start));
-                }
-            }
-            if (endings.empty())
-                break;
-            const double finished = endings.begin()->first;
-            const auto [device, start] = endings.begin()->second;
-            endings.erase(endings.begin());
-            result.seconds = finished + roundTrip / 2;
-            const Lease lease = scheduler.complete(device, finished, start);
-            result.unitsByDevice[device] += lease.count;
-            for (qint64 unit = lease.first; unit < lease.first + lease.count; ++unit)
-                ++result.timesDone[unit];
-        }
-        return result;
-    }
 
 private slots:
     void everyUnitIsDoneOnceWhateverTheDevices() {
@@ -90,6 +49,11 @@ private slots:
         const QList<double> costs(4000, 1);
         for (const QList<double>& devices : {QList{1e-3}, QList{2e-3, 2e-3}, QList{1.5e-3, 3e-3, 2e-2}})
             QVERIFY(simulate(costs, devices, 0.1).seconds < simulate(costs, devices).seconds + 0.25);
+    }
+
+    void manyUnequalDevicesAddUp() {
+        for (quint32 seed = 0; seed < 3; ++seed)
+            QVERIFY2(shareOfSixtyFour(seed) > 0.85, qPrintable(QString::number(shareOfSixtyFour(seed))));
     }
 
     void overdueWorkIsHandedOutAgain() {

@@ -1,4 +1,4 @@
-#include "core/analysis/tasks/task_context.h"
+#include "core/analysis/tune/tuner.h"
 #include "core/engine/device_listing.h"
 #include "core/engine/hosts/host_connection.h"
 #include "core/model/job_file.h"
@@ -99,6 +99,39 @@ private slots:
             QCOMPARE(points, right.records["first"]);
         }
         QVERIFY(takenOver > 0 && failed > 0);
+    }
+
+    void aSweepIsWholeOrAClearError() {
+        RunRequest request{
+            .job = parseJob(R"({"sources": ["k.cl"], "params": [{"name": "a", "value": 1}],
+            "buffers": [{"name": "out", "size": 1}], "steps": [{"kernel": "k", "global": 1}]})",
+                            "/k.job.json"),
+            .unsaved = {{"/k.cl", "kernel void k(global int* out, int a) { out[0] = a != 5; }"}}};
+        QRandomGenerator random(17);
+        for (int round = 0; round < 6; ++round) {
+            request.devices = round % 3 == 2 ? QList{m_there} : QList{m_there, m_here};
+            TaskContext context;
+            const qsizetype cutAfter = 1 + random.bounded(4);
+            const auto delay = std::chrono::microseconds(random.bounded(20'000));
+            std::optional<std::jthread> cutter;
+            const Tuning tuning =
+                tune(context, request, {.sweep = parseSweep("a=1,2,3,4,5,6,7,8,9,10,11,12")},
+                     [&](const Tuning& sofar) {
+                         if (sofar.variants.size() >= cutAfter && !cutter)
+                             cutter.emplace([&] {
+                                 std::this_thread::sleep_for(delay);
+                                 cut();
+                             });
+                     });
+            for (const Variant& variant : tuning.variants)
+                QCOMPARE(variant.status,
+                         variant.setting[0] == "5" ? VariantStatus::Wrong : VariantStatus::Ok);
+            QVERIFY(tuning.variants.size() >= cutAfter);
+            if (tuning.failure && request.devices.size() == 1)
+                VERIFY_CONTAINS(tuning.failure->message(), "1-ms-away");
+            else
+                QCOMPARE(tuning.variants.size(), 12);
+        }
     }
 
     void aSourceOrAFileCrossesOnce() {

@@ -47,6 +47,24 @@ private slots:
         VERIFY_CONTAINS(call(program, {"build", casePath("point.cl")}), "48 bytes");
     }
 
+    void theWorkerHasASmallPackageOfItsOwn() {
+        const QString package = QDir(m_root.folder()).entryList({"kernelscope-worker_*.deb"}).value(0);
+        const QString needs = call("dpkg-deb", {"--field", package, "Depends"});
+        VERIFY_CONTAINS(needs, "libqt6core6");
+        QVERIFY2(!needs.contains(QRegularExpression("gui|widgets|libgl|libx|clang")), qPrintable(needs));
+        QCOMPARE(call("dpkg-deb", {"--extract", package, "alone"}), "");
+        QCOMPARE(QDir(m_root.path("alone/usr/bin")).entryList(QDir::Files),
+                 QStringList{"kernelscope-worker"});
+        // Stands in for ssh, by running its last argument here.
+        QFile::setPermissions(
+            m_root.write("path/ssh", "#!/bin/sh\nfor last; do :; done\nexec sh -c \"$last\"\n"),
+            QFile::ReadOwner | QFile::ExeOwner);
+        VERIFY_STATUS(runProgram(m_root,
+                                 "run vector-add --host ssh:lab --worker alone/usr/bin/kernelscope-worker",
+                                 {{"PATH", m_root.path("path") + ':' + qgetenv("PATH")}}),
+                      0);
+    }
+
     void hasValidDesktopFiles() {
         QCOMPARE(call("desktop-file-validate", {"usr/share/applications/kernelscope.desktop"}), "");
         // Newer versions also ask for a home page, and the project has none.

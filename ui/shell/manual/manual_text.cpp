@@ -22,9 +22,9 @@ QString headingAnchor(const QString& heading) {
 } // namespace
 
 QList<ManualPage> manualPages() {
-    QStringList files{"tour.md",       "window.md",   "commands.md",  "job-file.md",
-                      "data-files.md", "checking.md", "debugging.md", "gpu-picture.md",
-                      "comparing.md",  "teaching.md", "export.md",    "installing.md"};
+    QStringList files{"tour.md",     "window.md",    "commands.md",    "job-file.md",  "data-files.md",
+                      "checking.md", "debugging.md", "gpu-picture.md", "comparing.md", "machines.md",
+                      "teaching.md", "export.md",    "installing.md"};
     const QStringList present = QDir(manualFolder).entryList({"*.md"});
     files << present;
     files.removeDuplicates();
