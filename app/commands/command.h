@@ -23,7 +23,7 @@ struct Options {
     bool cost = false;
     QString element, item, launch;
     bool nonFinite = false;
-    QString answer, exportKind, exportFolder;
+    QString answer, feedback, exportKind, exportFolder;
     QStringList sweep, beside;
     QString report, results, csv, trace;
 };

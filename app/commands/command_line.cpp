@@ -128,15 +128,17 @@ Invocation parseCommandLine(int argc, char** argv) {
         .text("--launch", "N", options.launch, "The launch of --item, counted from 0")
         .flag("--nan", options.nonFinite, "The first statement that makes a NaN or an infinity")
         .timed("Run the kernels for at most this long each time; 30 by default");
-    declare("mark", "Mark a learner's file against a lesson", markCommand)
+    declare("mark", "Mark a learner's file, or a whole class, against a lesson", markCommand)
         .text("LESSON", "", options.job, "A lesson's folder or a bundled name")
-        .text("FILE", "", options.answer, "The learner's .cl file")
+        .text("FILE", "", options.answer, "The learner's .cl file, or a folder or zip file of answers")
+        .tabled()
+        .text("--feedback", "DIR", options.feedback, "Write a page for each student of a class")
         .onDevices()
         .timed("End the run of each input after this long; 10 by default");
     declare("export", "A job as a stand-alone program, or as a folder to edit", exportCommand)
         .onJob()
         .onDevices()
-        .text("--to", "cpp|python|job", options.exportKind, "C++ with CMake, PyOpenCL, or a job folder")
+        .text("--to", "cpp|python|job|handout", options.exportKind, "C++ with CMake, PyOpenCL, a job folder, or a lesson without its solution")
         .text("--out", "DIR", options.exportFolder, "The folder to write");
 
     try {

@@ -1,6 +1,6 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/findings_output.h"
-#include "core/analysis/lessons/marking.h"
+#include "core/analysis/classroom/class_reports.h"
 #include "core/model/wording.h"
 
 #include <QDir>
@@ -27,19 +27,93 @@ QJsonObject trialObject(const Trial& trial) {
     return object;
 }
 
+void addPoints(QJsonObject& object, const Marking& marking) {
+    QJsonArray criteria;
+    for (const Criterion& criterion : marking.criteria)
+        criteria << QJsonObject{{"name", criterion.name}, {"points", criterion.points()}, {"of", criterion.mostPoints}};
+    object["points"] = marking.points();
+    object["criteria"] = criteria;
+    if (marking.seconds)
+        object["seconds"] = *marking.seconds;
+}
+
+QJsonObject studentObject(const StudentMark& mark) {
+    QJsonObject object{{"name", mark.submission.name},
+                       {"file", mark.submission.file},
+                       {"passed", mark.state() == StudentMark::State::Passed},
+                       {"status", mark.stateName()},
+                       {"reason", mark.reason()}};
+    addPoints(object, mark.isDone ? mark.marking : Marking());
+    if (!mark.submission.id.isEmpty())
+        object["id"] = mark.submission.id;
+    if (mark.place > 0)
+        object["place"] = mark.place;
+    return object;
+}
+
+/// A student's text must not steer the lecturer's terminal.
+QString printableText(QString text) {
+    std::ranges::replace_if(text, [](QChar each) { return each.category() == QChar::Other_Control; }, QChar(' '));
+    return text;
+}
+
+int markWholeClass(TaskContext& context, const Options& options, Output& output) {
+    output.object = {{"students", QJsonArray()}};
+    const Lesson lesson = loadLesson(options.job);
+    output.object["lesson"] = lesson.name;
+    requireFolderOf(options.csv);
+    if (QFileInfo(options.feedback).isFile())
+        refuse(QString("--feedback takes a folder, and %1 is a file.").arg(options.feedback));
+    const QList<Submission> submissions =
+        submissionsIn(readHandedIn(options.answer, [&] { context.checkpoint(); }), lesson);
+    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, true);
+    for (const DeviceInfo& device : devices) {
+        if (!isSameKind(device, devices.first()))
+            output.note(QString("%1 is not used, so that all answers are marked on one kind of device.").arg(device.name));
+        else if (!device.whyNoSandbox.isEmpty())
+            output.note(QString("On %1 the answers run without a sandbox. %2").arg(device.name, device.whyNoSandbox));
+    }
+    const QList<StudentMark> marks = markClass(context, lesson, submissions, {devices, options.timeout});
+
+    QJsonArray students;
+    QList<QStringList> rows;
+    for (const StudentMark& mark : marks) {
+        students << studentObject(mark);
+        rows.append({printableText(mark.submission.name), mark.stateName(),
+                     mark.isDone ? QString("%1/%2").arg(mark.marking.points()).arg(lesson.mostPoints()) : QString(),
+                     printableText(mark.reason())});
+    }
+    output.object["students"] = students;
+    output.table(rows);
+    output.say(classSummary(marks));
+    output.save(options.csv, gradeSheet(lesson, marks).csv());
+    if (!options.feedback.isEmpty()) {
+        writeFeedback(lesson, marks, options.feedback);
+        output.say("Wrote the feedback into " + options.feedback);
+    }
+    if (std::ranges::all_of(marks, &StudentMark::isDone))
+        return Success;
+    context.checkpoint();
+    throw Error(Error::Kind::Device, "Every device was lost before the whole class was marked.");
+}
+
 } // namespace
 
 int markCommand(TaskContext& context, const Options& options, Output& output) {
+    if (isClassPath(options.answer))
+        return markWholeClass(context, options, output);
     output.object = {{"passed", false}, {"runs", QJsonArray()}, {"findings", QJsonArray()}};
     const Lesson lesson = loadLesson(options.job);
     output.object["lesson"] = lesson.name;
     const QString answer = QDir::cleanPath(QDir().absoluteFilePath(options.answer));
     if (!QFileInfo(answer).isFile())
         refuse(QString("There is no file %1.").arg(options.answer));
-    const RunRequest setting{.devices =
-                                 chooseDevices(installedPlatforms(context), options, lesson.job.isSplit()),
-                             .timeoutSeconds = options.timeout};
-    const Marking marking = markAnswer(context, lesson, answer, setting);
+    if (!options.csv.isEmpty() || !options.feedback.isEmpty())
+        refuse("--csv and --feedback are for a class. Give a folder or a zip file of answers.");
+    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
+    AnswerKey key(context, lesson, devices, options.timeout);
+    const Marking marking = markAnswer(context, key, readAnswer(answer), {devices});
+    addPoints(output.object, marking);
 
     QJsonArray runs;
     QList<QStringList> rows;
@@ -60,6 +134,8 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
     CheckReport check = marking.check;
     check.notes += marking.notes;
     reportFindings(check, output);
+    if (marking.wastefulLine)
+        output.report(QList{*marking.wastefulLine});
     output.say((marking.passed() ? "Passed. " : "Not passed. ") + marking.verdict());
     if (marking.passed())
         return Success;

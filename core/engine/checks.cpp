@@ -98,6 +98,7 @@ CheckResult runCheck(const Job& job, qsizetype number, const QMap<QString, Array
     const Mismatches wrong = mismatchesOf(actual, result.reference, leaves, tolerance, checkpoint);
     result.mismatches = wrong.count;
     result.first = wrong.first;
+    result.wrongElements = wrong.elements;
     if (wrong.count > 0) {
         result.actual = actual.elementText(wrong.first);
         result.expected = result.reference.elementText(wrong.first);

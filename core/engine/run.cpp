@@ -193,7 +193,10 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
         m_state.inputs.load(job, m_programs[m_workers->first()].kernels, [this] { m_workers->checkpoint(); });
     for (const QString& note : keep || coarse ? QStringList() : notes)
         m_events.send(Note{note});
-    const QByteArray text = jobText(job);
+    // A kernel on a CPU could read the expected values from its worker's memory.
+    Job unchecked = job;
+    unchecked.checks.clear();
+    const QByteArray text = jobText(unchecked);
     const auto keeps = [&](int device) { return keep && m_state.lastDevices.contains(device); };
     m_walks.clear();
     for (const int device : m_workers->active()) {
@@ -307,9 +310,13 @@ void Run::judge() {
     const Checkpoint checkpoint = [this] { m_workers->checkpoint(); };
     for (const Reduction& reduction : job.reductions)
         m_outcome.reductions << reduce(reduction, m_outcome.buffers[reduction.buffer], checkpoint);
+    QMap<QString, Array> checked = m_outcome.buffers;
+    checked.insert(m_request.references);
+    for (const auto [name, array] : m_request.references.asKeyValueRange())
+        scope.setLayout(name, array.type, array.shape);
     // A check describes the end of the command line's frames, not each one in the window.
     if (!job.animation || !m_request.inputs)
-        m_outcome.checks = runChecks(job, m_outcome.buffers, scope, m_state.expected, checkpoint);
+        m_outcome.checks = runChecks(job, checked, scope, m_state.expected, checkpoint);
     for (const CheckResult& check : std::as_const(m_outcome.checks))
         if (!check.note.isEmpty())
             m_events.send(Note{check.note});

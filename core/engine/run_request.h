@@ -25,6 +25,8 @@ struct RunRequest {
     QMap<QString, QString> unsaved;
     /// Buffers to read back, besides those that checks and reductions need.
     QStringList read;
+    /// What the checks read in the place of these buffers. No worker gets it.
+    QMap<QString, Array> references;
     /// One frame of an animation. Without it, all of the job's `frames` run.
     std::optional<AnimationInputs> inputs;
     /// Stop after the Built events. A job without steps always does.

@@ -11,6 +11,10 @@ constexpr qint64 csvBytes = 1 << 30;
 constexpr int nesting = 16; ///< Of repeats, includes, structs and values.
 constexpr int expressionLength = 2000;
 constexpr qint64 elementBytes = 1 << 18;
+/// Of a class's answers: one file, all that are read, and how many files there may be.
+constexpr qint64 answerBytes = 1 << 20;
+constexpr qint64 classBytes = 256 << 20;
+constexpr int classFiles = 20000;
 /// Of one series. Later points are dropped.
 constexpr qint64 recordedPoints = 1000000;
 /// Below the 16 MiB at which PoCL stops printing without a word.

@@ -117,6 +117,8 @@ struct CheckResult {
     Array reference;
     /// A note on what was skipped or changed in reading the check's file, if anything was.
     QString note;
+    /// A byte for each element, which is 1 where it is wrong. Empty if none is.
+    QByteArray wrongElements;
 
     bool passed() const { return mismatches == 0; }
 };

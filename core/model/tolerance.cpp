@@ -109,6 +109,12 @@ Mismatches mismatchesOf(const Array& actual, const Array& expected, const QList<
             if (count > 0 && found.count == 0)
                 found.first = first + (std::ranges::find(wrong, true) - wrong.begin());
             found.count += count;
+            if (count == 0)
+                continue;
+            const std::lock_guard lock(mutex);
+            if (all.elements.isEmpty())
+                all.elements.fill(0, actual.count());
+            std::copy_n(wrong.begin(), size, all.elements.begin() + first);
         }
         const std::lock_guard lock(mutex);
         if (found.count > 0 && (all.count == 0 || found.first < all.first))

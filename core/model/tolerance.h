@@ -23,6 +23,8 @@ struct Mismatches {
     qint64 count = 0;
     /// The lowest index among them, or -1.
     qint64 first = -1;
+    /// A byte for each element, which is 1 for those. Empty if there are none.
+    QByteArray elements;
 };
 
 /// The elements in which any of `leaves` is off by too much. The arrays have one size and layout.

@@ -54,7 +54,8 @@ void marking(const DeviceInfo& device) {
         const auto timed = [&] {
             TaskContext context;
             const double start = os::now();
-            if (!markAnswer(context, lesson, lesson.solution, {.devices = {device}}).passed())
+            AnswerKey key(context, lesson, {device}, 0);
+            if (!markAnswer(context, key, readAnswer(lesson.solution), {{device}}, Timing::Later).passed())
                 qFatal("%s does not pass.", qPrintable(lesson.name));
             return os::now() - start;
         };

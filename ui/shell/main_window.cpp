@@ -125,6 +125,7 @@ void MainWindow::addPanes() {
     addExportActions(m_bench, m_host);
 
     addWindowCommands(m_host);
+    m_presentation.emplace(m_host, code, dock(Dock::Parameters));
 }
 
 QDockWidget* MainWindow::addGallery() {
@@ -143,7 +144,7 @@ QDockWidget* MainWindow::addGallery() {
 }
 
 void MainWindow::makeRoomForLesson(bool wanted) {
-    if (wanted == m_devicesBeforeLesson.isValid())
+    if (wanted == m_devicesBeforeLesson.isValid() || m_presentation->isOn())
         return;
     const int line = fontMetrics().height();
     const QSize now = dock(Dock::Devices)->size();
@@ -185,6 +186,7 @@ QDockWidget* MainWindow::addDock(Dock which, QWidget* pane, Qt::DockWidgetArea a
 }
 
 void MainWindow::resetLayout() {
+    m_presentation->setOn(false);
     restoreState(m_firstLayout);
     m_devicesBeforeLesson = {};
     const int line = fontMetrics().height();
@@ -207,6 +209,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (!m_files.mayClose())
         return event->ignore();
     m_bench.tasks().stopAll();
+    m_presentation->setOn(false);
     makeRoomForLesson(false);
     settingsWriter().store("window/geometry", saveGeometry());
     settingsWriter().store("window/layout", saveState());
@@ -214,6 +217,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::resizeEvent(QResizeEvent* event) {
     m_settledSize = size();
+    if (m_presentation->isOn())
+        return m_presentation->arrange();
     QDockWidget* devices = dock(Dock::Devices);
     if (!event->oldSize().isValid()) {
         m_devicesHeight = devices->height();

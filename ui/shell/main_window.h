@@ -2,6 +2,7 @@
 
 #include "ui/panes/pane_host.h"
 #include "ui/shell/file_commands.h"
+#include "ui/shell/presentation.h"
 #include "ui/workbench/workbench.h"
 
 #include <QMainWindow>
@@ -44,6 +45,7 @@ private:
     FileCommands m_files;
     QMenu* m_panesMenu;
     QMap<Dock, QDockWidget*> m_docks;
+    std::optional<Presentation> m_presentation;
     QByteArray m_firstLayout;
     QSize m_devicesBeforeLesson;
     /// The window's size as of the last resizeEvent(), and the height that the Devices pane has had at it.

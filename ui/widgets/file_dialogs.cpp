@@ -56,6 +56,13 @@ QString askFolder(QWidget* parent, const QString& title) {
     return askWith(dialog);
 }
 
+QString unusedPath(const QString& path) {
+    QString unused = path;
+    for (int number = 2; QFileInfo::exists(unused); ++number)
+        unused = path + '-' + QString::number(number);
+    return unused;
+}
+
 void askAndSave(Workbench& bench, QWidget* parent, const QString& title, const QString& suggestion,
                 const QString& format, const std::function<QByteArray()>& contents) {
     const QString path = askSavePath(parent->window(), title, suggestion, {format});

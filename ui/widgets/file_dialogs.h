@@ -18,6 +18,9 @@ QString askSavePath(QWidget* parent, const QString& title, const QString& sugges
                     const QStringList& formats);
 QString askFolder(QWidget* parent, const QString& title);
 
+/// `path`, or with a number after it if that is taken.
+QString unusedPath(const QString& path);
+
 /// Asks where to save `contents()`, writes the file, and reports the result as a message of `bench`. `format`
 /// is such as "Web page (*.html)".
 void askAndSave(Workbench& bench, QWidget* parent, const QString& title, const QString& suggestion,

@@ -80,6 +80,25 @@ void Drawing::append(const Drawing& other) {
     height += other.height;
 }
 
+Drawing remarksDrawing(const QStringList& sentences, const ChartFormat& format) {
+    Drawing drawing;
+    const auto add = [&](const QString& line) {
+        drawing.text({0, drawing.height + format.line / 2}, line, format.muted);
+        drawing.height += format.line;
+    };
+    for (const QString& sentence : sentences) {
+        QString line;
+        for (const QString& word : sentence.simplified().split(' ')) {
+            if (!line.isEmpty() && format.textWidth(line + word) > format.width)
+                add(std::exchange(line, {}).trimmed());
+            line += word + ' ';
+        }
+        add(line.trimmed());
+        drawing.height += 0.2 * format.line;
+    }
+    return drawing;
+}
+
 QString svgText(const Drawing& drawing, const ChartFormat& format, const QString& title) {
     QStringList lines(QString(R"(<svg viewBox="0 0 %1 %2" role="img" aria-label="%3">)")
                           .arg(svgNumber(format.width), svgNumber(drawing.height), title.toHtmlEscaped()));

@@ -52,6 +52,9 @@ struct Drawing {
     void append(const Drawing& other);
 };
 
+/// Lays `sentences` out as muted, wrapped lines of text.
+Drawing remarksDrawing(const QStringList& sentences, const ChartFormat& format);
+
 /// One svg element, for use inside HTML.
 QString svgText(const Drawing& drawing, const ChartFormat& format, const QString& title);
 

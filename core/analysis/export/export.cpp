@@ -17,6 +17,18 @@ QByteArray contentsOf(const QString& path) {
     return readFile(path, std::numeric_limits<qint64>::max());
 }
 
+/// Makes `path` and the folders above it, and puts each new one at the front of `made`.
+void makeFolders(const QString& path, QStringList& made) {
+    if (QFileInfo(path).isDir())
+        return;
+    makeFolders(QFileInfo(path).path(), made);
+    if (!QDir().mkdir(path))
+        refuse(QString("Cannot make the folder %1.").arg(path));
+    made.prepend(path);
+}
+
+} // namespace
+
 ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program) {
     Job job = request.job;
     ExportedFiles files;
@@ -55,24 +67,13 @@ ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program) {
     std::ranges::for_each(job.checks, takeData, &Check::file);
     // A lesson comes whole, as the start of a new one.
     if (isLessonFolder(job.folder))
-        for (const char* name : {"lesson.md", "lesson.json", "solution.cl"})
-            if (QFileInfo::exists(job.path(name)))
-                take(name);
+        std::ranges::for_each(lessonFiles(job.folder), take);
     files.insert(QFileInfo(job.sources.last()).completeBaseName() + ".job.json", jobText(job));
     return files;
 }
 
-/// Makes `path` and the folders above it, and puts each new one at the front of `made`.
-void makeFolders(const QString& path, QStringList& made) {
-    if (QFileInfo(path).isDir())
-        return;
-    makeFolders(QFileInfo(path).path(), made);
-    if (!QDir().mkdir(path))
-        refuse(QString("Cannot make the folder %1.").arg(path));
-    made.prepend(path);
-}
-
-QStringList writeAllOrNone(const TaskContext& context, const ExportedFiles& files, const QDir& target) {
+QStringList writeAllOrNone(const TaskContext& context, const ExportedFiles& files, const QString& folder) {
+    const QDir target(folder);
     ExportedFiles missing;
     QStringList paths;
     for (const auto [name, bytes] : files.asKeyValueRange()) {
@@ -104,8 +105,6 @@ QStringList writeAllOrNone(const TaskContext& context, const ExportedFiles& file
     return paths;
 }
 
-} // namespace
-
 QStringList exportKindNames() {
     return {"cpp", "python", "job"};
 }
@@ -125,7 +124,7 @@ QStringList exportJob(TaskContext& context, const RunRequest& request, ExportKin
         files = ProgramWriter({request.job, built.kernels, limitsOf(request.devices[0]), dataFiles}, dialect)
                     .write(program);
     }
-    return writeAllOrNone(context, files, QDir(folder));
+    return writeAllOrNone(context, files, folder);
 }
 
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/tasks/task_context.h"
+#include "core/model/source/program_text.h"
 
 namespace kernelscope {
 
@@ -16,5 +17,13 @@ QStringList exportKindNames();
 /// overwrites a file with other contents.
 QStringList exportJob(TaskContext& context, const RunRequest& request, ExportKind kind,
                       const QString& folder);
+
+/// The contents of files, by their paths in a folder.
+using ExportedFiles = QMap<QString, QByteArray>;
+
+/// What exportJob() writes for a JobFolder.
+ExportedFiles jobFolder(const RunRequest& request, const ProgramText& program);
+/// Writes as exportJob() does.
+QStringList writeAllOrNone(const TaskContext& context, const ExportedFiles& files, const QString& folder);
 
 } // namespace kernelscope

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "core/analysis/export/export.h"
 #include "core/analysis/export/host_names.h"
 #include "core/model/plan/step_walk.h"
 #include "core/model/source/program_text.h"
 
 namespace kernelscope {
-
-/// By path within the exported folder.
-using ExportedFiles = QMap<QString, QByteArray>;
 
 /// Writes, once, a stand-alone program that runs the job whole on one device and saves the buffers that it
 /// shows or checks. Belongs to one thread.

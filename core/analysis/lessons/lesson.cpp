@@ -9,6 +9,7 @@
 
 #include <QDir>
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace kernelscope {
 namespace {
@@ -47,29 +48,88 @@ QMap<QString, Expression> costLimits(const JsonReader& at) {
     return found;
 }
 
+double pointsAt(const JsonReader& at) {
+    if (at.number() < 0)
+        at.refuse("Points cannot be below 0.");
+    return at.exists() ? at.number() : 1;
+}
+
+Technique techniqueAt(const JsonReader& at) {
+    at.expectKeys({"name"}, {"lacks", "at_most", "at_least", "points"});
+    Technique technique{at["name"].text(), at["lacks"].text(), costLimits(at["at_most"]),
+                        costLimits(at["at_least"]), pointsAt(at["points"])};
+    if (technique.atMost.isEmpty() && technique.atLeast.isEmpty())
+        at.refuse("A technique needs a limit in 'at_most' or 'at_least'.");
+    return technique;
+}
+
+LessonInput lessonInputAt(const JsonReader& at, const Job& job) {
+    QStringList params;
+    for (const Param& param : job.params)
+        params << param.name;
+    at.expectKeys({}, params);
+    LessonInput values;
+    for (const QString& name : at.keys())
+        values.insert(name, at[name].value());
+    return values;
+}
+
 void readMarkingRules(Lesson& lesson, const QString& path) {
     const JsonReader root(readFile(path, limits::jobBytes), path);
     root.expectVersion(lessonVersion);
-    root.expectKeys({"version"}, {"inputs", "at_most", "at_least"});
-    QStringList params;
-    for (const Param& param : std::as_const(lesson.job.params))
-        params << param.name;
+    root.expectKeys({"version"},
+                    {"inputs", "at_most", "at_least", "techniques", "points", "contest", "must_split"});
     for (const JsonReader& input : root["inputs"].items()) {
         if (lesson.inputs.size() > mostLessonInputs)
             input.refuse(QString("A lesson has at most %1 inputs.").arg(mostLessonInputs));
-        input.expectKeys({}, params);
-        QMap<QString, Value>& values = lesson.inputs.emplace_back();
-        for (const QString& name : input.keys())
-            values.insert(name, input[name].value());
+        lesson.inputs << lessonInputAt(input, lesson.job);
     }
-    lesson.atMost = costLimits(root["at_most"]);
-    lesson.atLeast = costLimits(root["at_least"]);
+    root["points"].expectKeys({}, {"results", "check", "cost"});
+    lesson.resultsPoints = pointsAt(root["points"]["results"]);
+    lesson.checkPoints = pointsAt(root["points"]["check"]);
+    const Technique cost{.name = "Cost",
+                         .atMost = costLimits(root["at_most"]),
+                         .atLeast = costLimits(root["at_least"]),
+                         .points = pointsAt(root["points"]["cost"]),
+                         .onEveryInput = false};
+    if (!cost.atMost.isEmpty() || !cost.atLeast.isEmpty())
+        lesson.techniques << cost;
+    for (const JsonReader& technique : root["techniques"].items())
+        lesson.techniques << techniqueAt(technique);
+    if (root["contest"].exists())
+        lesson.contest = lessonInputAt(root["contest"], lesson.job);
+    lesson.mustSplit = root["must_split"].flag();
 }
 
 } // namespace
 
+QString Lesson::expectedFile(const LessonInput& input, const QString& buffer) const {
+    return job.path(QString("expected/%1%2.npy").arg(input.isEmpty() ? "" : "contest-", buffer));
+}
+
+double Lesson::mostPoints() const {
+    double sum = resultsPoints + checkPoints;
+    for (const Technique& technique : techniques)
+        sum += technique.points;
+    return sum;
+}
+
 bool isLessonFolder(const QString& folder) {
     return QFileInfo(folder + "/lesson.md").isFile();
+}
+
+QStringList lessonFiles(const QString& folder) {
+    static const QRegularExpression picture(R"(!\[[^\]]*\]\((?|<([^>]+)>|([^)\s]+)))");
+    const QDir dir(folder);
+    QStringList names{"lesson.md", "lesson.json", "solution.cl"};
+    for (const auto& match : picture.globalMatch(decodeText(readFile(dir.filePath(names[0]), limits::jobBytes))))
+        names << QDir::cleanPath(QUrl::fromPercentEncoding(match.captured(1).toUtf8()));
+    for (const QString& name : QDir(dir.filePath("expected")).entryList(QDir::Files))
+        names << "expected/" + name;
+    names.removeIf([&](const QString& name) {
+        return name.startsWith("../") || QDir::isAbsolutePath(name) || !QFileInfo(dir, name).isFile();
+    });
+    return names;
 }
 
 Lesson loadLesson(const QString& pathOrName) {
@@ -91,11 +151,8 @@ Lesson loadLesson(const QString& pathOrName) {
         readMarkingRules(lesson, folder.filePath("lesson.json"));
     if (folder.exists("solution.cl"))
         lesson.solution = folder.filePath("solution.cl");
-    if (lesson.job.steps.isEmpty() || (lesson.job.checks.isEmpty() && lesson.solution.isEmpty()))
-        refuse(
-            QString(
-                "%1 gives nothing to mark by: it needs steps, and either checks or a solution.cl beside it.")
-                .arg(lesson.jobPath));
+    if (lesson.job.steps.isEmpty())
+        refuse(QString("%1 has no steps, so an answer would never run.").arg(lesson.jobPath));
     return lesson;
 }
 

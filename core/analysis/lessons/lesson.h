@@ -4,6 +4,21 @@
 
 namespace kernelscope {
 
+/// Values for some of a job's parameters.
+using LessonInput = QMap<QString, Value>;
+
+/// Limits on the cost that only an answer with some technique keeps.
+struct Technique {
+    QString name;
+    /// What an answer that breaks a limit is told. It may be empty.
+    QString lacks;
+    /// By the keys of costMeasures() and pictureMeasures().
+    QMap<QString, Expression> atMost, atLeast;
+    double points = 1;
+    /// Otherwise the limits hold only with the job's own parameters.
+    bool onEveryInput = true;
+};
+
 /// The contents of a lesson's folder (docs/teaching.md). A plain value.
 struct Lesson {
     /// The folder's name.
@@ -18,14 +33,27 @@ struct Lesson {
     /// A path, or empty where the folder has none.
     QString solution;
     /// The parameters of each marked run. The first changes none.
-    QList<QMap<QString, Value>> inputs;
-    /// Limits on the cost with the job's own parameters, by the keys of costMeasures().
-    QMap<QString, Expression> atMost, atLeast;
+    QList<LessonInput> inputs;
+    QList<Technique> techniques;
+    double resultsPoints = 1;
+    double checkPoints = 1;
+    /// The input on which an answer that passes is timed.
+    std::optional<LessonInput> contest;
+    /// A split launch has to stay split, although there is no solution to show that it can.
+    bool mustSplit = false;
 
     QString starter() const { return job.path(job.sources.first()); }
+    /// Where a handout keeps what the solution gave.
+    QString expectedFile(const LessonInput& input, const QString& buffer) const;
+    QString intendedAccessesFile() const { return job.path("expected/accesses.json"); }
+    double mostPoints() const;
 };
 
 bool isLessonFolder(const QString& folder);
+
+/// The names of a lesson's files apart from its job: the text with its pictures, the rules, and the solution
+/// or what a handout has in its place.
+QStringList lessonFiles(const QString& folder);
 
 /// Takes a lesson's folder, a file in it, or a bundled name. Throws, and names the file and the mistake.
 Lesson loadLesson(const QString& pathOrName);

@@ -1,68 +1,56 @@
 #include "core/analysis/lessons/marking.h"
 
-#include "core/analysis/compare/difference.h"
-#include "core/analysis/cost/gpu_picture.h"
-#include "core/model/coordinates.h"
-#include "core/model/defines.h"
+#include "core/analysis/lessons/technique.h"
+#include "core/analysis/lessons/trial.h"
+#include "core/analysis/measuring/timing.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {
 namespace {
 
-constexpr double defaultTrialSeconds = 10;
+/// The places in Marking::criteria.
+enum CriterionPlace { ResultsCriterion, CheckCriterion, FirstTechnique };
 
-QString elementPlace(const Shape& shape, qint64 index) {
-    return shape.size() == 1 ? QString("[%1]").arg(index) : idsText(coordinatesOf(shape, index));
-}
-
-WrongBuffer wrongBuffer(const CheckResult& result, const Array& actual) {
-    if (result.first < 0)
-        return {
-            result,
-            QString("'%1' gives %2, and should give %3.").arg(result.buffer, result.actual, result.expected)};
-    WrongBuffer wrong{result,
-                      QString("'%1' is wrong in %2. The first is %3: it is %4, and should be %5.")
-                          .arg(result.buffer, countText(result.mismatches, "element"),
-                               elementPlace(actual.shape, result.first), result.actual, result.expected)};
-    for (qint64 i = std::max<qint64>(0, result.first - 1); i < actual.count() && wrong.rows.size() < 4; ++i)
-        wrong.rows.append({elementPlace(actual.shape, i), result.reference.elementText(i),
-                           actual.elementText(i), i == result.first});
-    return wrong;
-}
-
-CheckResult comparedWithSolution(const QString& buffer, Array expected, const Array& actual) {
-    if (expected.shape != actual.shape || expected.type.bytes != actual.type.bytes)
-        return {.buffer = buffer,
-                .mismatches = actual.count(),
-                .actual = shapeText(actual.shape) + ' ' + actual.type.name,
-                .expected = shapeText(expected.shape) + ' ' + expected.type.name};
-    // By the solution's type, since an answer may name its fields differently.
-    const Difference difference = differenceOf(expected, {expected.type, actual.shape, actual.data});
-    CheckResult result{
-        .buffer = buffer, .mismatches = difference.disagreements, .first = difference.firstDisagreement};
-    if (result.first >= 0) {
-        result.actual = actual.elementText(result.first);
-        result.expected = expected.elementText(result.first);
-        result.reference = std::move(expected);
-    }
-    return result;
+void judgeCriterion(Criterion& criterion, const QString& fault) {
+    criterion.state = fault.isEmpty() ? Criterion::State::Met : Criterion::State::Missed;
+    criterion.text = fault;
 }
 
 class Marker {
 public:
-    Marker(TaskContext& context, const Lesson& lesson, const QString& answer, const RunRequest& setting)
-        : m_context(context), m_lesson(lesson), m_answer(answer), m_setting(setting) {}
+    Marker(TaskContext& context, AnswerKey& key, const AnswerJob& job, Marking& marking)
+        : m_context(context), m_key(key), m_lesson(key.lesson()), m_job(job), m_marking(marking) {}
 
-    Marking mark() {
-        Marking marking;
+    void mark() {
+        runTrials();
         try {
-            runTrials(marking);
-            check(marking);
-        } catch (const TaskStopped&) {
-            marking.stopped = true;
+            check();
+            const TaskContext::ProgressRange range(m_context, 1, 1);
+            if (!m_marking.failedTrial() && m_marking.check.isClean())
+                judgeTechniques();
+        } catch (const LessonError&) {
+            throw;
+        } catch (const Error& error) {
+            m_marking.check.obstacle = error.message();
         }
-        marking.stopped = marking.stopped || marking.check.stopped;
-        return marking;
+        if (!m_marking.overLimit.isEmpty())
+            compareAccesses();
+    }
+
+    void time() {
+        Timings timings;
+        // The first run is a warm-up. Each one is verified, so that none can skip the work.
+        for (bool isWarm = false; !timedEnough(timings); isWarm = true) {
+            double seconds = 0;
+            if (Trial trial = runTrial(m_context, m_key, m_job, *m_lesson.contest, &seconds); !trial.passed()) {
+                addTrial(std::move(trial));
+                m_marking.criteria = criteriaOf(m_lesson);
+                return;
+            }
+            if (isWarm)
+                timings.samples << seconds;
+        }
+        m_marking.seconds = timings.median();
     }
 
 private:
@@ -71,176 +59,138 @@ private:
         return 0.5 * double(inputs) / double(m_lesson.inputs.size());
     }
 
-    void runTrials(Marking& marking) {
-        for (const auto& input : m_lesson.inputs) {
-            m_context.reportProgress(progressAfter(marking.trials.size()));
-            marking.trials << runTrial(input);
-            if (marking.trials.last().status != Status::Finished)
+    void addTrial(Trial trial) {
+        for (qsizetype i = m_marking.wrongBuffer() ? 0 : 1; i < trial.wrong.size(); ++i) {
+            trial.wrong[i].actual = trial.wrong[i].result.reference = {};
+            trial.wrong[i].result.wrongElements.clear();
+        }
+        m_marking.trials << trial;
+    }
+
+    void runTrials() {
+        for (const LessonInput& input : m_lesson.inputs) {
+            m_context.reportProgress(progressAfter(m_marking.trials.size()));
+            addTrial(runTrial(m_context, m_key, m_job, input));
+            if (m_marking.trials.last().status != Status::Finished)
                 break;
         }
+        if (!m_marking.failedTrial())
+            judgeCriterion(m_marking.criteria[ResultsCriterion], {});
     }
 
-    /// Where a run went wrong, only that one is checked, since Check often knows why.
-    void check(Marking& marking) {
-        const Trial* failed = marking.failedTrial();
-        const auto inputs =
-            failed ? m_lesson.inputs.mid(failed - marking.trials.constData(), 1) : m_lesson.inputs;
-        // The same for all inputs, so that they share one build.
-        const Counting counting =
-            m_lesson.atMost.isEmpty() && m_lesson.atLeast.isEmpty() ? Counting::Nothing : Counting::Cost;
-        try {
-            std::optional<Cost> cost;
-            for (qsizetype i = 0; i < inputs.size() && marking.check.isClean(); ++i) {
-                const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i),
-                                                       0.5 + progressAfter(i + 1));
-                RunRequest request = requestFor(m_answer, inputs[i]);
-                // A run that did not end only has to show which loop it is in.
-                request.timeoutSeconds = failed && failed->status == Status::Timeout
-                                             ? std::min(request.timeoutSeconds, 1.0)
-                                             : 6 * request.timeoutSeconds;
-                marking.check = checkJob(m_context, request, counting);
-                marking.checkedParams = inputs[i];
-                cost = i == 0 ? marking.check.cost : cost;
-            }
-            const TaskContext::ProgressRange range(m_context, 1, 1);
-            if (!failed && marking.check.isClean() && cost)
-                judgeCost(withPicture(*cost, m_answer), marking);
-        } catch (const Error& error) {
-            marking.check.obstacle = error.message();
-        }
-    }
-
-    RunRequest requestFor(const QString& source, const QMap<QString, Value>& input) const {
-        RunRequest request{.job = m_lesson.job,
-                           .devices = m_setting.devices,
-                           .unsaved = m_setting.unsaved,
-                           .timeoutSeconds =
-                               m_setting.timeoutSeconds > 0 ? m_setting.timeoutSeconds : defaultTrialSeconds};
-        request.job.sources[0] = source;
-        // Or an answer that writes nothing would inherit the results of the run before it.
-        for (BufferSpec& buffer : request.job.buffers)
-            buffer.overwritten = false;
-        for (const auto [name, value] : input.asKeyValueRange())
-            setParamValue(request.job, name, value);
-        if (!m_lesson.solution.isEmpty() && source != m_lesson.solution)
-            request.unsaved.insert(m_lesson.solution, "#error An answer cannot include the solution.");
+    RunRequest watchedRequest(const LessonInput& input) const {
+        RunRequest request = m_job.requestFor(input);
+        const Trial* failed = m_marking.failedTrial();
+        // A run that did not end only has to show which loop it is in.
+        request.timeoutSeconds = failed && failed->status == Status::Timeout
+                                     ? std::min(request.timeoutSeconds, 1.0)
+                                     : 6 * request.timeoutSeconds;
         return request;
     }
 
-    /// For a job without checks of its own: what the solution leaves in the shown buffers.
-    QMap<QString, Array> solutionResults(const QMap<QString, Value>& input) {
-        RunRequest request = requestFor(m_lesson.solution, input);
-        request.read = request.job.shownBuffers();
-        const Outcome outcome = m_context.run(request);
-        if (outcome.error)
-            throw Error(outcome.error->kind() == Error::Kind::Device ? Error::Kind::Device
-                                                                     : Error::Kind::Input,
-                        "The lesson's own solution fails. " + outcome.error->message());
-        // Copies, since an answer could reach the originals in the worker's shared memory.
-        QMap<QString, Array> results;
-        for (const QString& name : std::as_const(request.read))
-            results.insert(name, outcome.buffers[name].copied());
-        return results;
+    /// Where a run went wrong, only that one is checked, since Check often knows why.
+    void check() {
+        const Trial* failed = m_marking.failedTrial();
+        const QList<LessonInput> inputs = failed ? QList{failed->params} : m_lesson.inputs;
+        // The same for all inputs, so that they share one build.
+        const Counting counting = m_lesson.techniques.isEmpty() || failed ? Counting::Nothing : Counting::Cost;
+        CheckReport& report = m_marking.check;
+        for (qsizetype i = 0; i < inputs.size() && report.isClean(); ++i) {
+            const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i), 0.5 + progressAfter(i + 1));
+            report = checkJob(m_context, watchedRequest(inputs[i]), counting);
+            m_marking.checkedParams = inputs[i];
+            m_costs << report.cost.value_or(Cost());
+        }
+        if (!failed && (report.isClean() || report.faults() > 0))
+            judgeCriterion(m_marking.criteria[CheckCriterion], report.findings.value(0).at.message);
     }
 
-    /// Also gives the note of a launch that should have been split and was not.
-    std::pair<Outcome, QString> runNotingSplit(const RunRequest& request) {
-        QString refusal;
-        Outcome outcome = m_context.run(request, [&](const RunEvent& event) {
-            if (const auto* note = std::get_if<Note>(&event); note && note->refusesSplit)
-                refusal = note->text;
-        });
-        return {std::move(outcome), refusal};
+    const GpuPicture& pictureFor(qsizetype input) {
+        if (!m_pictures.contains(input))
+            m_pictures.insert(input, pictureOf(m_context, watchedRequest(m_lesson.inputs[input]), m_costs[input]));
+        return m_pictures[input];
     }
 
-    Trial runTrial(const QMap<QString, Value>& input) {
-        RunRequest request = requestFor(m_answer, input);
-        const QMap<QString, Array> expected =
-            request.job.checks.isEmpty() ? solutionResults(input) : QMap<QString, Array>();
-        request.read = expected.keys();
-        const auto [outcome, unsplit] = runNotingSplit(request);
-        if (outcome.error && outcome.status == Status::Failed &&
-            (outcome.error->kind() == Error::Kind::Build || outcome.error->kind() == Error::Kind::Device))
-            throw Error(*outcome.error);
-
-        QStringList values;
-        for (const Param& param : std::as_const(request.job.params))
-            if (std::ranges::any_of(m_lesson.inputs,
-                                    [&](const auto& any) { return any.contains(param.name); }))
-                values << param.name + " = " + valueText(param.value);
-        Trial trial{values.isEmpty() ? "the job's own input" : values.join(", "), outcome.status,
-                    outcome.error ? outcome.error->message() : QString()};
-        trial.params = input;
-        QList<CheckResult> results = outcome.checks;
-        for (const QString& name : request.job.shownBuffers())
-            if (expected.contains(name) && outcome.status == Status::Finished)
-                results << comparedWithSolution(name, expected[name], outcome.buffers[name]);
-        for (const CheckResult& result : std::as_const(results))
-            if (!result.passed())
-                trial.wrong << wrongBuffer(result, outcome.buffers[result.buffer]);
-        // Run whole, a kernel that would go wrong in pieces gives the right numbers.
-        if (trial.passed() && !unsplit.isEmpty() && !m_lesson.solution.isEmpty() &&
-            runNotingSplit(requestFor(m_lesson.solution, input)).second.isEmpty())
-            trial.error = "The numbers are right, but the launch has to be shared among devices. " + unsplit;
-        return trial;
+    /// What the answer lacks on one input, or "".
+    QString shortfallOn(qsizetype input, const Technique& technique) {
+        Cost cost = m_costs[input];
+        if (needsPicture(technique)) {
+            cost.total.insert(pictureFor(input).total);
+            m_marking.notes += pictureFor(input).notes;
+        }
+        QStringList sentences = brokenLimits(technique, cost, m_key, m_lesson.inputs[input], m_marking.notes);
+        if (sentences.isEmpty())
+            return {};
+        if (input > 0)
+            sentences.prepend(QString("This is with %1.").arg(m_marking.trials[input].inputs));
+        if (needsPicture(technique) && !m_marking.wastefulLine)
+            m_marking.wastefulLine = mostWastefulLine(technique, pictureFor(input));
+        return (technique.lacks + ' ' + sentences.join(' ')).trimmed();
     }
 
-    /// The GPU picture takes further runs, so it is made only for a lesson that limits one of its figures.
-    Cost withPicture(Cost cost, const QString& source) const {
-        if (std::ranges::any_of(pictureMeasures(), [this](const CostMeasure& each) {
-                return m_lesson.atMost.contains(each.key) || m_lesson.atLeast.contains(each.key);
-            }))
-            cost.total.insert(pictureOf(m_context, requestFor(source, {}), cost).total);
-        return cost;
+    void judgeTechniques() {
+        for (qsizetype i = 0; i < m_lesson.techniques.size(); ++i) {
+            const Technique& technique = m_lesson.techniques[i];
+            QString shortfall;
+            for (qsizetype input = 0; input < (technique.onEveryInput ? m_costs.size() : 1) && shortfall.isEmpty(); ++input)
+                shortfall = shortfallOn(input, technique);
+            judgeCriterion(m_marking.criteria[FirstTechnique + i], shortfall);
+            if (!shortfall.isEmpty())
+                m_marking.overLimit << shortfall;
+        }
+        m_marking.notes.removeDuplicates();
     }
 
-    void judgeCost(const Cost& cost, Marking& marking) const {
-        Scope scope(m_lesson.job, {});
-        std::optional<Cost> ofSolution;
-        for (const CostMeasure& measure : costMeasures() + pictureMeasures()) {
-            for (const bool most : {true, false}) {
-                const Expression text = (most ? m_lesson.atMost : m_lesson.atLeast).value(measure.key);
-                if (text.isEmpty())
-                    continue;
-                Cost limit{
-                    {{measure.key, double(scope.evaluate(text, "The lesson's limit on " + measure.key))}}};
-                double& bound = limit.total[measure.key];
-                const auto breaks = [&](const Cost& of) {
-                    return most ? of.total[measure.key] > bound : of.total[measure.key] < bound;
-                };
-                if (breaks(cost) && !ofSolution && !m_lesson.solution.isEmpty())
-                    ofSolution = withPicture(countCost(m_context, requestFor(m_lesson.solution, {})),
-                                             m_lesson.solution);
-                // A lesson may have been written when the compiler's instructions were counted, not the
-                // source's.
-                if (breaks(cost) && ofSolution && breaks(*ofSolution)) {
-                    const QString stated = limit.text(measure);
-                    const double slack = measure.key != "instructions" ? 1 : most ? 1.25 : 0.8;
-                    bound = ofSolution->total[measure.key] * slack;
-                    marking.notes << QString("%1: the lesson's own solution has %2, so its limit was widened "
-                                             "from %3 to %4.")
-                                         .arg(measure.label, ofSolution->text(measure), stated,
-                                              limit.text(measure));
-                }
-                if (breaks(cost))
-                    marking.overLimit << QString("%1: %2, and the lesson asks for at %3 %4.")
-                                             .arg(measure.label, cost.text(measure), most ? "most" : "least",
-                                                  limit.text(measure));
-            }
+    /// Only an illustration, so the mark stands without it.
+    void compareAccesses() {
+        const TaskContext::ProgressRange range(m_context, 1, 1);
+        try {
+            m_marking.accesses = {accessMapOf(m_context, watchedRequest({})), m_key.intendedAccesses()};
+        } catch (const Error& error) {
+            m_marking.notes << "The accesses could not be drawn. " + error.message();
         }
     }
 
     TaskContext& m_context;
+    AnswerKey& m_key;
     const Lesson& m_lesson;
-    const QString& m_answer;
-    const RunRequest& m_setting;
+    const AnswerJob& m_job;
+    Marking& m_marking;
+    /// By the input's place in the lesson.
+    QList<Cost> m_costs;
+    QMap<qsizetype, GpuPicture> m_pictures;
 };
 
+void concludeMarking(Marking& marking) {
+    marking.stopped = marking.stopped || marking.check.stopped;
+    if (marking.failedTrial())
+        judgeCriterion(marking.criteria[ResultsCriterion], marking.verdict());
+}
+
 } // namespace
+
+QList<Criterion> criteriaOf(const Lesson& lesson) {
+    QList<Criterion> criteria{{"Results", lesson.resultsPoints}, {"Check", lesson.checkPoints}};
+    for (const Technique& technique : lesson.techniques)
+        criteria.append({technique.name, technique.points});
+    return criteria;
+}
 
 const Trial* Marking::failedTrial() const {
     const auto found = std::ranges::find(trials, false, &Trial::passed);
     return found == trials.end() ? nullptr : &*found;
+}
+
+const WrongBuffer* Marking::wrongBuffer() const {
+    const Trial* failed = failedTrial();
+    return failed && !failed->wrong.isEmpty() ? failed->wrong.constData() : nullptr;
+}
+
+double Marking::points() const {
+    double sum = 0;
+    for (const Criterion& criterion : criteria)
+        sum += criterion.points();
+    return sum;
 }
 
 QString Marking::verdict() const {
@@ -260,15 +210,35 @@ QString Marking::verdict() const {
                    : QString("Marking was stopped. The numbers were right on the %1 tried so far.")
                          .arg(countText(trials.size(), "input"));
     if (!overLimit.isEmpty())
-        return "The numbers are right, but the cost is not. " + overLimit.join(' ');
+        return "The numbers are right, but the technique is not. " + overLimit.join(' ');
     if (!check.isWhole())
         return "The numbers are right, but the answer could not be checked for races. " + check.shortfall();
-    return QString("Right on %1, and Check found no fault.").arg(countText(trials.size(), "input"));
+    return QString("Right on %1, and Check found no fault.").arg(countText(trials.size(), "input")) +
+           (seconds ? QString(" In the contest it takes %1.").arg(secondsText(*seconds)) : QString());
 }
 
-Marking markAnswer(TaskContext& context, const Lesson& lesson, const QString& answer,
-                   const RunRequest& setting) {
-    return Marker(context, lesson, answer, setting).mark();
+Marking markAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,
+                   Timing timing) {
+    Marking marking{.criteria = criteriaOf(key.lesson())};
+    try {
+        const AnswerJob job(context, key, answer, place);
+        marking.arguments = job.arguments();
+        Marker marker(context, key, job, marking);
+        marker.mark();
+        if (timing == Timing::Now && key.lesson().contest && marking.passed())
+            marker.time();
+    } catch (const TaskStopped&) {
+        marking.stopped = true;
+    }
+    concludeMarking(marking);
+    return marking;
+}
+
+void timeAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,
+                Marking& marking) {
+    const AnswerJob job(context, key, answer, place);
+    Marker(context, key, job, marking).time();
+    concludeMarking(marking);
 }
 
 } // namespace kernelscope

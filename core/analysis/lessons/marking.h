@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/check/check.h"
-#include "core/analysis/lessons/lesson.h"
+#include "core/analysis/lessons/answer_job.h"
 
 namespace kernelscope {
 
@@ -17,6 +17,9 @@ struct WrongBuffer {
     QString text;
     /// The first wrong element and its neighbours. Empty if a sum or the like was compared.
     QList<Row> rows;
+    /// What the answer left. It and `result.reference` are null where there are no rows, where the buffer is
+    /// too large to keep, and for all but the first wrong buffer of a marking.
+    Array actual;
 };
 
 /// The answer's run on one of the lesson's inputs.
@@ -28,9 +31,30 @@ struct Trial {
     QString error;
     QList<WrongBuffer> wrong;
     /// The parameters that the lesson sets for it.
-    QMap<QString, Value> params;
+    LessonInput params;
 
     bool passed() const { return status == Status::Finished && wrong.isEmpty() && error.isEmpty(); }
+};
+
+/// One thing that a lesson gives points for.
+struct Criterion {
+    enum class State { Met, Missed, NotJudged };
+
+    QString name;
+    double mostPoints = 0;
+    State state = State::NotJudged;
+    /// Why it was missed.
+    QString text;
+
+    double points() const { return state == State::Met ? mostPoints : 0; }
+};
+
+/// The results, Check and then each technique, none of them judged.
+QList<Criterion> criteriaOf(const Lesson& lesson);
+
+struct AccessComparison {
+    AccessMap own;
+    std::optional<AccessMap> intended;
 };
 
 struct Marking {
@@ -38,9 +62,19 @@ struct Marking {
     QList<Trial> trials;
     CheckReport check;
     /// The parameters that the lesson set for `check`.
-    QMap<QString, Value> checkedParams;
-    /// A sentence for each limit on the cost that is broken.
+    LessonInput checkedParams;
+    /// Each is judged only once those before it are met, but all techniques are judged together.
+    QList<Criterion> criteria;
+    /// What each missed technique lacks.
     QStringList overLimit;
+    /// The line that is most to blame for that, where the GPU picture shows one.
+    std::optional<Diagnostic> wastefulLine;
+    /// Where a technique was missed.
+    std::optional<AccessComparison> accesses;
+    /// For a contest: the median time of the kernels.
+    std::optional<double> seconds;
+    /// See AnswerJob::arguments().
+    QList<QMap<QString, Value>> arguments;
     /// Such as that a limit was widened.
     QStringList notes;
     /// Marking was stopped early, so the answer has not passed, whatever the trials so far say.
@@ -48,17 +82,27 @@ struct Marking {
 
     /// The first trial that failed, or null.
     const Trial* failedTrial() const;
+    /// The first wrong buffer of that trial, or null.
+    const WrongBuffer* wrongBuffer() const;
     /// Something is known to be wrong with the answer. If not, it may still have gone unchecked.
     bool isWrong() const { return failedTrial() || check.faults() > 0 || !overLimit.isEmpty(); }
     bool passed() const { return !isWrong() && check.isClean() && !stopped; }
+    double points() const;
     /// One sentence or two.
     QString verdict() const;
 };
 
-/// Runs the file `answer` in place of the lesson's starter: on each input, and then under Check, so that
-/// a race fails even where its numbers come out right. Of `setting`, the devices, unsaved texts and timeout
-/// count. Blocks; throws where the answer does not build or the lesson is at fault.
-Marking markAnswer(TaskContext& context, const Lesson& lesson, const QString& answer,
-                   const RunRequest& setting);
+/// With Later, the caller times a contest's answer with timeAnswer(), once the device is quiet.
+enum class Timing { Now, Later };
+
+/// Runs `answer` in place of the lesson's starter: on each input, and then under Check, so that a race fails
+/// even where its numbers come out right. Blocks; throws where the answer does not build, and a LessonError
+/// where the lesson is at fault.
+Marking markAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,
+                   Timing timing = Timing::Now);
+
+/// Sets `seconds` of a marking that has passed in a contest. If a timed run is wrong, it fails instead.
+void timeAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,
+                Marking& marking);
 
 } // namespace kernelscope

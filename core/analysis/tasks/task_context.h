@@ -66,6 +66,9 @@ public:
     /// For waits that the context does not know of, such as that for a child process.
     std::stop_token stopToken() const { return m_stop.get_token(); }
 
+    /// Whether a run has ended with Outcome::linkLost. For callers of analyses that do not pass that on.
+    bool hasLostLink() const { return m_lostLink; }
+
     void reportProgress(double fraction);
     /// The fraction last reported. Empty before the first report.
     std::optional<double> progress() const;
@@ -82,6 +85,7 @@ private:
     std::stop_source m_stop;
     std::map<int, Engine> m_engines;
     ProgressListener m_listener;
+    std::atomic<bool> m_lostLink = false;
     std::atomic<double> m_progress = -1;
     std::atomic<double> m_rangeStart = 0;
     std::atomic<double> m_rangeWidth = 1;

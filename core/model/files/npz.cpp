@@ -1,12 +1,11 @@
 #include "core/model/files/npz.h"
 
+#include "core/model/files/zip_archive.h"
 #include "core/model/input_limits.h"
 #include "core/model/wording.h"
 
 #include <QFile>
 #include <QFileInfo>
-
-#include <zip.h>
 
 namespace kernelscope {
 namespace {
@@ -36,40 +35,21 @@ DataPath::DataPath(const QString& path) : file(path) {
 }
 
 QByteArray unpackNpz(const DataPath& path, const QString& buffer, const Checkpoint& checkpoint) {
-    const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
-        zip_open(QFile::encodeName(path.file).constData(), ZIP_RDONLY, nullptr), zip_discard);
+    const std::optional<ZipArchive> archive = ZipArchive::open(path.file);
     if (!archive)
         refuse("It is not a NumPy archive, or it is damaged.");
     QStringList names;
-    QList<zip_stat_t> entries;
-    for (zip_int64_t i = 0; i < zip_get_num_entries(archive.get(), 0); ++i) {
-        zip_stat_t entry;
-        if (zip_stat_index(archive.get(), i, 0, &entry) == 0 && QByteArrayView(entry.name).endsWith(".npy")) {
-            names << QString::fromUtf8(entry.name).chopped(4);
+    QList<ZipArchive::Entry> entries;
+    for (const ZipArchive::Entry& entry : archive->entries()) {
+        if (entry.name.endsWith(".npy")) {
+            names << entry.name.chopped(4);
             entries << entry;
         }
     }
-    const zip_stat_t entry = entries[chosenArray(names, path, buffer)];
+    const ZipArchive::Entry entry = entries[chosenArray(names, path, buffer)];
     // The unpacked bytes and the array made from them are in memory together.
     requireHostMemory("Unpacking it", 2 * double(entry.size));
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> packed(
-        zip_fopen_index(archive.get(), entry.index, 0), zip_fclose);
-    if (!packed)
-        refuse(QString("It cannot be unpacked: %1.").arg(zip_strerror(archive.get())));
-
-    // The stated size is not trusted. Reading on to the end also makes libzip verify the checksum.
-    QByteArray bytes;
-    QByteArray piece(1 << 20, Qt::Uninitialized);
-    zip_int64_t count = 0;
-    while (zip_uint64_t(bytes.size()) <= entry.size &&
-           (count = zip_fread(packed.get(), piece.data(), piece.size())) > 0) {
-        bytes.append(piece.constData(), count);
-        if (checkpoint)
-            checkpoint();
-    }
-    if (count < 0 || zip_uint64_t(bytes.size()) != entry.size)
-        refuse("It is damaged.");
-    return bytes;
+    return archive->read(entry, checkpoint);
 }
 
 } // namespace kernelscope

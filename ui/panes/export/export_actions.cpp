@@ -25,9 +25,7 @@ void addExportActions(Workbench& bench, PaneHost& host) {
                 return;
             const QString stem = QDir(parent).filePath(QFileInfo(bench.document().path()).baseName() + '-' +
                                                        exportKindNames()[int(kind)]);
-            QString folder = stem;
-            for (int number = 2; QFileInfo::exists(folder); ++number)
-                folder = stem + '-' + QString::number(number);
+            const QString folder = unusedPath(stem);
             emit bench.showMessage(Severity::Note, "Exporting…");
             task->start(
                 [kind, folder, job = JobSnapshot(bench)](TaskContext& context) {

@@ -68,6 +68,10 @@ FormPane::FormPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_host(ho
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     connect(&bench.document(), &Document::jobChanged, this, &FormPane::followJob);
+    connect(&host.theme(), &Theme::changed, this, [this] {
+        if (m_grid)
+            followJob();
+    });
     connect(&bench.document(), &Document::opened, this, [this] {
         m_unfolded = m_bench.document().isInferred() ? QSet<QString>{"Buffers", "Advanced"} : QSet<QString>();
         m_structure.clear();
@@ -77,7 +81,8 @@ FormPane::FormPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_host(ho
 
 void FormPane::followJob() {
     const Document& document = m_bench.document();
-    if (const QStringList outline = outlineOf(document); outline != m_structure) {
+    const QStringList outline = outlineOf(document) << QString::number(int(m_host.theme().isPresenting()));
+    if (outline != m_structure) {
         m_structure = outline;
         rebuild();
     }
@@ -117,6 +122,8 @@ void FormPane::fill(FormGrid& grid) {
                 addParamRows(grid, param, arguments.value(param.name));
         }
     };
+    if (m_host.theme().isPresenting())
+        return addParams(false);
     if (job.steps.isEmpty() && document.isInferred()) {
         grid.addRow("kernel", {}, {}, {mutedLabel("Its arguments appear here once it builds.")});
     } else if (document.isInferred()) {

@@ -1,20 +1,26 @@
 #include "ui/panes/lessons/learner_work.h"
 
+#include "core/model/defines.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
 #include "core/model/source/program_text.h"
 #include "core/model/whole_file.h"
+#include "core/model/wording.h"
 #include "ui/workbench/document/source_file.h"
 #include "ui/workbench/settings.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
+#include <QTemporaryDir>
 
 namespace kernelscope {
 namespace {
 
 constexpr const char* passedKey = "lessons/passed";
+/// A list. Earlier versions stored one folder, which reads as a list of one.
+constexpr const char* coursesKey = "lessons/folder";
 
 /// By the names of its course's folder and its own, so that progress survives a move or a new download.
 QString lessonId(const Lesson& lesson) {
@@ -25,6 +31,19 @@ QString lessonId(const Lesson& lesson) {
 QString learnerFolder(const Lesson& lesson) {
     return QDir::cleanPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/lessons/" +
                            lessonId(lesson));
+}
+
+/// The lesson's job, for a copy of the starter in `folder`.
+Job jobCopyIn(const QString& folder, const Lesson& lesson) {
+    Job job = movedTo(lesson.job, folder);
+    job.sources[0] = QFileInfo(lesson.starter()).fileName();
+    QStringList folders;
+    for (const QString& header : ProgramText(lesson.job, {}).files().mid(1))
+        folders << lesson.job.folder << QFileInfo(lesson.job.folder).path() << QFileInfo(header).path();
+    folders.removeDuplicates();
+    for (const QString& each : std::as_const(folders))
+        job.options = (job.options + " -I \"" + each + '"').trimmed();
+    return job;
 }
 
 } // namespace
@@ -42,15 +61,57 @@ void prepareLearnerCopy(const Lesson& lesson) {
     const QString answer = learnerAnswerPath(lesson);
     if (!QFileInfo::exists(answer))
         writeFile(answer, readFile(lesson.starter(), limits::sourceBytes));
-    Job job = movedTo(lesson.job, learnerFolder(lesson));
-    job.sources[0] = QFileInfo(answer).fileName();
-    QStringList folders;
-    for (const QString& header : ProgramText(lesson.job, {}).files().mid(1))
-        folders << lesson.job.folder << QFileInfo(lesson.job.folder).path() << QFileInfo(header).path();
-    folders.removeDuplicates();
-    for (const QString& folder : std::as_const(folders))
-        job.options = (job.options + " -I \"" + folder + '"').trimmed();
-    writeFile(learnerJobPath(lesson), jobText(job));
+    writeFile(learnerJobPath(lesson), jobText(jobCopyIn(learnerFolder(lesson), lesson)));
+}
+
+QString prepareStudentCopy(const Lesson& lesson, const StudentMark& mark) {
+    static const QTemporaryDir copies;
+    const Submission& submission = mark.submission;
+    const Marking& marking = mark.marking;
+    const QString identity = lesson.jobPath + submission.file + submission.answer->text + mark.stateName();
+    const QDir folder(copies.filePath(QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha1).toHex().left(12)));
+    QString path = folder.filePath(QFileInfo(lesson.jobPath).fileName());
+    if (QFileInfo::exists(path))
+        return path;
+    if (!copies.isValid() || !folder.mkpath("."))
+        refuse("Cannot make a temporary folder for the answer.");
+    const QMap<QString, QString> texts = confinedTexts(*submission.answer, lesson);
+    for (const auto [file, text] : texts.asKeyValueRange())
+        writeFile(folder.filePath(QFileInfo(file).fileName()), text.toUtf8());
+    Job job = withArguments(jobCopyIn(folder.path(), lesson), marking.arguments);
+    job.title = submission.name;
+    const LessonInput input = marking.failedTrial()        ? marking.failedTrial()->params
+                              : marking.check.faults() > 0 ? marking.checkedParams
+                                                           : LessonInput();
+    for (const auto [name, value] : input.asKeyValueRange())
+        setParamValue(job, name, value);
+    writeFile(path, jobText(job));
+    return path;
+}
+
+QStringList openCourses() {
+    QStringList folders = QSettings().value(coursesKey).toStringList();
+    folders.removeAll("");
+    return folders;
+}
+
+void addCourse(const QString& folder) {
+    const auto nameOf = [](const QString& path) {
+        return isLessonFolder(path) ? path.section('/', -2) : path.section('/', -1);
+    };
+    QStringList folders = openCourses();
+    folders.removeIf([&](const QString& each) {
+        return nameOf(each) == nameOf(folder) || (QFileInfo(each).path() == folder && isLessonFolder(each));
+    });
+    if (!isLessonFolder(folder) || !folders.contains(QFileInfo(folder).path()))
+        folders.prepend(folder);
+    settingsWriter().store(coursesKey, folders);
+}
+
+void removeCourse(const QString& folder) {
+    QStringList folders = openCourses();
+    folders.removeAll(folder);
+    settingsWriter().store(coursesKey, folders);
 }
 
 bool hasPassed(const Lesson& lesson) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/lessons/lesson.h"
+#include "core/analysis/classroom/class_marking.h"
 
 // A learner's own copy of each lesson, and their progress. The lesson's folder is never written to.
 namespace kernelscope {
@@ -11,6 +11,16 @@ QString learnerAnswerPath(const Lesson& lesson);
 
 /// Writes the job afresh, and the starter unless there is an answer already. Throws.
 void prepareLearnerCopy(const Lesson& lesson);
+
+/// For a lecturer: writes a student's answer and the job that it failed in to a folder that goes when the
+/// program ends. Gives the job's path. Throws.
+QString prepareStudentCopy(const Lesson& lesson, const StudentMark& mark);
+
+/// The lecturers' courses that the user has opened, with the latest first.
+QStringList openCourses();
+/// It replaces an open course of the same name, since those share their progress.
+void addCourse(const QString& folder);
+void removeCourse(const QString& folder);
 
 bool hasPassed(const Lesson& lesson);
 void rememberPassed(const Lesson& lesson);

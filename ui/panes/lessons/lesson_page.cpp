@@ -2,6 +2,7 @@
 
 #include "core/model/input_limits.h"
 #include "core/model/whole_file.h"
+#include "ui/panes/lessons/feedback_view.h"
 #include "ui/panes/lessons/learner_work.h"
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/controls.h"
@@ -38,7 +39,7 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
     mark->setToolButtonStyle(Qt::ToolButtonTextOnly);
     QToolButton* more = toolButton("more", "More for this lesson", [] {});
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({m_solution, m_startOver, m_save});
+    more->menu()->addActions({m_accesses, m_solution, m_startOver, m_save});
     more->menu()->setToolTipsVisible(true);
     more->setPopupMode(QToolButton::InstantPopup);
     auto* footer = new QWidget;
@@ -51,6 +52,11 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
         Qt::QueuedConnection);
     connect(&bench.document(), &Document::textEdited, this, [this] {
         m_task.cancel();
+        if (m_feedbackTab) {
+            Feedback stale = m_feedbackTab->feedback();
+            stale.remarks = {"Stale: the code has changed since."};
+            m_feedbackTab->present(stale);
+        }
         const bool outdatesMark = m_state.marking && !std::exchange(m_state.markingIsStale, true);
         if (!std::exchange(m_state.remark, {}).isEmpty() || outdatesMark)
             present(LessonPart::Unchanged);
@@ -67,6 +73,9 @@ void LessonPage::addActions() {
             ++m_state.hints;
             present(LessonPart::Help);
         });
+    m_accesses = m_host.addAction({Menu::Help, "&Draw my accesses", "grid",
+                                   "Draw which work-item touches which element, beside what the lesson intends"},
+                                  [this] { drawAccesses(); });
     m_solution =
         m_host.addAction({Menu::Help, "Show a &solution", "code", "Show a solution beside your code"},
                          [this] { m_bench.attempt([this] { showSolution(); }); });
@@ -85,6 +94,7 @@ void LessonPage::setLesson(const std::optional<Lesson>& lesson, const QString& t
                            bool hasNext) {
     m_task.cancel();
     delete m_solutionTab;
+    delete m_feedbackTab;
     m_lesson = lesson;
     m_answer = answer;
     m_hasNext = hasNext;
@@ -94,7 +104,7 @@ void LessonPage::setLesson(const std::optional<Lesson>& lesson, const QString& t
 }
 
 void LessonPage::present(LessonPart part) {
-    for (QAction* action : {m_mark, m_startOver, m_save})
+    for (QAction* action : {m_mark, m_accesses, m_startOver, m_save})
         action->setEnabled(m_lesson.has_value());
     m_hint->setEnabled(m_lesson && m_state.hints < m_lesson->hints.size());
     m_solution->setEnabled(m_lesson && !m_lesson->solution.isEmpty());
@@ -131,42 +141,95 @@ std::optional<DebugQuestion> LessonPage::wrongElement() const {
                          .coversAllFrames = true};
 }
 
+void LessonPage::remark(const QString& text, bool isError) {
+    m_state.remark = text;
+    m_state.remarkIsError = isError;
+    present(LessonPart::Marking);
+}
+
+std::optional<Answer> LessonPage::currentAnswer() {
+    if (const SourceFile* answer = m_bench.document().file(m_answer))
+        return Answer{m_answer, answer->text()};
+    remark("Your code is no longer in " + m_answer, true);
+    return std::nullopt;
+}
+
 void LessonPage::mark() {
-    const auto show = [this](const QString& remark, bool isError) {
-        m_state.remark = remark;
-        m_state.remarkIsError = isError;
-        present(LessonPart::Marking);
-    };
-    const SourceFile* answer = m_bench.document().file(m_answer);
+    const std::optional<Answer> answer = currentAnswer();
     if (!answer)
-        return show("Your code is no longer in " + m_answer, true);
+        return;
     m_state.marking.reset();
     m_state.markingIsStale = false;
-    show("Marking…", false);
-    // In the starter's place the answer finds the lesson's headers, and edits of the job cannot help it.
-    const RunRequest setting{.devices = m_bench.devices().devicesFor(m_lesson->job),
-                             .unsaved = {{m_lesson->starter(), answer->text()}}};
-    m_task.start([lesson = *m_lesson, setting](
-                     TaskContext& context) { return markAnswer(context, lesson, lesson.starter(), setting); },
-                 [this, show](const Marking& marking) {
-                     m_state.marking = marking;
-                     if (marking.passed())
-                         rememberPassed(*m_lesson);
-                     QList<Diagnostic> findings = diagnosticsOf(marking.check.findings);
-                     for (Diagnostic& finding : findings)
-                         finding.file = finding.file == m_lesson->starter() ? m_answer : finding.file;
-                     for (const QString& note : marking.notes)
-                         findings.append({.severity = Severity::Note, .message = note});
-                     QList<DebugQuestion> questions =
-                         questionsAbout(marking.check.findings, changedParams(marking.checkedParams));
-                     for (DebugQuestion& question : questions)
-                         question.at.file =
-                             question.at.file == m_lesson->starter() ? m_answer : question.at.file;
-                     emit m_bench.showFindings(findings, questions);
-                     show({}, false);
-                 },
-                 [show](const Error& error) { show(error.message(), true); },
-                 [show] { show(Marking{.stopped = true}.verdict(), false); });
+    remark("Marking…", false);
+    // The job is the lesson's own, so edits of the learner's copy cannot help the answer.
+    m_task.start(
+        [lesson = *m_lesson, answer = *answer, devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
+            AnswerKey key(context, lesson, devices, 0);
+            return markAnswer(context, key, answer, {devices});
+        },
+        [this](const Marking& marking) { showMarking(marking); },
+        [this](const Error& error) { remark(error.message(), true); },
+        [this] { remark(Marking{.stopped = true}.verdict(), false); });
+}
+
+void LessonPage::showMarking(const Marking& marking) {
+    // Run and Why? should take renamed arguments as marking did.
+    Document& document = m_bench.document();
+    if (marking.arguments.size() == document.job().allSteps().size() &&
+        withArguments(document.job(), marking.arguments) != document.job())
+        m_bench.attempt([&] {
+            document.editJob("Follow the kernel's arguments", [&](Job& job) { job = withArguments(job, marking.arguments); });
+        });
+    m_state.marking = marking;
+    if (marking.passed())
+        rememberPassed(*m_lesson);
+    QList<Diagnostic> findings = diagnosticsOf(marking.check.findings);
+    if (marking.wastefulLine)
+        findings << *marking.wastefulLine;
+    for (const QString& note : marking.notes)
+        findings.append({.severity = Severity::Note, .message = note});
+    emit m_bench.showFindings(findings, questionsAbout(marking.check.findings, changedParams(marking.checkedParams)));
+    Feedback feedback = feedbackOf(marking);
+    if (feedback.wrong)
+        feedback.remarks << QString("'%1', with %2").arg(feedback.wrong->result.buffer, marking.failedTrial()->inputs);
+    showFeedback(feedback);
+    remark({}, false);
+}
+
+void LessonPage::drawAccesses() {
+    const std::optional<Answer> answer = currentAnswer();
+    if (!answer)
+        return;
+    remark("Recording the accesses…", false);
+    m_task.start(
+        [lesson = *m_lesson, answer = *answer, devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
+            AnswerKey key(context, lesson, devices, 0);
+            const RunRequest request = AnswerJob(context, key, answer, {devices}).requestFor({});
+            return AccessComparison{accessMapOf(context, request), key.intendedAccesses()};
+        },
+        [this](const AccessComparison& accesses) {
+            showFeedback({.accesses = accesses});
+            m_state.remark.clear();
+            present(LessonPart::Unchanged);
+        },
+        [this](const Error& error) { remark(error.message(), true); },
+        [this] { remark("The recording was stopped.", false); });
+}
+
+void LessonPage::showFeedback(const Feedback& feedback) {
+    delete m_feedbackTab;
+    if (!feedback.wrong && !feedback.accesses)
+        return;
+    m_feedbackTab = new FeedbackView("Feedback", {}, [this](qint64 element) {
+        if (std::optional<DebugQuestion> question = wrongElement()) {
+            question->element = {{question->element->buffer, element}};
+            m_bench.debugger().ask(*question);
+        }
+    });
+    m_feedbackTab->present(feedback);
+    m_host.resultTabs().add(m_feedbackTab, feedback.wrong ? "Wrong cells" : "Accesses");
+    m_host.resultTabs().makeClosable(m_feedbackTab);
+    m_host.resultTabs().setCurrent(m_feedbackTab);
 }
 
 void LessonPage::showSolution() {

@@ -10,6 +10,8 @@ class QLabel;
 
 namespace kernelscope {
 
+struct Feedback;
+class FeedbackView;
 class PaneHost;
 class Workbench;
 
@@ -35,7 +37,13 @@ private:
     QMap<QString, Value> changedParams(const QMap<QString, Value>& input) const;
     /// About the first wrong element of the mark that is shown, if it has one.
     std::optional<DebugQuestion> wrongElement() const;
+    /// Empty, with a remark, where the learner's file is gone.
+    std::optional<Answer> currentAnswer();
+    void remark(const QString& text, bool isError);
     void mark();
+    void showMarking(const Marking& marking);
+    void drawAccesses();
+    void showFeedback(const Feedback& feedback);
     void showSolution();
     void startOver();
     void saveAnswer();
@@ -51,7 +59,8 @@ private:
     LessonText* m_text;
     QWidget* m_why;
     QPointer<QWidget> m_solutionTab;
-    QAction *m_mark, *m_hint, *m_solution, *m_startOver, *m_save, *m_next;
+    QPointer<FeedbackView> m_feedbackTab;
+    QAction *m_mark, *m_hint, *m_accesses, *m_solution, *m_startOver, *m_save, *m_next;
     Task m_task;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/panes/lessons/lesson_text.h"
 
+#include "ui/panes/lessons/lesson_formulas.h"
 #include "ui/widgets/theme/theme.h"
 
 #include <QScrollBar>
@@ -42,6 +43,8 @@ QString markingHtml(const Marking& marking) {
                          ((failed && !failed->wrong.isEmpty() ? first.message + ' ' : QString()) + first.hint)
                              .toHtmlEscaped());
     }
+    if (const std::optional<Diagnostic>& line = marking.wastefulLine)
+        html += QString("<p><b>Line %1.</b> %2</p>").arg(QString::number(line->line), line->message.toHtmlEscaped());
     return html;
 }
 
@@ -54,15 +57,16 @@ LessonText::LessonText() {
 void LessonText::present(const Lesson& lesson, const LessonState& state, Part part) {
     const int scrolled = verticalScrollBar()->value();
     setSearchPaths({lesson.job.folder});
-    document()->setMarkdown(lesson.text, features);
+    LessonFormulas formulas;
+    document()->setMarkdown(formulas.setAside(lesson.text), features);
     QTextCursor cursor(document());
-    // Gives the place at which the new part starts.
+    // Gives the block with which the new part starts.
     const auto append = [&](const QString& text, bool isHtml) {
         cursor.movePosition(QTextCursor::End);
         if (!cursor.block().text().isEmpty())
             cursor.insertBlock({}, {});
-        const int start = cursor.position();
-        isHtml ? cursor.insertHtml(text) : cursor.insertMarkdown(text, features);
+        const int start = cursor.blockNumber();
+        isHtml ? cursor.insertHtml(text) : cursor.insertMarkdown(formulas.setAside(text), features);
         return start;
     };
     int help = 0;
@@ -82,16 +86,17 @@ void LessonText::present(const Lesson& lesson, const LessonState& state, Part pa
             append(lesson.afterwards.trimmed(), false);
     }
     styleMarkdown();
+    formulas.typesetIn(*this);
 
     if (state.marking && state.markingIsStale) {
-        cursor.setPosition(document()->findBlock(marking).next().position());
+        cursor.setPosition(document()->findBlockByNumber(marking).next().position());
         cursor.movePosition(QTextCursor::End, QTextCursor::KeepAnchor);
         QTextCharFormat faded;
         faded.setForeground(colours().muted);
         cursor.mergeCharFormat(faded);
     }
 
-    scrollTo(document()->findBlock(part == Part::Help ? help : part == Part::Marking ? marking : 0));
+    scrollTo(document()->findBlockByNumber(part == Part::Help ? help : part == Part::Marking ? marking : 0));
     if (part == Part::Unchanged)
         verticalScrollBar()->setValue(scrolled);
 }

@@ -1,25 +1,19 @@
 #include "ui/panes/lessons/lessons_pane.h"
 
 #include "ui/panes/lessons/learner_work.h"
+#include "ui/panes/lessons/lecturer_actions.h"
 #include "ui/panes/lessons/lesson_page.h"
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/theme/icons.h"
-#include "ui/workbench/settings.h"
 #include "ui/workbench/workbench.h"
 
 #include <QDir>
 #include <QListWidget>
 #include <QMenu>
-#include <QSettings>
 
 namespace kernelscope {
-namespace {
-
-constexpr const char* courseKey = "lessons/folder";
-
-} // namespace
 
 LessonsPane::LessonsPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_list(new QListWidget) {
     host.addAction({Menu::Help, "&Lessons", "lesson", "Learn OpenCL, step by step"}, [this] {
@@ -30,7 +24,12 @@ LessonsPane::LessonsPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_l
     QAction* course = host.addAction(
         {Menu::Help, "Open a &folder of lessons…", "open", "Add a lecturer's lessons to the list"},
         [this] { openCourse(); });
+    QMenu* closing = host.menu(Menu::Help).addMenu(icon("close"), "&Close a folder of lessons");
+    connect(closing, &QMenu::aboutToShow, this, [this, closing] { listCoursesToClose(*closing); });
     m_page = new LessonPage(bench, host);
+    m_lecturer = new LecturerActions(bench, host, this);
+    connect(m_lecturer, &LecturerActions::lessonSaved, this,
+            [this](const QString& folder) { showCourse(QFileInfo(folder).path()); });
     host.menu(Menu::Help).addSeparator();
 
     m_list->setAccessibleName("Lessons");
@@ -61,12 +60,10 @@ LessonsPane::LessonsPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_l
 
 void LessonsPane::readCourses() {
     m_entries.clear();
-    const QString own = QSettings().value(courseKey).toString();
-    for (const QString& course :
-         own.isEmpty() ? QStringList{bundledCourse} : QStringList{own, bundledCourse}) {
+    for (const QString& course : openCourses() + QStringList(bundledCourse)) {
         int number = 0;
         for (const QString& folder : lessonFolders(course)) {
-            Entry entry{.folder = folder, .title = QFileInfo(folder).fileName()};
+            Entry entry{.course = course, .folder = folder, .title = QFileInfo(folder).fileName()};
             try {
                 entry.lesson = loadLesson(folder);
                 entry.title = entry.lesson->title;
@@ -95,9 +92,9 @@ void LessonsPane::showList() {
     QListWidgetItem* current = nullptr;
     for (qsizetype i = 0; i < m_entries.size(); ++i) {
         const Entry& entry = m_entries[i];
-        if (!isBundled(m_entries[0].folder) && entry.title.startsWith("1. ")) {
+        if (!isBundled(m_entries[0].folder) && (i == 0 || m_entries[i - 1].course != entry.course)) {
             auto* heading = new QListWidgetItem(
-                isBundled(entry.folder) ? "Kernelscope's own" : QFileInfo(entry.folder).dir().dirName(),
+                isBundled(entry.folder) ? "Kernelscope's own" : QDir(entry.course).dirName(),
                 m_list);
             heading->setFlags(Qt::NoItemFlags);
             heading->setData(Qt::UserRole, -1);
@@ -142,9 +139,26 @@ void LessonsPane::openCourse() {
             QString("%1 holds no lessons. A lesson is a folder with a lesson.md in it.").arg(folder));
         return;
     }
-    settingsWriter().store(courseKey, folder);
+    showCourse(folder);
+}
+
+void LessonsPane::showCourse(const QString& folder) {
+    addCourse(QDir::cleanPath(folder));
     showList();
     emit attentionWanted();
+}
+
+void LessonsPane::listCoursesToClose(QMenu& menu) {
+    menu.clear();
+    for (const QString& folder : openCourses())
+        menu.addAction(QString(folder).replace('&', "&&"), this, [this, folder] {
+            keepWork();
+            removeCourse(folder);
+            followDocument();
+            showList();
+        });
+    if (menu.isEmpty())
+        menu.addAction("None is open")->setEnabled(false);
 }
 
 void LessonsPane::followDocument() {
@@ -156,6 +170,8 @@ void LessonsPane::followDocument() {
         if (isBundled(path) && m_entries[i].lesson && m_entries[i].lesson->jobPath == path)
             return open(i);
     emit lessonOpen(m_current >= 0);
+    const QString folder = m_current >= 0 ? m_entries[m_current].folder : QFileInfo(path).path();
+    m_lecturer->setLessonFolder(isLessonFolder(folder) ? folder : QString());
     if (m_current < 0) {
         m_page->setLesson({}, {}, {}, false);
         if (currentWidget() == m_page)
@@ -163,8 +179,7 @@ void LessonsPane::followDocument() {
         return;
     }
     const Entry entry = m_entries[m_current];
-    const bool hasNext = m_current + 1 < m_entries.size() &&
-                         isBundled(m_entries[m_current + 1].folder) == isBundled(entry.folder);
+    const bool hasNext = m_current + 1 < m_entries.size() && m_entries[m_current + 1].course == entry.course;
     m_page->setLesson(entry.lesson, entry.title, learnerAnswerPath(*entry.lesson), hasNext);
     if (const SourceFile* answer = m_bench.document().file(learnerAnswerPath(*entry.lesson)))
         emit m_bench.showLocation(

@@ -5,14 +5,16 @@
 #include <QStackedWidget>
 
 class QListWidget;
+class QMenu;
 
 namespace kernelscope {
 
+class LecturerActions;
 class LessonPage;
 class PaneHost;
 class Workbench;
 
-/// The bundled course and a lecturer's folder as a list, and in its place the lesson that is open. UI thread.
+/// The bundled course and lecturers' folders as a list, and in its place the lesson that is open. UI thread.
 class LessonsPane : public QStackedWidget {
     Q_OBJECT
 public:
@@ -28,7 +30,7 @@ protected:
 
 private:
     struct Entry {
-        QString folder;
+        QString course, folder;
         /// Empty where the folder has a mistake.
         std::optional<Lesson> lesson;
         QString title, tip;
@@ -38,12 +40,15 @@ private:
     void showList();
     void open(qsizetype index);
     void openCourse();
+    void showCourse(const QString& folder);
+    void listCoursesToClose(QMenu& menu);
     void followDocument();
     void keepWork();
 
     Workbench& m_bench;
     QListWidget* m_list;
     LessonPage* m_page;
+    LecturerActions* m_lecturer;
     QList<Entry> m_entries;
     /// The entry whose learner's copy is the document, or -1.
     qsizetype m_current = -1;

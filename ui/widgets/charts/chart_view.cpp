@@ -115,23 +115,4 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
                        hit == shapes.rend() ? QString() : plainTip(hit->text), viewport());
 }
 
-Drawing remarksDrawing(const QStringList& sentences, const ChartFormat& format) {
-    Drawing drawing;
-    const auto add = [&](const QString& line) {
-        drawing.text({0, drawing.height + format.line / 2}, line, format.muted);
-        drawing.height += format.line;
-    };
-    for (const QString& sentence : sentences) {
-        QString line;
-        for (const QString& word : sentence.simplified().split(' ')) {
-            if (!line.isEmpty() && format.textWidth(line + word) > format.width)
-                add(std::exchange(line, {}).trimmed());
-            line += word + ' ';
-        }
-        add(line.trimmed());
-        drawing.height += 0.2 * format.line;
-    }
-    return drawing;
-}
-
 } // namespace kernelscope

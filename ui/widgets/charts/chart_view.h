@@ -34,7 +34,4 @@ private:
     std::optional<Drawing> m_drawing;
 };
 
-/// Lays `sentences` out as muted, wrapped lines of text.
-Drawing remarksDrawing(const QStringList& sentences, const ChartFormat& format);
-
 } // namespace kernelscope

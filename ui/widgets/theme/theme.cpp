@@ -10,7 +10,9 @@
 #include <QFontDatabase>
 #include <QFontInfo>
 #include <QPalette>
+#include <QScreen>
 #include <QSettings>
+#include <QWidget>
 
 #include <array>
 
@@ -127,15 +129,27 @@ void Theme::setDark(bool dark) {
 }
 
 void Theme::setZoom(int zoom) {
-    m_zoom = std::clamp(zoom, -2, 12);
-    settingsWriter().store("view/zoom", m_zoom);
+    (m_presenting ? m_presentationZoom : m_zoom) = std::clamp(zoom, -2, m_presenting ? 30 : 12);
+    if (!m_presenting)
+        settingsWriter().store("view/zoom", m_zoom);
+    apply();
+}
+
+void Theme::setPresenting(bool presenting) {
+    // Letters are this part of the screen's height, whatever its pixels.
+    constexpr double heightsOnScreen = 32;
+    const QWidget* window = QApplication::activeWindow();
+    const QScreen* screen = window ? window->screen() : QApplication::primaryScreen();
+    const double ownSize = QFontInfo(QApplication::font()).pixelSize() / (1 + zoom() / 10.0);
+    m_presentationZoom = std::max(m_zoom, qRound(10 * (screen->size().height() / heightsOnScreen / ownSize - 1)));
+    m_presenting = presenting;
     apply();
 }
 
 void Theme::apply() {
     static const QFont desktopFont = QApplication::font();
     QFont font = desktopFont;
-    const double scale = 1 + m_zoom / 10.0;
+    const double scale = 1 + zoom() / 10.0;
     font.setPointSizeF(QFontInfo(font).pointSizeF() * scale);
     const Colours& chosen = m_dark ? darkColours : lightColours;
     // Widgets under a style sheet do not follow the application's font and palette.

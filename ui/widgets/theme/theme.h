@@ -35,8 +35,11 @@ public:
     bool isDark() const { return m_dark; }
     void setDark(bool dark);
     /// In steps of a tenth above the desktop's text size.
-    int zoom() const { return m_zoom; }
+    int zoom() const { return m_presenting ? m_presentationZoom : m_zoom; }
     void setZoom(int zoom);
+    /// A presentation has a text size of its own.
+    bool isPresenting() const { return m_presenting; }
+    void setPresenting(bool presenting);
 
 signals:
     void changed();
@@ -46,6 +49,8 @@ private:
 
     bool m_dark;
     int m_zoom;
+    int m_presentationZoom = 0;
+    bool m_presenting = false;
 };
 
 } // namespace kernelscope

@@ -1,4 +1,4 @@
-#include "ui/viewers/colour_map.h"
+#include "core/analysis/charts/colour_map.h"
 
 #include <QMap>
 

@@ -1,0 +1,222 @@
+#include "core/analysis/classroom/class_marking.h"
+
+#include "core/engine/device_listing.h"
+
+#include <QUuid>
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+namespace kernelscope {
+namespace {
+
+/// A device for each answer that is marked at one time. Compiling takes most of the time, and uses one core.
+QList<DeviceInfo> markingLanes(const QList<DeviceInfo>& devices) {
+    constexpr qint64 laneBytes = 512 << 20;
+    QList<DeviceInfo> lanes;
+    for (const DeviceInfo& device : devices) {
+        if (!isSameKind(device, devices.first()))
+            continue;
+        const qint64 cores = device.property("CL_DEVICE_MAX_COMPUTE_UNITS").toInteger();
+        const qint64 room = device.property("CL_DEVICE_GLOBAL_MEM_SIZE").toInteger() / laneBytes;
+        // On a GPU, one endless kernel would use up the time of the others.
+        const qint64 count = device.kind == DeviceKind::Cpu ? std::max<qint64>(1, std::min(cores, room)) : 1;
+        lanes += QList<DeviceInfo>(count, device);
+    }
+    return lanes;
+}
+
+class ClassMarker {
+public:
+    ClassMarker(TaskContext& context, const Lesson& lesson, const QList<Submission>& submissions,
+                const ClassSetting& setting, const MarkListener& listener)
+        : m_context(context),
+          m_key(context, lesson, setting.devices, setting.timeoutSeconds),
+          m_lanes(markingLanes(setting.devices)),
+          m_listener(listener),
+          m_marks(unmarked(submissions, lesson)) {
+        for (qsizetype i = 0; i < m_marks.size(); ++i)
+            if (!m_marks[i].isDone)
+                m_waiting.push_back(i);
+        m_answers = std::ssize(m_waiting);
+    }
+
+    QList<StudentMark> mark() {
+        {
+            std::vector<std::jthread> threads;
+            threads.reserve(m_lanes.size());
+            for (const DeviceInfo& device : m_lanes)
+                threads.emplace_back([this, &device] { serve(device); });
+        }
+        if (m_failure)
+            std::rethrow_exception(m_failure);
+        if (m_key.lesson().contest)
+            holdContest();
+        return m_marks;
+    }
+
+private:
+    enum class Ending { Done, Stopped, DeviceLost };
+
+    /// Runs `work` with workers and a driver's cache that end with it.
+    template <class Work>
+    Ending apart(const DeviceInfo& device, StudentMark& mark, Work work) {
+        TaskContext own;
+        const std::stop_callback forward(m_context.stopToken(), [&own] { own.stop(); });
+        try {
+            work(own, AnswerPlace{{device}, QUuid::createUuid().toString(QUuid::Id128)});
+        } catch (const LessonError&) {
+            throw;
+        } catch (const Error& error) {
+            mark.error = error;
+        } catch (const std::bad_alloc&) {
+            mark.error = outOfMemoryError();
+        } catch (const TaskStopped&) {
+            return Ending::Stopped;
+        }
+        return own.hasLostLink() ? Ending::DeviceLost : mark.marking.stopped ? Ending::Stopped : Ending::Done;
+    }
+
+    /// While another lane is at work, its answer may yet come back.
+    std::optional<qsizetype> take(const DeviceInfo& device) {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [this] { return !m_waiting.empty() || m_working == 0; });
+        if (m_waiting.empty() || m_failure || m_context.isStopped() || m_lost.contains(device.address))
+            return std::nullopt;
+        ++m_working;
+        const qsizetype student = m_waiting.front();
+        m_waiting.pop_front();
+        return student;
+    }
+
+    void serve(const DeviceInfo& device) {
+        while (const std::optional<qsizetype> student = take(device)) {
+            StudentMark mark = m_marks.at(*student);
+            Ending ending = Ending::Stopped;
+            std::exception_ptr failure;
+            try {
+                ending = apart(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
+                    mark.marking = markAnswer(own, m_key, *mark.submission.answer, place, Timing::Later);
+                });
+            } catch (...) {
+                failure = std::current_exception();
+            }
+            const std::lock_guard lock(m_mutex);
+            --m_working;
+            m_failure = m_failure ? m_failure : failure;
+            if (ending == Ending::DeviceLost) {
+                m_lost << device.address;
+                m_waiting.push_front(*student);
+            } else if (ending == Ending::Done) {
+                // In a contest, the timed runs may still fail it.
+                mark.isDone = !m_key.lesson().contest || !mark.marking.passed();
+                publish(*student, mark);
+                m_context.reportProgress(markingShare() * double(++m_marked) / double(m_answers));
+            }
+            m_changed.notify_all();
+        }
+    }
+
+    double markingShare() const { return m_key.lesson().contest ? 0.5 : 1; }
+
+    void publish(qsizetype student, const StudentMark& mark) {
+        m_marks[student] = mark;
+        if (m_listener)
+            m_listener(student, mark);
+    }
+
+    /// One at a time, so that no answer's time depends on another.
+    void holdContest() {
+        QList<qsizetype> timed;
+        for (qsizetype i = 0; i < m_marks.size() && !m_context.isStopped(); ++i) {
+            for (const DeviceInfo& device : m_lanes) {
+                StudentMark mark = m_marks.at(i);
+                if (mark.isDone || mark.marking.trials.isEmpty() || m_lost.contains(device.address))
+                    continue;
+                const Ending ending = apart(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
+                    timeAnswer(own, m_key, *mark.submission.answer, place, mark.marking);
+                });
+                if (ending == Ending::DeviceLost)
+                    m_lost << device.address;
+                mark.isDone = ending == Ending::Done;
+                if (mark.isDone)
+                    publish(i, mark);
+            }
+            if (m_marks[i].marking.seconds)
+                timed << i;
+            m_context.reportProgress(0.5 + 0.5 * double(i + 1) / double(m_marks.size()));
+        }
+        if (!std::ranges::all_of(m_marks, &StudentMark::isDone))
+            return;
+        std::ranges::stable_sort(timed, {}, [this](qsizetype i) { return *m_marks[i].marking.seconds; });
+        for (qsizetype rank = 0; rank < timed.size(); ++rank) {
+            StudentMark mark = m_marks.at(timed[rank]);
+            mark.place = int(rank) + 1;
+            publish(timed[rank], mark);
+        }
+    }
+
+    TaskContext& m_context;
+    AnswerKey m_key;
+    const QList<DeviceInfo> m_lanes;
+    const MarkListener& m_listener;
+
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+    QList<StudentMark> m_marks;
+    std::deque<qsizetype> m_waiting;
+    QList<DeviceAddress> m_lost;
+    std::exception_ptr m_failure;
+    qint64 m_answers = 0, m_marked = 0, m_working = 0;
+};
+
+} // namespace
+
+StudentMark::State StudentMark::state() const {
+    if (!isDone)
+        return State::Waiting;
+    if (!submission.answer)
+        return State::Missing;
+    if (error)
+        return error->kind() == Error::Kind::Device ? State::Undecided : State::Failed;
+    return marking.passed() ? State::Passed : marking.isWrong() ? State::Failed : State::Undecided;
+}
+
+QString StudentMark::stateName() const {
+    return QStringList{"not marked", "passed", "failed", "missing", "undecided"}.at(int(state()));
+}
+
+QString StudentMark::reason() const {
+    const QString verdict = !isDone              ? "It has not been marked."
+                            : !submission.answer ? submission.obstacle
+                            : error              ? error->message()
+                                                 : marking.verdict();
+    return (QStringList(verdict) + submission.notes).join(' ');
+}
+
+QList<Diagnostic> StudentMark::faults() const {
+    QList<Diagnostic> all = error ? error->diagnostics() : diagnosticsOf(marking.check.findings);
+    if (error)
+        all.removeIf([](const Diagnostic& each) { return each.severity != Severity::Error; });
+    if (marking.wastefulLine)
+        all << *marking.wastefulLine;
+    all.removeIf([](const Diagnostic& each) { return each.line < 1; });
+    return all;
+}
+
+QList<StudentMark> unmarked(const QList<Submission>& submissions, const Lesson& lesson) {
+    QList<StudentMark> marks;
+    for (const Submission& submission : submissions)
+        marks.append({.submission = submission, .marking = {.criteria = criteriaOf(lesson)}, .isDone = !submission.answer});
+    return marks;
+}
+
+QList<StudentMark> markClass(TaskContext& context, const Lesson& lesson, const QList<Submission>& submissions,
+                             const ClassSetting& setting, const MarkListener& listener) {
+    if (setting.devices.isEmpty())
+        throw Error(Error::Kind::Device, noDeviceAdvice());
+    return ClassMarker(context, lesson, submissions, setting, listener).mark();
+}
+
+} // namespace kernelscope

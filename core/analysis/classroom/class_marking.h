@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/analysis/classroom/submissions.h"
+#include "core/analysis/lessons/marking.h"
+
+namespace kernelscope {
+
+/// How one student has done. A plain value.
+struct StudentMark {
+    enum class State {
+        Waiting, ///< Not marked yet, or marking was stopped.
+        Passed,
+        Failed,
+        Missing,   ///< There was nothing to mark.
+        Undecided, ///< No fault was found, but not all could be judged. The lecturer should look.
+    };
+
+    Submission submission;
+    /// Its criteria are all there, also where the answer never ran.
+    Marking marking;
+    /// Why it did not build or run at all.
+    std::optional<Error> error;
+    bool isDone = false;
+    /// In a contest, from 1. Else 0.
+    int place = 0;
+
+    State state() const;
+    /// "passed", "failed", "missing", "undecided" or "not marked"
+    QString stateName() const;
+    /// The verdict, and the notes on the files.
+    QString reason() const;
+    /// The faults that have a line, with the first to look at first.
+    QList<Diagnostic> faults() const;
+};
+
+struct ClassSetting {
+    /// Answers are spread over the first and all of its kind.
+    QList<DeviceInfo> devices;
+    /// For each run of an answer; 0 for the default.
+    double timeoutSeconds = 0;
+};
+
+/// Called with a student's place in the list whenever their mark changes, from one thread at a time.
+using MarkListener = std::function<void(qsizetype student, const StudentMark&)>;
+
+/// The marks before any answer has run.
+QList<StudentMark> unmarked(const QList<Submission>& submissions, const Lesson& lesson);
+
+/// Marks each answer in workers that run no other. Blocks. If it is stopped or all devices are lost, the
+/// marks that it gives are not all done. Throws where the lesson is at fault.
+QList<StudentMark> markClass(TaskContext& context, const Lesson& lesson, const QList<Submission>& submissions,
+                             const ClassSetting& setting, const MarkListener& listener = {});
+
+} // namespace kernelscope

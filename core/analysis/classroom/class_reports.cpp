@@ -1,0 +1,136 @@
+#include "core/analysis/classroom/class_reports.h"
+
+#include "core/analysis/lessons/access_chart.h"
+#include "core/analysis/lessons/wrong_cells_chart.h"
+#include "core/analysis/report/html_page.h"
+#include "core/model/whole_file.h"
+#include "core/model/wording.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+Cell pointsCell(double points) {
+    return {QString::number(points), points};
+}
+
+QString criteriaHtml(const Marking& marking) {
+    Table table{"Points", {{"Criterion"}, {"Points"}, {"Result"}}};
+    for (const Criterion& criterion : marking.criteria)
+        table.rows.append({{criterion.name},
+                           {QString("%1\u00a0of\u00a0%2").arg(criterion.points()).arg(criterion.mostPoints)},
+                           {QStringList{"met", "missed", "not reached"}.at(int(criterion.state))}});
+    Table inputs{"Inputs", {{"Input"}, {"Result"}}};
+    for (const Trial& trial : marking.trials)
+        inputs.rows.append({{trial.inputs},
+                            {trial.passed() ? "right" : trial.wrong.isEmpty() ? trial.error : trial.wrong[0].text}});
+    return htmlTable(table) + htmlTable(inputs);
+}
+
+QString listingHtml(const Answer& answer, const QList<Diagnostic>& faults) {
+    constexpr qsizetype mostLines = 3000;
+    static const QRegularExpression lineEnd("\r\n?|\n");
+    QStringList lines = answer.text.split(lineEnd);
+    if (lines.last().isEmpty())
+        lines.removeLast();
+    QString html;
+    for (qsizetype i = 0; i < std::min(lines.size(), mostLines); ++i) {
+        QString remarks;
+        for (const Diagnostic& fault : faults)
+            if (fault.file == answer.path && fault.line == i + 1)
+                remarks += "<span class=\"why\">" + (fault.message + ' ' + fault.hint).toHtmlEscaped() + "</span>";
+        html += (remarks.isEmpty() ? "<span>" : "<span class=\"fault\">") + htmlElement("i", QString::number(i + 1)) +
+                lines[i].toHtmlEscaped() + "</span>" + remarks;
+    }
+    return "<pre>" + html + "</pre>\n" +
+           (lines.size() > mostLines ? htmlElement("p", "The rest of the file is not shown.") : QString());
+}
+
+/// Safe on any file system, and no longer than one allows.
+QString pageStem(const Submission& submission) {
+    static const QRegularExpression unsafe(R"([^\p{L}\p{M}\p{N}]+)");
+    const QString name = QString(submission.name).replace(unsafe, " ").simplified().replace(' ', '-').left(50);
+    return (name.isEmpty() ? "student" : name) + (submission.id.isEmpty() ? "" : '-' + submission.id.left(20));
+}
+
+} // namespace
+
+Table gradeSheet(const Lesson& lesson, const QList<StudentMark>& marks) {
+    Table sheet{lesson.title, {{"Name"}, {"Id"}, {"Result"}, {"Points"}}};
+    for (const Criterion& criterion : criteriaOf(lesson))
+        sheet.columns.append({criterion.name});
+    if (lesson.contest)
+        sheet.columns += {{"Place"}, {"Time", "s"}};
+    sheet.columns += {{"Reason"}, {"File"}};
+    for (const StudentMark& mark : marks) {
+        const Marking& marking = mark.marking;
+        const auto once = [&](double points) { return mark.isDone ? pointsCell(points) : Cell(); };
+        QList<Cell> row{{mark.submission.name}, {mark.submission.id}, {mark.stateName()}, once(marking.points())};
+        for (const Criterion& criterion : marking.criteria)
+            row << once(criterion.points());
+        if (lesson.contest)
+            row << (mark.place > 0 ? pointsCell(mark.place) : Cell())
+                << (marking.seconds ? Cell{secondsText(*marking.seconds), marking.seconds} : Cell());
+        sheet.rows << (row << Cell{mark.reason()} << Cell{mark.submission.file});
+    }
+    return sheet;
+}
+
+QString classSummary(const QList<StudentMark>& marks) {
+    using State = StudentMark::State;
+    const auto countOf = [&](State state) { return std::ranges::count(marks, state, &StudentMark::state); };
+    QString text = QString("%1 of %2 passed").arg(countOf(State::Passed)).arg(marks.size());
+    for (const State state : {State::Failed, State::Missing, State::Undecided, State::Waiting})
+        if (const auto any = std::ranges::find(marks, state, &StudentMark::state); any != marks.end())
+            text += QString(", %1 %2").arg(countOf(state)).arg(any->stateName());
+    return text + '.';
+}
+
+QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
+    const Marking& marking = mark.marking;
+    const bool passed = mark.state() == StudentMark::State::Passed;
+    const QString heading = passed                                          ? "Passed"
+                            : mark.state() == StudentMark::State::Undecided ? "Undecided"
+                                                                            : "Not passed";
+    QString html = QString("\n<h2 class=\"%1\">%2: %3 of %4 points</h2>\n")
+                       .arg(passed ? "good" : "bad", heading)
+                       .arg(marking.points())
+                       .arg(lesson.mostPoints());
+    html += htmlElement("div", mark.reason()) + htmlParagraphs(marking.notes);
+    if (mark.place > 0)
+        html += htmlElement("p", QString("That is place %1.").arg(mark.place));
+    html += criteriaHtml(marking);
+    if (const WrongBuffer* wrong = marking.wrongBuffer())
+        html += htmlSection(
+            QString("Where '%1' is wrong").arg(wrong->result.buffer),
+            htmlDrawing([&](const ChartFormat& format) { return wrongCellsChart(*wrong, format).drawing; },
+                        "Your result beside the expected one"));
+    if (mark.submission.answer)
+        html += htmlSection("Your code", listingHtml(*mark.submission.answer, mark.faults()));
+    if (marking.accesses)
+        html += htmlSection("Who touches what",
+                            htmlDrawing([&](const ChartFormat& format) { return accessChart(*marking.accesses, format); },
+                                        "Your accesses beside the intended ones"));
+    return htmlPage(lesson.title + ": " + mark.submission.name, html);
+}
+
+QStringList writeFeedback(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder) {
+    if (!QDir().mkpath(folder))
+        refuse(QString("Cannot make the folder %1.").arg(folder));
+    QStringList paths;
+    QSet<QString> taken;
+    for (const StudentMark& mark : marks) {
+        QString stem = pageStem(mark.submission);
+        for (int number = 2; taken.contains(stem.toCaseFolded()); ++number)
+            stem = pageStem(mark.submission) + '-' + QString::number(number);
+        taken << stem.toCaseFolded();
+        paths << (mark.isDone ? QDir(folder).filePath(stem + ".html") : QString());
+        if (mark.isDone)
+            writeFile(paths.last(), feedbackPage(lesson, mark));
+    }
+    return paths;
+}
+
+} // namespace kernelscope

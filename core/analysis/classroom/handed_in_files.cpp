@@ -1,0 +1,155 @@
+#include "core/analysis/classroom/handed_in_files.h"
+
+#include "core/model/files/zip_archive.h"
+#include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
+#include "core/model/wording.h"
+#include "core/stream/error.h"
+
+#include <QDirIterator>
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+bool isZipName(const QString& name) {
+    return name.endsWith(".zip", Qt::CaseInsensitive);
+}
+
+/// Empty for what a desktop adds unasked.
+QStringList partsOfName(QString name) {
+    // macOS stores an accent apart from its letter.
+    QStringList parts = name.replace('\\', '/').normalized(QString::NormalizationForm_C).split('/', Qt::SkipEmptyParts);
+    parts.removeIf([](const QString& part) { return part == "." || part == ".."; });
+    const bool isClutter = std::ranges::any_of(parts, [](const QString& part) {
+        return part.startsWith('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini";
+    });
+    return isClutter ? QStringList() : parts;
+}
+
+class HandedInReader {
+public:
+    explicit HandedInReader(const std::function<void()>& checkpoint) : m_checkpoint(checkpoint) {}
+
+    HandedIn result;
+
+    void readFolder(const QDir& folder) {
+        QDirIterator entries(folder.path(), QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot,
+                             QDirIterator::Subdirectories);
+        while (entries.hasNext()) {
+            const QFileInfo entry = entries.nextFileInfo();
+            const QStringList path = partsOfName(folder.relativeFilePath(entry.filePath()));
+            count(1);
+            if (entry.isSymLink() || (!entry.isFile() && !entry.isDir()))
+                add({path, 0, {}, "It is a link or a special file, and was not read."});
+            else if (entry.isDir())
+                result.folders << path;
+            else
+                addFile(path, entry.lastModified().toSecsSinceEpoch(), quint64(entry.size()), true,
+                        [&] { return readFile(entry.filePath(), innerZipBytes); });
+        }
+    }
+
+    /// `outer` is the path of a student's own zip file.
+    void readZip(const ZipArchive& archive, const QStringList& outer = {}) {
+        count(archive.count());
+        for (const ZipArchive::Entry& entry : archive.entries()) {
+            QStringList path = partsOfName(entry.name);
+            const bool isFolder = entry.name.endsWith('/');
+            if (path.isEmpty() || (isFolder && !outer.isEmpty()))
+                continue;
+            if (!outer.isEmpty())
+                path = outer.first(outer.size() - 1) << outer.last() + '/' + path.join('/');
+            if (isFolder)
+                result.folders << path;
+            else
+                addFile(path, entry.time, entry.size, outer.isEmpty(), [&] { return archive.read(entry); });
+        }
+    }
+
+private:
+    static constexpr qint64 innerZipBytes = 16 << 20;
+    static constexpr qint64 innerZipFiles = 500;
+
+    void count(qint64 files) {
+        m_checkpoint();
+        if ((m_files += files) > limits::classFiles)
+            refuse(QString("The answers are more than the limit of %1.").arg(countText(limits::classFiles, "file")));
+    }
+
+    void add(const HandedInFile& file) {
+        if (!file.path.isEmpty())
+            result.files << file;
+    }
+
+    /// What one student does wrong is that student's obstacle, and stops no other.
+    void addFile(const QStringList& path, qint64 time, quint64 size, bool mayUnpack,
+                 const std::function<QByteArray()>& read) {
+        HandedInFile file{path, time};
+        const bool unpacks = mayUnpack && !path.isEmpty() && isZipName(path.last());
+        if (path.isEmpty() || (!unpacks && !file.isKernel() && !file.isHeader()))
+            return add(file);
+        m_checkpoint();
+        const qint64 limit = unpacks ? innerZipBytes : limits::answerBytes;
+        if (size > quint64(limit))
+            return add({path, time, {}, QString("It is larger than the limit of %1.").arg(bytesText(double(limit)))});
+        if (!unpacks && (m_bytes += qint64(size)) > limits::classBytes)
+            refuse(QString("The answers are larger than the limit of %1 together.").arg(bytesText(limits::classBytes)));
+        try {
+            file.bytes = read();
+        } catch (const Error& error) {
+            file.obstacle = error.message();
+        }
+        if (!unpacks || !file.obstacle.isEmpty())
+            return add(file);
+        const std::optional<ZipArchive> inner = ZipArchive::fromBytes(file.bytes);
+        const QString obstacle = inner ? excessOf(*inner) : "It is no zip file, or it is damaged.";
+        add({path, time, {}, obstacle});
+        if (obstacle.isEmpty())
+            readZip(*inner, path);
+    }
+
+    static QString excessOf(const ZipArchive& inner) {
+        if (inner.count() > innerZipFiles)
+            return QString("It has more than %1.").arg(countText(innerZipFiles, "file"));
+        double sources = 0;
+        for (const ZipArchive::Entry& entry : inner.entries())
+            if (const HandedInFile file{{entry.name}}; file.isKernel() || file.isHeader())
+                sources += double(entry.size);
+        return sources > limits::answerBytes
+                   ? QString("Its sources are larger than the limit of %1.").arg(bytesText(limits::answerBytes))
+                   : QString();
+    }
+
+    const std::function<void()>& m_checkpoint;
+    qint64 m_files = 0;
+    qint64 m_bytes = 0;
+};
+
+} // namespace
+
+bool HandedInFile::isKernel() const {
+    // Notepad adds the .txt.
+    static const QRegularExpression suffix(R"(\.(cl|ocl|opencl)(\.txt)?\z)", QRegularExpression::CaseInsensitiveOption);
+    return path.last().contains(suffix);
+}
+
+bool isClassPath(const QString& path) {
+    return QFileInfo(path).isDir() || isZipName(path);
+}
+
+HandedIn readHandedIn(const QString& path, const std::function<void()>& checkpoint) {
+    HandedInReader reader(checkpoint);
+    if (QFileInfo(path).isDir())
+        reader.readFolder(QDir(path));
+    else if (!QFileInfo(path).isFile())
+        refuse(QString("There is no file %1.").arg(path));
+    else if (const std::optional<ZipArchive> archive = ZipArchive::open(path))
+        reader.readZip(*archive);
+    else
+        refuse(QString("%1 is no zip file, or it is damaged.").arg(path));
+    reader.result.folders.removeAll(QStringList());
+    return reader.result;
+}
+
+} // namespace kernelscope

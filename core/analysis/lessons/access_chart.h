@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/analysis/charts/drawing.h"
+#include "core/analysis/lessons/marking.h"
+
+namespace kernelscope {
+
+/// For each memory, which work-item touches which element: the answer's on the left, and the intended on the
+/// right.
+Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format);
+
+} // namespace kernelscope

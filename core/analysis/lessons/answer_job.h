@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/analysis/lessons/answer.h"
+#include "core/analysis/lessons/answer_key.h"
+
+namespace kernelscope {
+
+/// Where an answer runs.
+struct AnswerPlace {
+    QList<DeviceInfo> devices;
+    /// See RunRequest::compartment.
+    QString compartment;
+};
+
+/// The lesson's job with an answer in the starter's place.
+class AnswerJob {
+public:
+    /// Builds the answer, and throws the Error of a failed build. Blocks.
+    AnswerJob(TaskContext& context, AnswerKey& key, const Answer& answer, AnswerPlace place);
+
+    /// It holds no expected value that a worker would get. Blocks.
+    RunRequest requestFor(const LessonInput& input) const;
+    /// For each step's number, the `args` that suit the answer's names.
+    const QList<QMap<QString, Value>>& arguments() const { return m_arguments; }
+
+private:
+    AnswerKey& m_key;
+    QString m_path;
+    QMap<QString, QString> m_texts;
+    AnswerPlace m_place;
+    QList<QMap<QString, Value>> m_arguments;
+};
+
+/// `job` with AnswerJob::arguments().
+Job withArguments(Job job, const QList<QMap<QString, Value>>& arguments);
+
+} // namespace kernelscope
