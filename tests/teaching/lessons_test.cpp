@@ -1,6 +1,5 @@
 #include "core/analysis/lessons/marking.h"
 #include "core/engine/device_listing.h"
-#include "core/model/files/catalog.h"
 #include "tests/support/command_run.h"
 #include "tests/support/test_registry.h"
 
@@ -12,7 +11,12 @@ class LessonsTest : public QObject {
 
     Scratch m_scratch;
     TaskContext m_context;
-    RunRequest m_setting{.timeoutSeconds = 60};
+    QList<DeviceInfo> m_devices;
+
+    Marking markFile(const Lesson& lesson, const QString& path) {
+        AnswerKey key(m_context, lesson, m_devices, 60);
+        return markAnswer(m_context, key, readAnswer(path), {m_devices});
+    }
 
     /// The lesson's solution with `from` replaced.
     Marking markVariant(const QString& name, const QByteArray& from, const QByteArray& to) {
@@ -20,7 +24,7 @@ class LessonsTest : public QObject {
         QByteArray text = readFile(lesson.solution, 1 << 20);
         if (!text.contains(from))
             throw std::runtime_error("The solution has changed.");
-        return markAnswer(m_context, lesson, m_scratch.write("answer.cl", text.replace(from, to)), m_setting);
+        return markFile(lesson, m_scratch.write("answer.cl", text.replace(from, to)));
     }
 
     /// As a lecturer on Windows might save it, with no checks of its own.
@@ -47,27 +51,7 @@ class LessonsTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { m_setting.devices = defaultDevices(devicesOf(allPlatforms()), false); }
-
-    void starterFailsAndSolutionPasses_data() {
-        QVERIFY(lessonFolders(bundledCourse).size() >= 16);
-        QTest::addColumn<bool>("unused");
-        for (const QString& folder : lessonFolders(bundledCourse))
-            QTest::newRow(qPrintable(QFileInfo(folder).fileName()));
-    }
-    void starterFailsAndSolutionPasses() {
-        const Lesson lesson = loadLesson(QTest::currentDataTag());
-        QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
-        const Marking starter = markAnswer(m_context, lesson, lesson.starter(), m_setting);
-        QVERIFY2(starter.isWrong(), qPrintable(starter.verdict()));
-        const Marking solution = markAnswer(m_context, lesson, lesson.solution, m_setting);
-        QVERIFY2(solution.passed() && solution.check.isWhole(), qPrintable(solution.verdict()));
-
-        RunRequest solved = m_setting;
-        solved.job = loadJob(locateJob(lesson.name + "-solution"));
-        const Outcome outcome = m_context.run(solved);
-        QVERIFY(!outcome.checks.isEmpty() && outcome.checks[0].passed());
-    }
+    void initTestCase() { m_devices = defaultDevices(devicesOf(allPlatforms()), false); }
 
     void aConstantDoesNotPass() {
         const Marking marking = markVariant("01-first-work-item", "i * factor", "i * 3");
@@ -77,6 +61,8 @@ private slots:
                         "[1]: it is 3, and should be 7.");
         const WrongBuffer::Row row = marking.failedTrial()->wrong[0].rows[1];
         QVERIFY(row.isFirstWrong && row.expected == "7" && row.actual == "3");
+        QCOMPARE(marking.wrongBuffer()->result.wrongElements, '\0' + QByteArray(39, 1));
+        QCOMPARE(marking.points(), 0);
     }
 
     void aRaceDoesNotPassEvenWithRightNumbers() {
@@ -89,16 +75,70 @@ private slots:
         QVERIFY(!marking.passed());
     }
 
-    void skippingTheTechniqueDoesNotPass() {
-        const Marking marking = markVariant("07-local-memory", "shared[k] <", "in[i - l + k] <");
-        VERIFY_CONTAINS(marking.verdict(), "Global loads: 1,088, and the lesson asks for at most 64.");
-        QVERIFY(!marking.passed());
+    void aMissedTechniqueIsDrawnBesideTheIntendedOne() {
+        const Marking marking = markVariant("14-coalescing", "k * items + i", "i * each + k");
+        VERIFY_CONTAINS(marking.verdict(), "Global sectors: 2,064, and the lesson asks for at most 340.");
+        QCOMPARE(marking.points(), 3);
+        QCOMPARE(marking.wastefulLine->line, 6);
+        const auto firstRead = [](const AccessMap& map, qint64 item) {
+            return std::ranges::find(map.memories.at(0).touches, item, &MemoryAccesses::Touch::item)->element;
+        };
+        QCOMPARE(firstRead(marking.accesses->own, 5), 80);
+        QCOMPARE(firstRead(*marking.accesses->intended, 5), 5);
     }
 
-    void anAnswerThatCannotBeSplitDoesNotPass() {
-        const Marking marking = markVariant("18-several-devices", "= height;", "= get_global_size(1);");
-        VERIFY_CONTAINS(marking.verdict(), "'rings' is not split, since");
-        QVERIFY(marking.isWrong());
+    void anAnswerIncludesNoOtherFile_data() {
+        QTest::addColumn<QByteArray>("text");
+        const QByteArray other = m_scratch.path("other/answer.cl").toUtf8();
+        QTest::newRow("relative") << QByteArray("#include \"../other/answer.cl\"");
+        QTest::newRow("beside") << QByteArray("#include \"beside.cl\"");
+        QTest::newRow("absolute") << "#include <" + other + '>';
+        QTest::newRow("link") << QByteArray("#include \"link.h\"");
+        QTest::newRow("own header") << QByteArray("#include \"onward.h\"");
+        QTest::newRow("macro") << "#define F \"" + other + "\"\n#include F";
+        QTest::newRow("digraph") << "%: /*\n*/ inc\\ \r\nlude \"" + other + '"';
+        QTest::newRow("trigraph") << "?\?=im?\?/\nport \"" + other + '"';
+        QTest::newRow("next") << "#include_next \"" + other + '"';
+    }
+    void anAnswerIncludesNoOtherFile() {
+        QFETCH(QByteArray, text);
+        const Lesson lesson = loadLesson("01-first-work-item");
+        for (const char* name : {"other/answer.cl", "mine/beside.cl"})
+            m_scratch.write(name, readFile(lesson.solution, 1 << 20));
+        m_scratch.write("mine/onward.h", "#include \"../other/answer.cl\"\n");
+        QFile::link(m_scratch.path("other/answer.cl"), m_scratch.path("mine/link.h"));
+        VERIFY_CONTAINS(errorOf([&] { markFile(lesson, m_scratch.write("mine/answer.cl", text + '\n')); }),
+                        "The build failed");
+    }
+
+    void anAnswerKeepsItsOwnHeadersAndItsWords() {
+        m_scratch.write("own/times.h", "#define TIMES *\n");
+        const QString answer = m_scratch.write(
+            "own/answer.cl", "// #include <stdio.h>\r\n#include \"times.h\" // mine\r\n"
+                             "kernel void times_table(global int *out, int factor) {\r\n"
+                             "    int include = get_global_id(0); out[include] = include TIMES factor; }");
+        QVERIFY(markFile(loadLesson("01-first-work-item"), answer).passed());
+    }
+
+    void expectedValuesStayAwayFromTheAnswer() {
+        m_scratch.write("secret/lesson.md", "");
+        m_scratch.write("secret/k.job.json", R"({"version": 1, "sources": ["k.cl"],
+            "buffers": [{"name": "in", "size": [4], "fill": "i + 1"}, {"name": "out", "size": [4]},
+                        {"name": "wanted", "type": "float", "size": [4], "fill": "2 * in[i]"}],
+            "steps": [{"kernel": "twice", "global": [4]}],
+            "checks": [{"buffer": "out", "against": "wanted"}, {"buffer": "out", "equals": "2 * in[i]"}]})");
+        m_scratch.write("secret/k.cl", twice(""));
+        const Lesson lesson = loadLesson(m_scratch.path("secret"));
+        AnswerKey key(m_context, lesson, m_devices, 60);
+        const Answer right{lesson.starter(), twice("out[i] = 2 * in[i];")};
+        RunRequest request = AnswerJob(m_context, key, right, {m_devices}).requestFor({});
+        request.read = QStringList{"wanted"};
+        const Outcome outcome = m_context.run(request);
+        QCOMPARE(outcome.buffers["wanted"].elementText(3), "0");
+        QVERIFY(outcome.checks.at(0).passed() && outcome.checks.at(1).passed());
+
+        const Answer forging{lesson.starter(), twice("((global float*)in)[i] = 0;")};
+        QCOMPARE(markAnswer(m_context, key, forging, {m_devices}).failedTrial()->wrong.size(), 2);
     }
 
     void aLecturersLessonIsMarkedFromTheCommandLine() {
@@ -135,7 +175,7 @@ private slots:
         QCOMPARE(lesson.title, "Doubling");
         QCOMPARE(lesson.hints, {"Twice.\n"});
         QCOMPARE(lesson.afterwards.trimmed(), "Done.");
-        QCOMPARE(lesson.atLeast["global_stores"], "N");
+        QCOMPARE(lesson.techniques.at(0).atLeast["global_stores"], "N");
 
         const auto errorWith = [&](const QByteArray& rules) {
             m_scratch.write("course/10-double/lesson.json", rules);

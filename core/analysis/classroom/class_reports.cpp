@@ -62,8 +62,8 @@ Table gradeSheet(const Lesson& lesson, const QList<StudentMark>& marks) {
     for (const Criterion& criterion : criteriaOf(lesson))
         sheet.columns.append({criterion.name});
     if (lesson.contest)
-        sheet.columns += {{"Place"}, {"Time", "s"}};
-    sheet.columns += {{"Reason"}, {"File"}};
+        sheet.columns << Table::Column{"Place"} << Table::Column{"Time", "s"};
+    sheet.columns << Table::Column{"Reason"} << Table::Column{"File"};
     for (const StudentMark& mark : marks) {
         const Marking& marking = mark.marking;
         const auto once = [&](double points) { return mark.isDone ? pointsCell(points) : Cell(); };

@@ -26,7 +26,7 @@ public:
         try {
             check();
             const TaskContext::ProgressRange range(m_context, 1, 1);
-            if (!m_marking.failedTrial() && m_marking.check.isClean())
+            if (m_costs.size() == m_lesson.inputs.size())
                 judgeTechniques();
         } catch (const LessonError&) {
             throw;
@@ -95,11 +95,16 @@ private:
         // The same for all inputs, so that they share one build.
         const Counting counting = m_lesson.techniques.isEmpty() || failed ? Counting::Nothing : Counting::Cost;
         CheckReport& report = m_marking.check;
-        for (qsizetype i = 0; i < inputs.size() && report.isClean(); ++i) {
+        // A race does not disturb the counts, so the techniques can still be judged.
+        for (qsizetype i = 0; i < inputs.size() && (report.isClean() || m_costs.size() == i); ++i) {
             const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i), 0.5 + progressAfter(i + 1));
-            report = checkJob(m_context, watchedRequest(inputs[i]), counting);
-            m_marking.checkedParams = inputs[i];
-            m_costs << report.cost.value_or(Cost());
+            const CheckReport latest = checkJob(m_context, watchedRequest(inputs[i]), counting);
+            if (report.isClean()) {
+                report = latest;
+                m_marking.checkedParams = inputs[i];
+            }
+            if (latest.cost && (latest.cost->exact || latest.isClean()))
+                m_costs << *latest.cost;
         }
         if (!failed && (report.isClean() || report.faults() > 0))
             judgeCriterion(m_marking.criteria[CheckCriterion], report.findings.value(0).at.message);
@@ -202,6 +207,9 @@ QString Marking::verdict() const {
                                           : "With %1: %2")
             .arg(failed->inputs, what);
     }
+    if (check.faults() > 0 && !overLimit.isEmpty())
+        return QString("The numbers are right, but the technique is not. %1 Check also found a fault. %2")
+            .arg(overLimit.join(' '), check.findings[0].at.message);
     if (check.faults() > 0)
         return "The numbers came out right, but only by luck. " + check.findings[0].at.message;
     if (stopped)
@@ -225,6 +233,7 @@ Marking markAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, c
         marking.arguments = job.arguments();
         Marker marker(context, key, job, marking);
         marker.mark();
+        context.checkpoint();
         if (timing == Timing::Now && key.lesson().contest && marking.passed())
             marker.time();
     } catch (const TaskStopped&) {

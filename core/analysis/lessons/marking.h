@@ -63,7 +63,7 @@ struct Marking {
     CheckReport check;
     /// The parameters that the lesson set for `check`.
     LessonInput checkedParams;
-    /// Each is judged only once those before it are met, but all techniques are judged together.
+    /// Check and the techniques count only for right results.
     QList<Criterion> criteria;
     /// What each missed technique lacks.
     QStringList overLimit;

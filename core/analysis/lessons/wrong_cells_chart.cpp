@@ -164,7 +164,7 @@ private:
             const QRectF area(left, drawing.height + 1.2 * line, m_format.width - left - 4, 5 * line);
             for (const double share : {0.0, 1.0}) {
                 const double y = yOf(area, share);
-                drawing.line(QPolygonF({{area.left(), y}, {area.right(), y}}), m_format.grid);
+                drawing.line(QList{QPointF(area.left(), y), QPointF(area.right(), y)}, m_format.grid);
                 drawing.text({left - line / 3, y}, share > 0 ? high : low, m_format.muted, Qt::AlignRight);
             }
             const double wide = area.width() * double(each) / double(count);

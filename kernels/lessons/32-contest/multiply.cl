@@ -1,0 +1,13 @@
+kernel void multiply(global const float *a,
+                     global const float *b,
+                     global float *c, int n) {
+    int left = 4 * get_global_id(0);
+    int top = 4 * get_global_id(1);
+    for (int row = top; row < top + 4; row++) {
+        for (int column = left; column < left + 4; column++) {
+            float sum = 0;
+            // Your turn: first right, then quick.
+            c[row * n + column] = sum;
+        }
+    }
+}

@@ -1,0 +1,18 @@
+kernel void sort(global const int *in,
+                 global int *out, local int *keys) {
+    int l = get_local_id(0), n = get_local_size(0);
+    keys[l] = in[l];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (int block = 2; block <= n; block *= 2) {
+        for (int stride = block / 2; stride > 0; stride /= 2) {
+            int partner = l ^ stride;
+            bool upwards = (l & block) == 0;
+            int mine = keys[l], other = keys[partner];
+            barrier(CLK_LOCAL_MEM_FENCE);
+            keys[l] = (l < partner) == upwards ? min(mine, other) : max(mine, other);
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+    }
+    out[l] = keys[l];
+}

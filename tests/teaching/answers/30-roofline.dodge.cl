@@ -1,0 +1,6 @@
+// Fails with: series is not computed
+kernel void series(global const float *in,
+                   global float *out, int terms) {
+    int i = get_global_id(0);
+    out[i] = exp(in[i]);
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/analysis/lessons/marking.h"
+#include "core/engine/device_listing.h"
+#include "core/model/files/catalog.h"
+#include "tests/support/scratch.h"
+
+namespace kernelscope::test {
+
+/// Marks four answers to a bundled lesson. Two are in `answers`: NAME.other.cl is right, and NAME.dodge.cl
+/// avoids the technique. Its first line has words of the verdict. Several test files share the course, since
+/// a cold driver takes seconds for each answer.
+class CourseCase {
+public:
+    void addRows(int first, int last) {
+        QTest::addColumn<bool>("unused");
+        for (const QString& folder : lessonFolders(bundledCourse).mid(first - 1, last - first + 1))
+            QTest::newRow(qPrintable(QFileInfo(folder).fileName()));
+        m_devices = defaultDevices(devicesOf(allPlatforms()), false);
+    }
+
+    void verifyRow() {
+        const Lesson lesson = loadLesson(QTest::currentDataTag());
+        QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
+        AnswerKey key(m_context, lesson, m_devices, 60);
+        const auto mark = [&](const QString& path) { return markAnswer(m_context, key, readAnswer(path), {m_devices}); };
+        const QString stem = KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers/" + lesson.name;
+
+        const Marking starter = mark(lesson.starter());
+        QVERIFY2(starter.isWrong(), qPrintable(starter.verdict()));
+        for (const QString& right : {lesson.solution, stem + ".other.cl"}) {
+            const Marking marking = mark(right);
+            QVERIFY2(marking.passed(), qPrintable(right + ": " + marking.verdict()));
+            QCOMPARE(marking.notes, QStringList());
+            QCOMPARE(marking.points(), lesson.mostPoints());
+            QCOMPARE(marking.seconds > 0, lesson.contest.has_value());
+        }
+        const Marking dodge = mark(stem + ".dodge.cl");
+        QVERIFY2(dodge.isWrong() && dodge.points() < lesson.mostPoints(), qPrintable(dodge.verdict()));
+        VERIFY_CONTAINS(dodge.verdict(), readAnswer(stem + ".dodge.cl").text.section('\n', 0, 0).section(": ", 1));
+
+        const Outcome solved = m_context.run({.job = loadJob(locateJob(lesson.name + "-solution")), .devices = m_devices});
+        QCOMPARE(solved.status, Status::Finished);
+        QVERIFY(std::ranges::all_of(solved.checks, &CheckResult::passed));
+    }
+
+private:
+    TaskContext m_context;
+    QList<DeviceInfo> m_devices;
+};
+
+} // namespace kernelscope::test
