@@ -73,7 +73,7 @@ int markWholeClass(TaskContext& context, const Options& options, Output& output)
         else if (!device.whyNoSandbox.isEmpty())
             output.note(QString("On %1 the answers run without a sandbox. %2").arg(device.name, device.whyNoSandbox));
     }
-    const QList<StudentMark> marks = markClass(context, lesson, submissions, {devices, options.timeout});
+    const QList<StudentMark> marks = markClass(context, lesson, submissions, {devices, options.timeout, !options.feedback.isEmpty()});
 
     QJsonArray students;
     QList<QStringList> rows;

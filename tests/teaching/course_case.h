@@ -31,7 +31,7 @@ public:
         for (const QString& right : {lesson.solution, stem + ".other.cl"}) {
             const Marking marking = mark(right);
             QVERIFY2(marking.passed(), qPrintable(right + ": " + marking.verdict()));
-            QCOMPARE(marking.notes, QStringList());
+            QVERIFY(marking.notes.isEmpty() || marking.isUnoptimised);
             QCOMPARE(marking.points(), lesson.mostPoints());
             QCOMPARE(marking.seconds > 0, lesson.contest.has_value());
         }

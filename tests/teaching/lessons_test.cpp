@@ -15,7 +15,7 @@ class LessonsTest : public QObject {
 
     Marking markFile(const Lesson& lesson, const QString& path) {
         AnswerKey key(m_context, lesson, m_devices, 60);
-        return markAnswer(m_context, key, readAnswer(path), {m_devices});
+        return markAnswer(m_context, key, readAnswer(path), {m_devices}, {.recordsAccesses = true});
     }
 
     /// The lesson's solution with `from` replaced.

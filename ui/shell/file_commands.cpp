@@ -88,6 +88,9 @@ void FileCommands::offerLastWork() {
         emit m_bench.showMessage(Severity::Note,
                                  QString("Last time you worked on %1.").arg(QFileInfo(path).fileName()),
                                  {{"Reopen", [this, path] { emit m_bench.openJob(path); }}});
+    else if (path.isEmpty())
+        emit m_bench.showMessage(Severity::Note, "New to OpenCL? Start with a kernel of four lines.",
+                                 {{"First lesson", [this] { emit m_bench.openJob("01-first-work-item"); }}});
 }
 
 bool FileCommands::open(const QString& job) {

@@ -21,6 +21,9 @@ public:
         if (!first)
             return m_report;
         m_reports = first->log.reports;
+        m_report.hasBarrierInLoop = std::ranges::any_of(first->program.sites, [](const Site& site) {
+            return site.kind == Site::Kind::Barrier && site.isInLoop;
+        });
         if (m_settings.cost && mayGoOn())
             m_report.cost = costOf(*first, m_text);
         const int passes = first->log.passes;

@@ -34,6 +34,7 @@ public:
         : m_context(context),
           m_key(context, lesson, setting.devices, setting.timeoutSeconds),
           m_lanes(markingLanes(setting.devices)),
+          m_recordsAccesses(setting.recordsAccesses),
           m_listener(listener),
           m_marks(unmarked(submissions, lesson)) {
         for (qsizetype i = 0; i < m_marks.size(); ++i)
@@ -97,7 +98,7 @@ private:
             std::exception_ptr failure;
             try {
                 ending = apart(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
-                    mark.marking = markAnswer(own, m_key, *mark.submission.answer, place, Timing::Later);
+                    mark.marking = markAnswer(own, m_key, *mark.submission.answer, place, {.timesContest = false, .recordsAccesses = m_recordsAccesses});
                 });
             } catch (...) {
                 failure = std::current_exception();
@@ -160,6 +161,7 @@ private:
     TaskContext& m_context;
     AnswerKey m_key;
     const QList<DeviceInfo> m_lanes;
+    const bool m_recordsAccesses;
     const MarkListener& m_listener;
 
     std::mutex m_mutex;
@@ -192,7 +194,7 @@ QString StudentMark::reason() const {
                             : !submission.answer ? submission.obstacle
                             : error              ? error->message()
                                                  : marking.verdict();
-    return (QStringList(verdict) + submission.notes).join(' ');
+    return (QStringList(verdict) + marking.notes + submission.notes).join(' ');
 }
 
 QList<Diagnostic> StudentMark::faults() const {

@@ -38,6 +38,8 @@ struct ClassSetting {
     QList<DeviceInfo> devices;
     /// For each run of an answer; 0 for the default.
     double timeoutSeconds = 0;
+    /// See MarkingExtras.
+    bool recordsAccesses = false;
 };
 
 /// Called with a student's place in the list whenever their mark changes, from one thread at a time.

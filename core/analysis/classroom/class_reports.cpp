@@ -98,7 +98,7 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
                        .arg(passed ? "good" : "bad", heading)
                        .arg(marking.points())
                        .arg(lesson.mostPoints());
-    html += htmlElement("div", mark.reason()) + htmlParagraphs(marking.notes);
+    html += htmlElement("div", mark.reason());
     if (mark.place > 0)
         html += htmlElement("p", QString("That is place %1.").arg(mark.place));
     html += criteriaHtml(marking);

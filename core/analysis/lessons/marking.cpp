@@ -23,37 +23,76 @@ public:
 
     void mark() {
         runTrials();
+        whileWatched([this] { check(); });
+        if (isMiscompiled()) {
+            m_marking.isUnoptimised = true;
+            m_marking.trials.clear();
+            m_marking.notes << "The driver's optimiser compiles this answer wrongly, so it was marked with "
+                               "-cl-opt-disable. A barrier at the end of each loop's body usually avoids that.";
+            runTrials();
+            whileWatched([this] { check(); });
+        }
+        const TaskContext::ProgressRange range(m_context, 1, 1);
+        if (m_costs.size() == m_lesson.inputs.size())
+            whileWatched([this] { judgeTechniques(); });
+    }
+
+    void time() {
+        RunRequest request = plainRequest(*m_lesson.contest);
+        request.whole = true;
+        Timings timings;
+        // The first run is a warm-up. Each one is verified, so that none can skip the work.
+        for (bool isWarm = false; !timedEnough(timings); isWarm = true) {
+            const Trial trial = runTrial(m_context, m_key, request, *m_lesson.contest);
+            if (!trial.passed()) {
+                addTrial(trial);
+                m_marking.criteria = criteriaOf(m_lesson);
+                return;
+            }
+            if (isWarm)
+                timings.samples << trial.kernelSeconds;
+        }
+        m_marking.seconds = timings.median();
+    }
+
+    /// Only an illustration, so the mark stands without it.
+    void compareAccesses() {
+        const TaskContext::ProgressRange range(m_context, 1, 1);
         try {
-            check();
-            const TaskContext::ProgressRange range(m_context, 1, 1);
-            if (m_costs.size() == m_lesson.inputs.size())
-                judgeTechniques();
+            m_marking.accesses = {accessMapOf(m_context, watchedRequest({})), m_key.intendedAccesses()};
+        } catch (const Error& error) {
+            m_marking.notes << "The accesses could not be drawn. " + error.message();
+        }
+    }
+
+private:
+    /// What cannot be watched leaves the answer unchecked, and is not its fault.
+    void whileWatched(const std::function<void()>& work) {
+        try {
+            work();
         } catch (const LessonError&) {
             throw;
         } catch (const Error& error) {
             m_marking.check.obstacle = error.message();
         }
-        if (!m_marking.overLimit.isEmpty())
-            compareAccesses();
     }
 
-    void time() {
-        Timings timings;
-        // The first run is a warm-up. Each one is verified, so that none can skip the work.
-        for (bool isWarm = false; !timedEnough(timings); isWarm = true) {
-            double seconds = 0;
-            if (Trial trial = runTrial(m_context, m_key, m_job, *m_lesson.contest, &seconds); !trial.passed()) {
-                addTrial(std::move(trial));
-                m_marking.criteria = criteriaOf(m_lesson);
-                return;
-            }
-            if (isWarm)
-                timings.samples << seconds;
-        }
-        m_marking.seconds = timings.median();
+    RunRequest plainRequest(const LessonInput& input, bool unoptimised = false) const {
+        RunRequest request = m_job.requestFor(input);
+        request.job.options += unoptimised || m_marking.isUnoptimised ? " -cl-opt-disable" : "";
+        return request;
     }
 
-private:
+    /// PoCL 3 gets some right loops with a barrier wrong, such as a reduction with the barrier first.
+    bool isMiscompiled() {
+        if (!m_marking.wrongBuffer() || !m_marking.check.isClean() || !m_marking.check.hasBarrierInLoop)
+            return false;
+        const LessonInput input = m_marking.failedTrial()->params;
+        bool isRight = false;
+        whileWatched([&] { isRight = runTrial(m_context, m_key, plainRequest(input, true), input).passed(); });
+        return isRight;
+    }
+
     /// The trials take the first half of the progress, and Check the second.
     double progressAfter(qsizetype inputs) const {
         return 0.5 * double(inputs) / double(m_lesson.inputs.size());
@@ -70,7 +109,7 @@ private:
     void runTrials() {
         for (const LessonInput& input : m_lesson.inputs) {
             m_context.reportProgress(progressAfter(m_marking.trials.size()));
-            addTrial(runTrial(m_context, m_key, m_job, input));
+            addTrial(runTrial(m_context, m_key, plainRequest(input), input));
             if (m_marking.trials.last().status != Status::Finished)
                 break;
         }
@@ -146,16 +185,6 @@ private:
         m_marking.notes.removeDuplicates();
     }
 
-    /// Only an illustration, so the mark stands without it.
-    void compareAccesses() {
-        const TaskContext::ProgressRange range(m_context, 1, 1);
-        try {
-            m_marking.accesses = {accessMapOf(m_context, watchedRequest({})), m_key.intendedAccesses()};
-        } catch (const Error& error) {
-            m_marking.notes << "The accesses could not be drawn. " + error.message();
-        }
-    }
-
     TaskContext& m_context;
     AnswerKey& m_key;
     const Lesson& m_lesson;
@@ -226,7 +255,7 @@ QString Marking::verdict() const {
 }
 
 Marking markAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,
-                   Timing timing) {
+                   MarkingExtras extras) {
     Marking marking{.criteria = criteriaOf(key.lesson())};
     try {
         const AnswerJob job(context, key, answer, place);
@@ -234,7 +263,9 @@ Marking markAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, c
         Marker marker(context, key, job, marking);
         marker.mark();
         context.checkpoint();
-        if (timing == Timing::Now && key.lesson().contest && marking.passed())
+        if (extras.recordsAccesses && !marking.overLimit.isEmpty())
+            marker.compareAccesses();
+        if (extras.timesContest && key.lesson().contest && marking.passed())
             marker.time();
     } catch (const TaskStopped&) {
         marking.stopped = true;

@@ -32,6 +32,8 @@ struct Trial {
     QList<WrongBuffer> wrong;
     /// The parameters that the lesson sets for it.
     LessonInput params;
+    /// On the first device.
+    double kernelSeconds = 0;
 
     bool passed() const { return status == Status::Finished && wrong.isEmpty() && error.isEmpty(); }
 };
@@ -69,7 +71,7 @@ struct Marking {
     QStringList overLimit;
     /// The line that is most to blame for that, where the GPU picture shows one.
     std::optional<Diagnostic> wastefulLine;
-    /// Where a technique was missed.
+    /// Where a technique was missed, if they were asked for.
     std::optional<AccessComparison> accesses;
     /// For a contest: the median time of the kernels.
     std::optional<double> seconds;
@@ -77,6 +79,8 @@ struct Marking {
     QList<QMap<QString, Value>> arguments;
     /// Such as that a limit was widened.
     QStringList notes;
+    /// The driver compiled the answer wrongly, so its results are those without optimisation.
+    bool isUnoptimised = false;
     /// Marking was stopped early, so the answer has not passed, whatever the trials so far say.
     bool stopped = false;
 
@@ -92,14 +96,18 @@ struct Marking {
     QString verdict() const;
 };
 
-/// With Later, the caller times a contest's answer with timeAnswer(), once the device is quiet.
-enum class Timing { Now, Later };
+/// The parts of marking that take further builds or runs.
+struct MarkingExtras {
+    /// Otherwise the caller times a contest's answer with timeAnswer(), once the device is quiet.
+    bool timesContest = true;
+    bool recordsAccesses = false;
+};
 
 /// Runs `answer` in place of the lesson's starter: on each input, and then under Check, so that a race fails
 /// even where its numbers come out right. Blocks; throws where the answer does not build, and a LessonError
 /// where the lesson is at fault.
 Marking markAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,
-                   Timing timing = Timing::Now);
+                   MarkingExtras extras = {});
 
 /// Sets `seconds` of a marking that has passed in a contest. If a timed run is wrong, it fails instead.
 void timeAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place,

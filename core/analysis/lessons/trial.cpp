@@ -71,22 +71,18 @@ QString lessonInputText(const Lesson& lesson, const LessonInput& input) {
     return values.isEmpty() ? "the job's own input" : values.join(", ");
 }
 
-Trial runTrial(TaskContext& context, AnswerKey& key, const AnswerJob& job, const LessonInput& input,
-               double* seconds) {
-    RunRequest request = job.requestFor(input);
+Trial runTrial(TaskContext& context, AnswerKey& key, RunRequest request, const LessonInput& input) {
     request.read = request.job.checks.isEmpty() ? request.job.shownBuffers() : QStringList();
-    request.whole = seconds != nullptr;
     const auto [outcome, unsplit] = runNotingSplit(context, request);
     if (outcome.error && outcome.status == Status::Failed &&
         (outcome.error->kind() == Error::Kind::Build || outcome.error->kind() == Error::Kind::Device))
         throw Error(*outcome.error);
-    if (seconds)
-        *seconds = outcome.devices.value(0).kernelSeconds;
 
     Trial trial{.inputs = lessonInputText(key.lesson(), input),
                 .status = outcome.status,
                 .error = outcome.error ? outcome.error->message() : QString(),
-                .params = input};
+                .params = input,
+ .kernelSeconds = outcome.devices.value(0).kernelSeconds};
     QList<CheckResult> results = outcome.checks;
     if (!request.read.isEmpty() && outcome.status == Status::Finished) {
         QMap<QString, Array> shown;

@@ -7,9 +7,7 @@ namespace kernelscope {
 /// "N = 40, factor = 7": the parameters that differ between the lesson's inputs.
 QString lessonInputText(const Lesson& lesson, const LessonInput& input);
 
-/// Runs the answer on one input and compares its results. With `seconds`, also gives its kernels' time.
-/// Blocks; throws as markAnswer() does.
-Trial runTrial(TaskContext& context, AnswerKey& key, const AnswerJob& job, const LessonInput& input,
-               double* seconds = nullptr);
+/// Runs an AnswerJob's request for `input`, and compares the results. Blocks; throws as markAnswer() does.
+Trial runTrial(TaskContext& context, AnswerKey& key, RunRequest request, const LessonInput& input);
 
 } // namespace kernelscope

@@ -55,7 +55,7 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
     connect(&m_nextUpdate, &QTimer::timeout, this, &ClassPage::present);
 
     m_task.stream<MarksUpdate>(
-        [lesson = m_lesson, answers, setting = ClassSetting{bench.devices().ticked()}](
+        [lesson = m_lesson, answers, setting = ClassSetting{.devices = bench.devices().ticked(), .recordsAccesses = true}](
             TaskContext& context, const Sender<MarksUpdate>& to) {
             const QList<Submission> submissions =
                 submissionsIn(readHandedIn(answers, [&] { context.checkpoint(); }), lesson);

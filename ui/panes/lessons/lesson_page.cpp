@@ -165,7 +165,7 @@ void LessonPage::mark() {
     m_task.start(
         [lesson = *m_lesson, answer = *answer, devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
             AnswerKey key(context, lesson, devices, 0);
-            return markAnswer(context, key, answer, {devices});
+            return markAnswer(context, key, answer, {devices}, {.recordsAccesses = true});
         },
         [this](const Marking& marking) { showMarking(marking); },
         [this](const Error& error) { remark(error.message(), true); },
