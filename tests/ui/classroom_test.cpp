@@ -38,6 +38,8 @@ private slots:
         window.trigger("Draw my accesses");
         QTRY_VERIFY_WITH_TIMEOUT(textsIn(window, "Feedback").contains("Intended: out"), patience);
         window.pasteOver("mirror.cl", window.source() + '\n');
+        QVERIFY(!window.control("Feedback"));
+        window.showResult("Accesses");
         VERIFY_CONTAINS(textsIn(window, "Feedback"), "Stale");
     }
 

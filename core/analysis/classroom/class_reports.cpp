@@ -20,7 +20,7 @@ QString criteriaHtml(const Marking& marking) {
     Table table{"Points", {{"Criterion"}, {"Points"}, {"Result"}}};
     for (const Criterion& criterion : marking.criteria)
         table.rows.append({{criterion.name},
-                           {QString("%1\u00a0of\u00a0%2").arg(criterion.points()).arg(criterion.mostPoints)},
+                           {QString("%1 of %2").arg(criterion.points()).arg(criterion.mostPoints)},
                            {QStringList{"met", "missed", "not reached"}.at(int(criterion.state))}});
     Table inputs{"Inputs", {{"Input"}, {"Result"}}};
     for (const Trial& trial : marking.trials)

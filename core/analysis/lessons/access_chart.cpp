@@ -1,6 +1,5 @@
 #include "core/analysis/lessons/access_chart.h"
 
-#include "core/analysis/charts/palette.h"
 #include "core/model/wording.h"
 
 #include <set>
@@ -29,7 +28,12 @@ QList<MemoryPair> pairedMemories(const AccessComparison& accesses) {
     return pairs;
 }
 
-void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& area, qint64 items, qint64 elements) {
+QRgb fadedInto(QRgb colour, QRgb ground) {
+    const auto mix = [&](int (*channel)(QRgb)) { return (channel(colour) + 2 * channel(ground)) / 3; };
+    return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
+}
+
+void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& area, qint64 items, qint64 elements, QRgb ground) {
     const double wide = area.width() / double(elements);
     const double high = area.height() / double(items);
     std::set<std::tuple<bool, bool, qint64, int>> drawn;
@@ -43,8 +47,8 @@ void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& a
         // Reads take the upper part of a row and writes the lower, so that neither hides the other.
         const QRectF box(x, area.top() + high * (double(item) + (writes ? 0.5 : 0)), std::max(3.0, wide - 0.5),
                          std::max(2.0, high * (writes ? 0.5 : 0.9)));
-        const QRgb colour = round == 0 ? seriesRgb(writes ? 4 : 5) : writes ? 0xfff0c270 : 0xff9fcdea;
-        drawing.box(box, colour,
+        const QRgb colour = writes ? 0xffe8710a : 0xff1a8cf0;
+        drawing.box(box, round == 0 ? colour : fadedInto(colour, ground),
                     QString("Work-item %1 %2 element %3").arg(item).arg(writes ? "writes" : "reads").arg(element));
     }
 }
@@ -58,7 +62,7 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format)
         pairs.isEmpty()
             ? "The first work-items touch no global or local memory."
             : QString("A row for each of the first %1, and a column for each element. Blue is a read and orange "
-                      "a write. The pale ones come in later rounds of a loop.")
+                      "a write. The faint ones come in later rounds of a loop.")
                   .arg(countText(items, "work-item"))};
     if (accesses.own.isCut || accesses.intended.value_or(AccessMap()).isCut)
         remarks << "Only the first accesses are drawn.";
@@ -67,7 +71,7 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format)
     const double line = format.line;
     const double panel = (format.width - (sides - 1) * line) / sides - 1;
     for (const MemoryPair& pair : pairs) {
-        qint64 elements = 1;
+        qint64 elements = 8;
         for (const MemoryAccesses::Touch& touch : pair[0].touches + pair[1].touches)
             elements = std::max(elements, touch.element + 1);
         const double top = drawing.height + 1.6 * line;
@@ -80,7 +84,7 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format)
             drawing.line(QPolygonF(area), format.grid);
             if (memory.touches.isEmpty())
                 drawing.text(area.center(), "not touched", format.muted, Qt::AlignHCenter);
-            drawTouches(drawing, memory, area, items, elements);
+            drawTouches(drawing, memory, area, items, elements, format.grid);
             drawing.text({area.left(), area.bottom() + 0.6 * line}, "0", format.muted);
             drawing.text({area.right(), area.bottom() + 0.6 * line}, QString::number(elements - 1), format.muted,
                          Qt::AlignRight);

@@ -61,7 +61,7 @@ QStringList brokenLimits(const Technique& technique, const Cost& cost, AnswerKey
             const double shown = measure.isShare ? bound : most ? std::floor(bound) : std::ceil(bound);
             if (breaks(cost, bound))
                 broken << QString("%1: %2, and the lesson asks for at %3 %4.")
-                              .arg(measure.label, cost.text(measure), most ? "most" : "least",
+                              .arg(measure.label, cost.text(measure) + (measure.key == "longest_item" ? " operations" : ""), most ? "most" : "least",
                                    figureText(measure, shown));
         }
     }

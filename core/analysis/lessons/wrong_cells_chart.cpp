@@ -161,7 +161,7 @@ private:
             drawing.heading({left, drawing.height + line / 2},
                             isOwn ? titled("Yours") + ", with the wrong elements in red" : titled("Expected"),
                             m_format.text);
-            const QRectF area(left, drawing.height + 1.2 * line, m_format.width - left - 4, 5 * line);
+            const QRectF area(left, drawing.height + 1.2 * line, m_format.width - left - 4, std::clamp(m_format.height / 2 - 4 * line, 4 * line, 9 * line));
             for (const double share : {0.0, 1.0}) {
                 const double y = yOf(area, share);
                 drawing.line(QList{QPointF(area.left(), y), QPointF(area.right(), y)}, m_format.grid);

@@ -23,6 +23,7 @@ pre > span { display: block; padding-right: 1em }
 pre i { display: inline-block; width: 3em; margin-right: 1em; text-align: right; font-style: normal; color: #59636e; user-select: none }
 pre .fault { background: #ffebe9 }
 pre .why { padding-left: 4em; white-space: pre-wrap; font-family: system-ui, sans-serif; background: #ffebe9; color: #a40e26 }
+.short { white-space: nowrap }
 .good { color: #1a7f37 } .bad { color: #cf222e }
 </style>
 )";
@@ -45,11 +46,13 @@ QString htmlTable(const Table& table, bool open) {
         return {};
     QString html =
         (open ? "<details open>" : "<details>") + htmlElement("summary", table.title) + "<table>\n";
+    // So that a number is not parted from its unit.
+    constexpr qsizetype shortCell = 12;
     QString tag = "th";
     for (const QStringList& row : table.texts()) {
         html += "<tr>";
         for (const QString& cell : row)
-            html += htmlElement(tag, cell);
+            html += (tag == "td" && cell.size() < shortCell ? "<td class=\"short\">" : '<' + tag + '>') + cell.toHtmlEscaped() + "</" + tag + '>';
         html += "</tr>\n";
         tag = "td";
     }

@@ -56,6 +56,9 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
             Feedback stale = m_feedbackTab->feedback();
             stale.remarks = {"Stale: the code has changed since."};
             m_feedbackTab->present(stale);
+            // The result follows the typing, and the feedback does not.
+            if (QWidget* result = std::exchange(m_resultBefore, nullptr); result && m_host.resultTabs().current() == m_feedbackTab)
+                m_host.resultTabs().setCurrent(result);
         }
         const bool outdatesMark = m_state.marking && !std::exchange(m_state.markingIsStale, true);
         if (!std::exchange(m_state.remark, {}).isEmpty() || outdatesMark)
@@ -217,9 +220,12 @@ void LessonPage::drawAccesses() {
 }
 
 void LessonPage::showFeedback(const Feedback& feedback) {
+    if (m_resultBefore && m_host.resultTabs().current() == m_feedbackTab)
+        m_host.resultTabs().setCurrent(m_resultBefore);
     delete m_feedbackTab;
     if (!feedback.wrong && !feedback.accesses)
         return;
+    m_resultBefore = m_host.resultTabs().current();
     m_feedbackTab = new FeedbackView("Feedback", {}, [this](qint64 element) {
         if (std::optional<DebugQuestion> question = wrongElement()) {
             question->element = {{question->element->buffer, element}};

@@ -60,6 +60,8 @@ private:
     QWidget* m_why;
     QPointer<QWidget> m_solutionTab;
     QPointer<FeedbackView> m_feedbackTab;
+    /// The tab that the feedback has covered.
+    QPointer<QWidget> m_resultBefore;
     QAction *m_mark, *m_hint, *m_accesses, *m_solution, *m_startOver, *m_save, *m_next;
     Task m_task;
 };
