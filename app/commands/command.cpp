@@ -146,8 +146,9 @@ int Output::finish(int status) const {
 
 int runCommand(Command command, const Options& options) {
     // With files still to write, the command must outlive the reader of its output.
-    if (!options.save.isEmpty() ||
-        !(options.report + options.results + options.csv + options.trace + options.exportFolder + options.feedback).isEmpty())
+    if (!options.save.isEmpty() || !(options.report + options.results + options.csv + options.trace +
+                                     options.exportFolder + options.feedback)
+                                        .isEmpty())
         std::signal(SIGPIPE, SIG_IGN);
     Output output(options.json);
     TaskContext context([&output](double fraction) { output.progress(fraction); });

@@ -138,7 +138,8 @@ Invocation parseCommandLine(int argc, char** argv) {
     declare("export", "A job as a stand-alone program, or as a folder to edit", exportCommand)
         .onJob()
         .onDevices()
-        .text("--to", "cpp|python|job|handout", options.exportKind, "C++ with CMake, PyOpenCL, a job folder, or a lesson without its solution")
+        .text("--to", "cpp|python|job|handout", options.exportKind,
+              "C++ with CMake, PyOpenCL, a job folder, or a lesson without its solution")
         .text("--out", "DIR", options.exportFolder, "The folder to write");
 
     try {

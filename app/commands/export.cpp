@@ -19,10 +19,12 @@ int reportWritten(const QStringList& paths, Output& output) {
 }
 
 int writeHandout(TaskContext& context, const Options& options, Output& output) {
-    if (!(options.set + options.size + options.load + options.type).isEmpty() || !options.buildOptions.isEmpty())
+    if (!(options.set + options.size + options.load + options.type).isEmpty() ||
+        !options.buildOptions.isEmpty())
         refuse("A handout has the lesson's job as it is. To change that, edit its job file.");
     const Lesson lesson = loadLesson(options.job);
-    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
+    const QList<DeviceInfo> devices =
+        chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
     const QStringList paths = exportHandout(context, lesson, devices, options.exportFolder);
     if (!lesson.hints.isEmpty())
         output.note(QString("The handout has the lesson's %1.").arg(countText(lesson.hints.size(), "hint")));

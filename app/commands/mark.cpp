@@ -30,7 +30,8 @@ QJsonObject trialObject(const Trial& trial) {
 void addPoints(QJsonObject& object, const Marking& marking) {
     QJsonArray criteria;
     for (const Criterion& criterion : marking.criteria)
-        criteria << QJsonObject{{"name", criterion.name}, {"points", criterion.points()}, {"of", criterion.mostPoints}};
+        criteria << QJsonObject{
+            {"name", criterion.name}, {"points", criterion.points()}, {"of", criterion.mostPoints}};
     object["points"] = marking.points();
     object["criteria"] = criteria;
     if (marking.seconds)
@@ -53,7 +54,8 @@ QJsonObject studentObject(const StudentMark& mark) {
 
 /// A student's text must not steer the lecturer's terminal.
 QString printableText(QString text) {
-    std::ranges::replace_if(text, [](QChar each) { return each.category() == QChar::Other_Control; }, QChar(' '));
+    std::ranges::replace_if(
+        text, [](QChar each) { return each.category() == QChar::Other_Control; }, QChar(' '));
     return text;
 }
 
@@ -69,19 +71,23 @@ int markWholeClass(TaskContext& context, const Options& options, Output& output)
     const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, true);
     for (const DeviceInfo& device : devices) {
         if (!isSameKind(device, devices.first()))
-            output.note(QString("%1 is not used, so that all answers are marked on one kind of device.").arg(device.name));
+            output.note(QString("%1 is not used, so that all answers are marked on one kind of device.")
+                            .arg(device.name));
         else if (!device.whyNoSandbox.isEmpty())
-            output.note(QString("On %1 the answers run without a sandbox. %2").arg(device.name, device.whyNoSandbox));
+            output.note(
+                QString("On %1 the answers run without a sandbox. %2").arg(device.name, device.whyNoSandbox));
     }
-    const QList<StudentMark> marks = markClass(context, lesson, submissions, {devices, options.timeout, !options.feedback.isEmpty()});
+    const QList<StudentMark> marks =
+        markClass(context, lesson, submissions, {devices, options.timeout, !options.feedback.isEmpty()});
 
     QJsonArray students;
     QList<QStringList> rows;
     for (const StudentMark& mark : marks) {
         students << studentObject(mark);
-        rows.append({printableText(mark.submission.name), mark.stateName(),
-                     mark.isDone ? QString("%1/%2").arg(mark.marking.points()).arg(lesson.mostPoints()) : QString(),
-                     printableText(mark.reason())});
+        rows.append(
+            {printableText(mark.submission.name), mark.stateName(),
+             mark.isDone ? QString("%1/%2").arg(mark.marking.points()).arg(lesson.mostPoints()) : QString(),
+             printableText(mark.reason())});
     }
     output.object["students"] = students;
     output.table(rows);
@@ -110,7 +116,8 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
         refuse(QString("There is no file %1.").arg(options.answer));
     if (!options.csv.isEmpty() || !options.feedback.isEmpty())
         refuse("--csv and --feedback are for a class. Give a folder or a zip file of answers.");
-    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
+    const QList<DeviceInfo> devices =
+        chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
     AnswerKey key(context, lesson, devices, options.timeout);
     const Marking marking = markAnswer(context, key, readAnswer(answer), {devices});
     addPoints(output.object, marking);

@@ -26,12 +26,14 @@ double cpuSeconds() {
 /// Of every five, three are right, one is the starter, and one avoids the technique.
 QList<Submission> differentAnswers(const Lesson& lesson, int count) {
     const QString stem = KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers/" + lesson.name;
-    const QStringList kinds{lesson.solution, stem + ".other.cl", lesson.starter(), lesson.solution, stem + ".dodge.cl"};
+    const QStringList kinds{lesson.solution, stem + ".other.cl", lesson.starter(), lesson.solution,
+                            stem + ".dodge.cl"};
     QList<Submission> submissions;
     for (int i = 0; i < count; ++i)
-        submissions.append({.name = QString::number(i),
-                            .answer = Answer{lesson.starter(), readAnswer(kinds[i % kinds.size()]).text +
-                                                                   QString("constant int student = %1;\n").arg(i)}});
+        submissions.append(
+            {.name = QString::number(i),
+             .answer = Answer{lesson.starter(), readAnswer(kinds[i % kinds.size()]).text +
+                                                    QString("constant int student = %1;\n").arg(i)}});
     return submissions;
 }
 

@@ -55,7 +55,8 @@ void marking(const DeviceInfo& device) {
             TaskContext context;
             const double start = os::now();
             AnswerKey key(context, lesson, {device}, 0);
-            if (!markAnswer(context, key, readAnswer(lesson.solution), {{device}}, {.timesContest = false}).passed())
+            if (!markAnswer(context, key, readAnswer(lesson.solution), {{device}}, {.timesContest = false})
+                     .passed())
                 qFatal("%s does not pass.", qPrintable(lesson.name));
             return os::now() - start;
         };

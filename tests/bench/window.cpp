@@ -43,7 +43,7 @@ void showView(DrivenWindow& window, const MandelbrotView& view, int limit) {
 
 /// The child's part of starting(): prints its two delays.
 void reportStart(double start) {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     const double shown = os::now();
     spinUntil([&] { return cornerIsDrawn(window); });
     std::printf("%f %f\n", shown - start, os::now() - start);
@@ -65,7 +65,7 @@ void starting() {
 }
 
 void firstPixels() {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     window.resize(1280, 720);
     window.settle();
     for (const int limit : {2000, 100000, 10000000}) {
@@ -91,7 +91,7 @@ void firstPixels() {
 }
 
 void dragging() {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     window.settle();
     QWidget* picture = window.control("Picture");
     for (QDockWidget* dock : window.findChildren<QDockWidget*>())
@@ -123,7 +123,7 @@ void dragging() {
 }
 
 void syntaxMarks() {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     window.settle();
     QWidget* editor = window.control("mandelbrot.cl");
     QList<double> delays;
@@ -176,7 +176,7 @@ void stallsOf(const QString& label, const QByteArray& source, const QByteArray& 
 
 void stalls() {
     {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.resize(1280, 720);
         window.settle();
         showView(window, seahorseView, 2000);

@@ -13,7 +13,8 @@ class ClassTest : public QObject {
     Scratch m_scratch;
 
     static QByteArray doubling(const QByteArray& body) {
-        return "kernel void twice(global const float *in, global float *out) {\nint i = get_global_id(0);\n" + body + "\n}\n";
+        return "kernel void twice(global const float *in, global float *out) {\nint i = get_global_id(0);\n" +
+               body + "\n}\n";
     }
     static QJsonObject studentIn(const CommandRun& run, const QString& name) {
         for (const QJsonValue student : run.json["students"].toArray())
@@ -30,7 +31,8 @@ def pack(to, entries):
         for name, data in entries.items(): z.writestr(name, data)
     return to
 def inner(entries): return pack(io.BytesIO(), entries).getvalue()
-)" + QString("pack('%1', %2)").arg(name, entries)), "");
+)" + QString("pack('%1', %2)").arg(name, entries)),
+                 "");
     }
     QList<Submission> submissionsOf(const QString& name) const {
         return submissionsIn(readHandedIn(m_scratch.path(name), [] {}), loadLesson(m_scratch.path("twice")));
@@ -38,7 +40,8 @@ def inner(entries): return pack(io.BytesIO(), entries).getvalue()
     QStringList outlineOf(const QString& name) const {
         QStringList lines;
         for (const Submission& each : submissionsOf(name))
-            lines << QStringList{each.name, each.id, each.answer ? each.answer->text : each.obstacle}.join('|');
+            lines << QStringList{each.name, each.id, each.answer ? each.answer->text : each.obstacle}.join(
+                '|');
         return lines;
     }
 
@@ -46,7 +49,9 @@ private slots:
     void initTestCase() {
         m_scratch.write("twice/lesson.md", "# Doubling\n![A plan](plan.png)\n");
         m_scratch.write("twice/plan.png", "picture");
-        m_scratch.write("twice/lesson.json", readFile(KERNELSCOPE_SOURCE_DIR "/tests/teaching/lesson-version-1-criteria.json", 1 << 20));
+        m_scratch.write(
+            "twice/lesson.json",
+            readFile(KERNELSCOPE_SOURCE_DIR "/tests/teaching/lesson-version-1-criteria.json", 1 << 20));
         m_scratch.write("twice/twice.job.json", R"json({"version": 1, "sources": ["twice.cl"],
             "params": [{"name": "N", "value": 8}, {"name": "seed", "value": 1}],
             "buffers": [{"name": "in", "size": ["N"], "fill": "seed + random()"}, {"name": "out", "size": ["N"]}],
@@ -67,7 +72,8 @@ private slots:
             'Doubled_107_assignsubmission_file_/a.cl': k('out[i] = 0;'),
             'Doubled_107_assignsubmission_file_/a (1).cl': k('out[i] = in[i] + in[i];'),
             'Copier_108_assignsubmission_file_/a.cl': '#include "../Doubled_107_assignsubmission_file_/a (1).cl"'})");
-        const CommandRun run = runProgram(m_scratch, "mark twice class.zip --csv grades.csv --feedback pages --timeout 3 --json");
+        const CommandRun run = runProgram(
+            m_scratch, "mark twice class.zip --csv grades.csv --feedback pages --timeout 3 --json");
         VERIFY_STATUS(run, 0);
         const QList<std::tuple<QString, QString, double, QString>> expected{
             {"Zoë Müller", "passed", 9.5, "Right on 2 inputs"},
@@ -76,7 +82,9 @@ private slots:
             {"Crash", "failed", 0, "Out of bounds"},
             {"Empty", "missing", 0, "a.cl is empty"},
             {"Missing", "missing", 0, "Nothing was handed in"},
-            {"Doubled", "failed", 7, "Read each input once. Global loads: 16, and the lesson asks for at most 8. 2 .cl files were handed in, and only a (1).cl was marked"},
+            {"Doubled", "failed", 7,
+             "Read each input once. Global loads: 16, and the lesson asks for at most 8. 2 .cl files were "
+             "handed in, and only a (1).cl was marked"},
             {"Copier", "failed", 0, "An answer can include only"}};
         QCOMPARE(run.json["students"].toArray().size(), expected.size());
         for (const auto& [name, status, points, reason] : expected) {
@@ -86,10 +94,11 @@ private slots:
             QCOMPARE(student["passed"].toBool(), status == "passed");
             QCOMPARE(student["points"].toDouble(), points);
         }
-        QCOMPARE(m_scratch.python("import csv\nrows = list(csv.reader(open('grades.csv', encoding='utf-8-sig')))\n"
-                                  "for r in rows[:3] + rows[5:6]: print('|'.join(r[:7]))"),
-                 "Name|Id|Result|Points|Results|Check|One read\n'=SUM(A1)|102|failed|0|0|0|0\n"
-                 "Ann \"Red\" O'Neil|103|failed|0|0|0|0\nDoubled|107|failed|7|5|2|0");
+        QCOMPARE(
+            m_scratch.python("import csv\nrows = list(csv.reader(open('grades.csv', encoding='utf-8-sig')))\n"
+                             "for r in rows[:3] + rows[5:6]: print('|'.join(r[:7]))"),
+            "Name|Id|Result|Points|Results|Check|One read\n'=SUM(A1)|102|failed|0|0|0|0\n"
+            "Ann \"Red\" O'Neil|103|failed|0|0|0|0\nDoubled|107|failed|7|5|2|0");
         QCOMPARE(QDir(m_scratch.path("pages")).entryList(QDir::Files).size(), expected.size());
         const QString page = m_scratch.read("pages/SUM-A1-102.html");
         QVERIFY(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("<svg"));
@@ -109,15 +118,18 @@ private slots:
 
         // As an old Windows writes a name: in code page 437.
         writeZip("old.zip", "{'RenXe.cl': 'text'}");
-        m_scratch.write("old.zip", m_scratch.read("old.zip").replace("RenXe", "Ren\x82" "e"));
+        m_scratch.write("old.zip", m_scratch.read("old.zip").replace("RenXe", "Ren\x82"
+                                                                              "e"));
         QCOMPARE(outlineOf("old.zip"), {"Renée||text"});
 
         m_scratch.write("folder/a.b.cl", "loose");
         m_scratch.write("folder/bo/lab/x.cl", "deep");
         m_scratch.write("folder/grades.csv", "");
         QVERIFY(QFile::link(m_scratch.path("twice/solution.cl"), m_scratch.path("folder/cy.cl")));
-        QCOMPARE(outlineOf("folder"), QStringList({"a.b||loose", "bo||deep",
-                                                   "cy||cy.cl cannot be marked. It is a link or a special file, and was not read."}));
+        QCOMPARE(
+            outlineOf("folder"),
+            QStringList({"a.b||loose", "bo||deep",
+                         "cy||cy.cl cannot be marked. It is a link or a special file, and was not read."}));
         m_scratch.write("alone/di/x.cl", "only");
         QCOMPARE(outlineOf("alone"), {"di||only"});
     }
@@ -169,21 +181,25 @@ private slots:
         const CommandRun run = runProgram(m_scratch, "export twice --to handout --out out --json");
         VERIFY_STATUS(run, 0);
         QCOMPARE(run.json["files"].toVariant().toStringList().join(' ').remove("out/"),
-                 "expected/accesses.json expected/in.npy expected/out.npy lesson.json lesson.md plan.png twice.cl twice.job.json");
+                 "expected/accesses.json expected/in.npy expected/out.npy lesson.json lesson.md plan.png "
+                 "twice.cl twice.job.json");
         QVERIFY(!m_scratch.read("out/lesson.json").contains("seed"));
         CommandRun marked = runProgram(m_scratch, "mark out twice/solution.cl --json");
         VERIFY_STATUS(marked, 0);
         QCOMPARE(marked.json["runs"].toArray().size(), 1);
         QCOMPARE(marked.json["points"].toDouble(), 9.5);
         VERIFY_STATUS(runProgram(m_scratch, "mark out out/twice.cl"), 1);
-        VERIFY_CONTAINS(runProgram(m_scratch, "export twice --to handout --out twice --json").error(), "has a solution.cl");
+        VERIFY_CONTAINS(runProgram(m_scratch, "export twice --to handout --out twice --json").error(),
+                        "has a solution.cl");
 
         QVERIFY(QDir(m_scratch.path("out/expected")).removeRecursively());
         QCOMPARE(loadLesson(m_scratch.path("out")).title, "Doubling");
-        VERIFY_CONTAINS(runProgram(m_scratch, "mark out twice/solution.cl --json").error(), "only its author");
+        VERIFY_CONTAINS(runProgram(m_scratch, "mark out twice/solution.cl --json").error(),
+                        "only its author");
         m_scratch.write("out/solution.cl", m_scratch.read("twice/solution.cl"));
         m_scratch.write("out/twice.cl", m_scratch.read("twice/solution.cl"));
-        VERIFY_CONTAINS(runProgram(m_scratch, "export out --to handout --out again --json").error(), "passes as it is");
+        VERIFY_CONTAINS(runProgram(m_scratch, "export out --to handout --out again --json").error(),
+                        "passes as it is");
     }
 
     void storedAccessesAreRead() {

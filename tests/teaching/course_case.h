@@ -23,7 +23,9 @@ public:
         const Lesson lesson = loadLesson(QTest::currentDataTag());
         QVERIFY(lesson.inputs.size() >= 3 && !lesson.hints.isEmpty() && !lesson.afterwards.isEmpty());
         AnswerKey key(m_context, lesson, m_devices, 60);
-        const auto mark = [&](const QString& path) { return markAnswer(m_context, key, readAnswer(path), {m_devices}); };
+        const auto mark = [&](const QString& path) {
+            return markAnswer(m_context, key, readAnswer(path), {m_devices});
+        };
         const QString stem = KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers/" + lesson.name;
 
         const Marking starter = mark(lesson.starter());
@@ -37,9 +39,11 @@ public:
         }
         const Marking dodge = mark(stem + ".dodge.cl");
         QVERIFY2(dodge.isWrong() && dodge.points() < lesson.mostPoints(), qPrintable(dodge.verdict()));
-        VERIFY_CONTAINS(dodge.verdict(), readAnswer(stem + ".dodge.cl").text.section('\n', 0, 0).section(": ", 1));
+        VERIFY_CONTAINS(dodge.verdict(),
+                        readAnswer(stem + ".dodge.cl").text.section('\n', 0, 0).section(": ", 1));
 
-        const Outcome solved = m_context.run({.job = loadJob(locateJob(lesson.name + "-solution")), .devices = m_devices});
+        const Outcome solved =
+            m_context.run({.job = loadJob(locateJob(lesson.name + "-solution")), .devices = m_devices});
         QCOMPARE(solved.status, Status::Finished);
         QVERIFY(std::ranges::all_of(solved.checks, &CheckResult::passed));
     }

@@ -24,6 +24,13 @@ class ClassroomTest : public QObject {
 private slots:
     void init() { forgetEverything(); }
 
+    void aNewcomerMeetsAShortKernel() {
+        DrivenWindow window;
+        QVERIFY(window.source().count('\n') < 40);
+        window.control<QPushButton>("First lesson")->click();
+        QTRY_COMPARE(window.text("Title of the lesson"), "1. Your first work-item");
+    }
+
     void wrongCellsAndAccessesAreDrawn() {
         DrivenWindow window("04-two-dimensions");
         QTRY_VERIFY(window.action("Mark")->isEnabled());
@@ -47,25 +54,32 @@ private slots:
         const Scratch lab;
         lab.write("one/lesson.md", "For $5 and $6, $a_i * b_i * c$ and `$x$`:\n\n$$\\frac{1}{2}$$\n");
         lab.write("one/k.cl", kernelWriting("0"));
-        lab.write("one/k.job.json", R"({"version": 1, "sources": ["k.cl"], "steps": [{"kernel": "k", "global": 1}]})");
+        lab.write("one/k.job.json",
+                  R"({"version": 1, "sources": ["k.cl"], "steps": [{"kernel": "k", "global": 1}]})");
         DrivenWindow window("integer-loop");
         answerWithPath(lab.path("one"));
         window.trigger("Open a folder of lessons");
         auto* list = window.control<QListWidget>("Lessons");
         emit list->itemActivated(list->item(1));
         QTRY_VERIFY(window.control("Lesson"));
-        QCOMPARE(window.control<QTextBrowser>("Lesson")->toPlainText(), QString("For $5 and $6, \ufffc and $x$:\n\ufffc"));
+        QCOMPARE(window.control<QTextBrowser>("Lesson")->toPlainText(),
+                 QString("For $5 and $6, \ufffc and $x$:\n\ufffc"));
 
-        const auto sizeOf = [&](const QString& tex) { return formulaImage(tex, window.font(), true, 1).size(); };
+        const auto sizeOf = [&](const QString& tex) {
+            return formulaImage(tex, window.font(), true, 1).size();
+        };
         QVERIFY(sizeOf("\\frac{a}{b}").height() > 1.5 * sizeOf("a b").height());
         QVERIFY(sizeOf("\\alpha").width() < sizeOf("\\unknown").width() / 3);
-        for (const QString& broken : {QString("\\frac{"), QString("}^_\\"), QString("\\left(\\sqrt"), QString(900, '{')})
+        for (const QString& broken :
+             {QString("\\frac{"), QString("}^_\\"), QString("\\left(\\sqrt"), QString(900, '{')})
             QVERIFY(!sizeOf(broken).isEmpty());
     }
 
     void anAssignmentIsSetHandedOutAndMarked() {
         const Scratch lab;
-        const auto kernel = [](const QByteArray& body) { return "kernel void k(global int *out) {\n\n" + body + "\n}\n"; };
+        const auto kernel = [](const QByteArray& body) {
+            return "kernel void k(global int *out) {\n\n" + body + "\n}\n";
+        };
         lab.write("course/notes.txt", "");
         lab.write("public/notes.txt", "");
         DrivenWindow window(lab.write("sevens.cl", kernel("out[get_global_id(0)] = 7;")));
@@ -89,10 +103,12 @@ private slots:
         lab.write("answers/Bo.cl", kernel("out[get_global_id(0)] = seven;"));
         answerWithPath(lab.path("answers"));
         window.trigger("Mark a folder of answers");
-        QTRY_VERIFY_WITH_TIMEOUT(window.text("State of the class").contains("1 of 2 passed, 1 failed."), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("State of the class").contains("1 of 2 passed, 1 failed."),
+                                 patience);
         const QSignalSpy visited(&window.bench(), &Workbench::showLocation);
         auto* table = window.control<QTableView>("Class");
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(1, 0)).center());
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(table->model()->index(1, 0)).center());
         VERIFY_CONTAINS(window.source(), "seven");
         QCOMPARE(visited.last().at(1), 3);
         QVERIFY(window.control("Class"));

@@ -15,7 +15,7 @@ private slots:
     void init() { forgetEverything(); }
 
     void startsBreaksAndMends() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         QVERIFY(window.runs().isLive());
         QCOMPARE(window.settle().status, Status::Finished);
         QVERIFY(window.pieces > 1);
@@ -49,7 +49,7 @@ private slots:
     }
 
     void zoomsAtThePointerWithoutEditing() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         const Outcome first = window.settle();
         QTRY_VERIFY(window.control("Picture"));
         QWidget* picture = window.control("Picture");
@@ -72,7 +72,7 @@ private slots:
     }
 
     void goesToATypedView() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.settle();
         window.enter("cx", "-0.7436");
         window.enter("cy", "0.1318");
@@ -88,7 +88,7 @@ private slots:
     }
 
     void runsOnTheTickedDevices() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         const qsizetype all = window.settle().devices.size();
         if (all < 2)
             QSKIP("This machine has one device, which cannot be divided.");

@@ -74,12 +74,17 @@ void FileCommands::start(const QString& job) {
         return announceRecovery();
     if (!job.isEmpty() && open(job))
         return;
+    // The first kernel that a newcomer sees is the short one.
+    const bool isFirstStart = !QSettings().contains("window/geometry") && !QSettings().contains(recentKey);
     // Opening hides the message about why `job` could not be opened, so that is tried again afterwards.
-    open(job.isEmpty() ? "mandelbrot" : starterKernel);
-    if (job.isEmpty())
-        offerLastWork();
-    else
+    open(!job.isEmpty() ? starterKernel : isFirstStart ? "mandelbrot-plain" : "mandelbrot");
+    if (!job.isEmpty())
         open(job);
+    else if (isFirstStart)
+        emit m_bench.showMessage(Severity::Note, "New to OpenCL? Start with a kernel of four lines.",
+                                 {{"First lesson", [this] { emit m_bench.openJob("01-first-work-item"); }}});
+    else
+        offerLastWork();
 }
 
 void FileCommands::offerLastWork() {
@@ -88,9 +93,6 @@ void FileCommands::offerLastWork() {
         emit m_bench.showMessage(Severity::Note,
                                  QString("Last time you worked on %1.").arg(QFileInfo(path).fileName()),
                                  {{"Reopen", [this, path] { emit m_bench.openJob(path); }}});
-    else if (path.isEmpty())
-        emit m_bench.showMessage(Severity::Note, "New to OpenCL? Start with a kernel of four lines.",
-                                 {{"First lesson", [this] { emit m_bench.openJob("01-first-work-item"); }}});
 }
 
 bool FileCommands::open(const QString& job) {

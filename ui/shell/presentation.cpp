@@ -14,7 +14,8 @@ Presentation::Presentation(PaneHost& host, QDockWidget* editor, QDockWidget* par
       m_editor(editor),
       m_parameters(parameters),
       m_action(host.addAction({Menu::View, "Present&ation", "picture",
-                               "Show only large code, the result and the sliders, or go back", QKeySequence("Ctrl+P")},
+                               "Show only large code, the result and the sliders, or go back",
+                               QKeySequence("Ctrl+P")},
                               [this](bool on) { setOn(on); })) {
     m_action->setCheckable(true);
 }
@@ -46,8 +47,8 @@ void Presentation::setOn(bool on) {
 
 void Presentation::arrange() {
     QMainWindow& window = m_host.window();
-    window.resizeDocks({m_editor}, {window.width() * 57 / 100}, Qt::Horizontal);
-    window.resizeDocks({m_parameters}, {window.height() * 3 / 10}, Qt::Vertical);
+    window.resizeDocks({m_editor}, {window.width() * 59 / 100}, Qt::Horizontal);
+    window.resizeDocks({m_parameters}, {window.height() * 27 / 100}, Qt::Vertical);
 }
 
 } // namespace kernelscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/viewers/buffer_frame.h"
 #include "core/analysis/charts/colour_map.h"
+#include "ui/viewers/buffer_frame.h"
 
 #include <QImage>
 

@@ -29,12 +29,14 @@ struct FormulaBox {
 /// The sign for a command, or "".
 QString texSymbol(const QString& command) {
     static const QStringList pairs =
-        QString("alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ kappa κ lambda λ mu μ "
-                "nu ν xi ξ pi π rho ρ sigma σ tau τ phi φ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ "
-                "Lambda Λ Pi Π Sigma Σ Phi Φ Psi Ψ Omega Ω cdot · times × div ÷ pm ± le ≤ leq ≤ ge ≥ geq ≥ ne ≠ "
-                "neq ≠ approx ≈ equiv ≡ sim ∼ in ∈ to → rightarrow → leftarrow ← gets ← Rightarrow ⇒ oplus ⊕ "
-                "ll ≪ gg ≫ infty ∞ partial ∂ nabla ∇ forall ∀ exists ∃ ldots … dots … cdots ⋯ lfloor ⌊ rfloor ⌋ "
-                "lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ | ‖ mid | { { } } % % _ _ $ $ # # & & sum ∑ prod ∏ int ∫")
+        QString(
+            "alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ kappa κ lambda λ mu "
+            "μ "
+            "nu ν xi ξ pi π rho ρ sigma σ tau τ phi φ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ "
+            "Lambda Λ Pi Π Sigma Σ Phi Φ Psi Ψ Omega Ω cdot · times × div ÷ pm ± le ≤ leq ≤ ge ≥ geq ≥ ne ≠ "
+            "neq ≠ approx ≈ equiv ≡ sim ∼ in ∈ to → rightarrow → leftarrow ← gets ← Rightarrow ⇒ oplus ⊕ "
+            "ll ≪ gg ≫ infty ∞ partial ∂ nabla ∇ forall ∀ exists ∃ ldots … dots … cdots ⋯ lfloor ⌊ rfloor ⌋ "
+            "lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ | ‖ mid | { { } } % % _ _ $ $ # # & & sum ∑ prod ∏ int ∫")
             .split(' ');
     for (qsizetype i = 0; i < pairs.size(); i += 2)
         if (pairs[i] == command)
@@ -130,7 +132,10 @@ private:
         if (first == '\\')
             return command(size, isFirst);
         if (first != '{')
-            return sign(first == '-' ? QString("−") : first == '\'' ? QString("′") : QString(first), size, isFirst);
+            return sign(first == '-'    ? QString("−")
+                        : first == '\'' ? QString("′")
+                                        : QString(first),
+                        size, isFirst);
         FormulaBox group = sequence(size);
         ++m_at;
         return group;
@@ -146,7 +151,9 @@ private:
         const bool isLatinOrSmall = text[0].isLetter() && (text[0].unicode() < 128 || text[0].isLower());
         FormulaBox box = glyphs(text, size, isLatinOrSmall);
         box.width += text == "," ? size / 5 : isLatinOrSmall ? size / 30 : 0;
-        const double room = QString("=<>≤≥≠≈≡∼∈→←⇒≪≫").contains(text) ? 0.25 : QString("+−·×÷±⊕").contains(text) ? 0.16 : 0;
+        const double room = QString("=<>≤≥≠≈≡∼∈→←⇒≪≫").contains(text) ? 0.25
+                            : QString("+−·×÷±⊕").contains(text)       ? 0.16
+                                                                      : 0;
         return isFirst || size < m_fullSize ? box : padded(box, room * size);
     }
 
@@ -187,7 +194,8 @@ private:
         FormulaBox inside;
         const QLatin1String ending("\\right");
         const auto isAtEnding = [&] {
-            return QStringView(m_tex).mid(m_at).startsWith(ending) && !m_tex.mid(m_at + ending.size(), 1).contains('a');
+            return QStringView(m_tex).mid(m_at).startsWith(ending) &&
+                   !m_tex.mid(m_at + ending.size(), 1).contains('a');
         };
         while (peek() != '}' && !isAtEnding())
             inside.append(scripted(size, inside.width == 0));
@@ -203,7 +211,8 @@ private:
     FormulaBox command(double size, bool isFirst) {
         static const QStringList functions =
             QString("sin cos tan exp log ln min max lim mod bmod det gcd arg").split(' ');
-        static const QMap<QString, double> spaces{{",", 0.17}, {";", 0.28}, {" ", 0.33}, {"!", 0}, {"quad", 1}, {"qquad", 2}};
+        static const QMap<QString, double> spaces{{",", 0.17}, {";", 0.28}, {" ", 0.33},
+                                                  {"!", 0},    {"quad", 1}, {"qquad", 2}};
         const qsizetype start = m_at;
         while (m_at < m_tex.size() && m_tex[m_at].isLetter())
             ++m_at;
@@ -250,7 +259,8 @@ QImage formulaImage(const QString& tex, const QFont& font, bool isDisplayed, dou
     const QRectF bounds = box.ink.boundingRect() | box.unknown.boundingRect();
     // Qt puts the middle of a picture a quarter of the x-height above the baseline.
     const double middle = QFontMetricsF(font).xHeight() / 4;
-    const double half = std::ceil(std::clamp(std::max(-bounds.top() - middle, bounds.bottom() + middle) + 0.5, 1.0, largest));
+    const double half =
+        std::ceil(std::clamp(std::max(-bounds.top() - middle, bounds.bottom() + middle) + 0.5, 1.0, largest));
     const QSizeF size(std::ceil(std::min(box.width + 2, largest)), 2 * half);
     QImage image((size * pixelRatio).toSize(), QImage::Format_ARGB32_Premultiplied);
     image.setDevicePixelRatio(pixelRatio);

@@ -98,7 +98,8 @@ private:
             std::exception_ptr failure;
             try {
                 ending = apart(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
-                    mark.marking = markAnswer(own, m_key, *mark.submission.answer, place, {.timesContest = false, .recordsAccesses = m_recordsAccesses});
+                    mark.marking = markAnswer(own, m_key, *mark.submission.answer, place,
+                                              {.timesContest = false, .recordsAccesses = m_recordsAccesses});
                 });
             } catch (...) {
                 failure = std::current_exception();
@@ -210,7 +211,9 @@ QList<Diagnostic> StudentMark::faults() const {
 QList<StudentMark> unmarked(const QList<Submission>& submissions, const Lesson& lesson) {
     QList<StudentMark> marks;
     for (const Submission& submission : submissions)
-        marks.append({.submission = submission, .marking = {.criteria = criteriaOf(lesson)}, .isDone = !submission.answer});
+        marks.append({.submission = submission,
+                      .marking = {.criteria = criteriaOf(lesson)},
+                      .isDone = !submission.answer});
     return marks;
 }
 

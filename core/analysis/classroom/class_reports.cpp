@@ -25,7 +25,9 @@ QString criteriaHtml(const Marking& marking) {
     Table inputs{"Inputs", {{"Input"}, {"Result"}}};
     for (const Trial& trial : marking.trials)
         inputs.rows.append({{trial.inputs},
-                            {trial.passed() ? "right" : trial.wrong.isEmpty() ? trial.error : trial.wrong[0].text}});
+                            {trial.passed()          ? "right"
+                             : trial.wrong.isEmpty() ? trial.error
+                                                     : trial.wrong[0].text}});
     return htmlTable(table) + htmlTable(inputs);
 }
 
@@ -40,9 +42,10 @@ QString listingHtml(const Answer& answer, const QList<Diagnostic>& faults) {
         QString remarks;
         for (const Diagnostic& fault : faults)
             if (fault.file == answer.path && fault.line == i + 1)
-                remarks += "<span class=\"why\">" + (fault.message + ' ' + fault.hint).toHtmlEscaped() + "</span>";
-        html += (remarks.isEmpty() ? "<span>" : "<span class=\"fault\">") + htmlElement("i", QString::number(i + 1)) +
-                lines[i].toHtmlEscaped() + "</span>" + remarks;
+                remarks +=
+                    "<span class=\"why\">" + (fault.message + ' ' + fault.hint).toHtmlEscaped() + "</span>";
+        html += (remarks.isEmpty() ? "<span>" : "<span class=\"fault\">") +
+                htmlElement("i", QString::number(i + 1)) + lines[i].toHtmlEscaped() + "</span>" + remarks;
     }
     return "<pre>" + html + "</pre>\n" +
            (lines.size() > mostLines ? htmlElement("p", "The rest of the file is not shown.") : QString());
@@ -51,8 +54,10 @@ QString listingHtml(const Answer& answer, const QList<Diagnostic>& faults) {
 /// Safe on any file system, and no longer than one allows.
 QString pageStem(const Submission& submission) {
     static const QRegularExpression unsafe(R"([^\p{L}\p{M}\p{N}]+)");
-    const QString name = QString(submission.name).replace(unsafe, " ").simplified().replace(' ', '-').left(50);
-    return (name.isEmpty() ? "student" : name) + (submission.id.isEmpty() ? "" : '-' + submission.id.left(20));
+    const QString name =
+        QString(submission.name).replace(unsafe, " ").simplified().replace(' ', '-').left(50);
+    return (name.isEmpty() ? "student" : name) +
+           (submission.id.isEmpty() ? "" : '-' + submission.id.left(20));
 }
 
 } // namespace
@@ -67,7 +72,8 @@ Table gradeSheet(const Lesson& lesson, const QList<StudentMark>& marks) {
     for (const StudentMark& mark : marks) {
         const Marking& marking = mark.marking;
         const auto once = [&](double points) { return mark.isDone ? pointsCell(points) : Cell(); };
-        QList<Cell> row{{mark.submission.name}, {mark.submission.id}, {mark.stateName()}, once(marking.points())};
+        QList<Cell> row{
+            {mark.submission.name}, {mark.submission.id}, {mark.stateName()}, once(marking.points())};
         for (const Criterion& criterion : marking.criteria)
             row << once(criterion.points());
         if (lesson.contest)
@@ -110,9 +116,10 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
     if (mark.submission.answer)
         html += htmlSection("Your code", listingHtml(*mark.submission.answer, mark.faults()));
     if (marking.accesses)
-        html += htmlSection("Who touches what",
-                            htmlDrawing([&](const ChartFormat& format) { return accessChart(*marking.accesses, format); },
-                                        "Your accesses beside the intended ones"));
+        html += htmlSection(
+            "Who touches what",
+            htmlDrawing([&](const ChartFormat& format) { return accessChart(*marking.accesses, format); },
+                        "Your accesses beside the intended ones"));
     return htmlPage(lesson.title + ": " + mark.submission.name, html);
 }
 

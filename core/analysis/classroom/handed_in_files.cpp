@@ -19,7 +19,8 @@ bool isZipName(const QString& name) {
 /// Empty for what a desktop adds unasked.
 QStringList partsOfName(QString name) {
     // macOS stores an accent apart from its letter.
-    QStringList parts = name.replace('\\', '/').normalized(QString::NormalizationForm_C).split('/', Qt::SkipEmptyParts);
+    QStringList parts =
+        name.replace('\\', '/').normalized(QString::NormalizationForm_C).split('/', Qt::SkipEmptyParts);
     parts.removeIf([](const QString& part) { return part == "." || part == ".."; });
     const bool isClutter = std::ranges::any_of(parts, [](const QString& part) {
         return part.startsWith('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini";
@@ -74,7 +75,8 @@ private:
     void count(qint64 files) {
         m_checkpoint();
         if ((m_files += files) > limits::classFiles)
-            refuse(QString("The answers are more than the limit of %1.").arg(countText(limits::classFiles, "file")));
+            refuse(QString("The answers are more than the limit of %1.")
+                       .arg(countText(limits::classFiles, "file")));
     }
 
     void add(const HandedInFile& file) {
@@ -92,9 +94,13 @@ private:
         m_checkpoint();
         const qint64 limit = unpacks ? innerZipBytes : limits::answerBytes;
         if (size > quint64(limit))
-            return add({path, time, {}, QString("It is larger than the limit of %1.").arg(bytesText(double(limit)))});
+            return add({path,
+                        time,
+                        {},
+                        QString("It is larger than the limit of %1.").arg(bytesText(double(limit)))});
         if (!unpacks && (m_bytes += qint64(size)) > limits::classBytes)
-            refuse(QString("The answers are larger than the limit of %1 together.").arg(bytesText(limits::classBytes)));
+            refuse(QString("The answers are larger than the limit of %1 together.")
+                       .arg(bytesText(limits::classBytes)));
         try {
             file.bytes = read();
         } catch (const Error& error) {
@@ -116,9 +122,9 @@ private:
         for (const ZipArchive::Entry& entry : inner.entries())
             if (const HandedInFile file{{entry.name}}; file.isKernel() || file.isHeader())
                 sources += double(entry.size);
-        return sources > limits::answerBytes
-                   ? QString("Its sources are larger than the limit of %1.").arg(bytesText(limits::answerBytes))
-                   : QString();
+        return sources > limits::answerBytes ? QString("Its sources are larger than the limit of %1.")
+                                                   .arg(bytesText(limits::answerBytes))
+                                             : QString();
     }
 
     const std::function<void()>& m_checkpoint;
@@ -130,7 +136,8 @@ private:
 
 bool HandedInFile::isKernel() const {
     // Notepad adds the .txt.
-    static const QRegularExpression suffix(R"(\.(cl|ocl|opencl)(\.txt)?\z)", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression suffix(R"(\.(cl|ocl|opencl)(\.txt)?\z)",
+                                           QRegularExpression::CaseInsensitiveOption);
     return path.last().contains(suffix);
 }
 

@@ -85,10 +85,11 @@ void chooseAnswer(Submission& submission, const QList<StudentFile>& files, const
     }
     const QList<const Step*> steps = lesson.job.allSteps();
     const StudentFile chosen = std::ranges::max(kernels, {}, [&](const StudentFile& each) {
-        const bool hasKernel = std::ranges::any_of(
-            steps, [&](const Step* step) { return !step->kernel.isEmpty() && each.text.contains(step->kernel); });
-        return std::tuple(hasKernel, each.text.simplified() != starter, copyNumber(each.name), each.file->time,
-                          each.name);
+        const bool hasKernel = std::ranges::any_of(steps, [&](const Step* step) {
+            return !step->kernel.isEmpty() && each.text.contains(step->kernel);
+        });
+        return std::tuple(hasKernel, each.text.simplified() != starter, copyNumber(each.name),
+                          each.file->time, each.name);
     });
     submission.file = chosen.file->path.join('/');
     if (std::ranges::any_of(kernels, [&](const StudentFile& each) { return each.text != chosen.text; }))

@@ -33,7 +33,8 @@ QRgb fadedInto(QRgb colour, QRgb ground) {
     return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
 }
 
-void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& area, qint64 items, qint64 elements, QRgb ground) {
+void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& area, qint64 items,
+                 qint64 elements, QRgb ground) {
     const double wide = area.width() / double(elements);
     const double high = area.height() / double(items);
     std::set<std::tuple<bool, bool, qint64, int>> drawn;
@@ -45,24 +46,27 @@ void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& a
         if (!drawn.emplace(writes, round == 0, item, int(x)).second)
             continue;
         // Reads take the upper part of a row and writes the lower, so that neither hides the other.
-        const QRectF box(x, area.top() + high * (double(item) + (writes ? 0.5 : 0)), std::max(3.0, wide - 0.5),
-                         std::max(2.0, high * (writes ? 0.5 : 0.9)));
+        const QRectF box(x, area.top() + high * (double(item) + (writes ? 0.5 : 0)),
+                         std::max(3.0, wide - 0.5), std::max(2.0, high * (writes ? 0.5 : 0.9)));
         const QRgb colour = writes ? 0xffe8710a : 0xff1a8cf0;
-        drawing.box(box, round == 0 ? colour : fadedInto(colour, ground),
-                    QString("Work-item %1 %2 element %3").arg(item).arg(writes ? "writes" : "reads").arg(element));
+        drawing.box(
+            box, round == 0 ? colour : fadedInto(colour, ground),
+            QString("Work-item %1 %2 element %3").arg(item).arg(writes ? "writes" : "reads").arg(element));
     }
 }
 
 } // namespace
 
 Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format) {
-    const qint64 items = std::max<qint64>({1, accesses.own.items, accesses.intended.value_or(AccessMap()).items});
+    const qint64 items =
+        std::max<qint64>({1, accesses.own.items, accesses.intended.value_or(AccessMap()).items});
     const QList<MemoryPair> pairs = pairedMemories(accesses);
     QStringList remarks{
         pairs.isEmpty()
             ? "The first work-items touch no global or local memory."
-            : QString("A row for each of the first %1, and a column for each element. Blue is a read and orange "
-                      "a write. The faint ones come in later rounds of a loop.")
+            : QString(
+                  "A row for each of the first %1, and a column for each element. Blue is a read and orange "
+                  "a write. The faint ones come in later rounds of a loop.")
                   .arg(countText(items, "work-item"))};
     if (accesses.own.isCut || accesses.intended.value_or(AccessMap()).isCut)
         remarks << "Only the first accesses are drawn.";
@@ -79,15 +83,16 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format)
         for (int side = 0; side < sides; ++side) {
             const MemoryAccesses& memory = pair.at(side);
             const QRectF area(side * (panel + line), top, panel, high);
-            const QString title = (side == 0 ? "Yours: " : "Intended: ") + memory.name + (memory.isLocal ? " (local)" : "");
+            const QString title =
+                (side == 0 ? "Yours: " : "Intended: ") + memory.name + (memory.isLocal ? " (local)" : "");
             drawing.heading({area.left(), top - 0.7 * line}, format.elided(title, panel), format.text);
             drawing.line(QPolygonF(area), format.grid);
             if (memory.touches.isEmpty())
                 drawing.text(area.center(), "not touched", format.muted, Qt::AlignHCenter);
             drawTouches(drawing, memory, area, items, elements, format.grid);
             drawing.text({area.left(), area.bottom() + 0.6 * line}, "0", format.muted);
-            drawing.text({area.right(), area.bottom() + 0.6 * line}, QString::number(elements - 1), format.muted,
-                         Qt::AlignRight);
+            drawing.text({area.right(), area.bottom() + 0.6 * line}, QString::number(elements - 1),
+                         format.muted, Qt::AlignRight);
         }
         drawing.height = top + high + 1.1 * line;
     }

@@ -57,9 +57,10 @@ QString confinedText(const QString& original, const QMap<QString, QString>& allo
         const QString name = match.captured(1).replace('\\', '/').section('/', -1);
         const qsizetype hash = match.capturedStart() + match.captured().indexOf('#');
         result += text.mid(done, hash - done);
-        result += allowed.contains(name)  ? "#include \"" + allowed[name] + '"'
-                  : name == "solution.cl" ? "#error An answer cannot include the solution."
-                                          : "#error An answer can include only its own headers and the starter's.";
+        result += allowed.contains(name) ? "#include \"" + allowed[name] + '"'
+                  : name == "solution.cl"
+                      ? "#error An answer cannot include the solution."
+                      : "#error An answer can include only its own headers and the starter's.";
         done = match.capturedEnd();
     }
     return result + text.mid(done);

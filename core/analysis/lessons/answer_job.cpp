@@ -36,7 +36,10 @@ Job withArguments(Job job, const QList<QMap<QString, Value>>& arguments) {
 }
 
 AnswerJob::AnswerJob(TaskContext& context, AnswerKey& key, const Answer& answer, AnswerPlace place)
-    : m_key(key), m_path(answer.path), m_texts(confinedTexts(answer, key.lesson())), m_place(std::move(place)) {
+    : m_key(key),
+      m_path(answer.path),
+      m_texts(confinedTexts(answer, key.lesson())),
+      m_place(std::move(place)) {
     const QList<KernelSignature> kernels = context.build(requestFor({})).kernels;
     for (const Step* step : key.lesson().job.allSteps())
         m_arguments << argumentsSuiting(*step, kernels, key.kernels());

@@ -58,11 +58,12 @@ AnswerKey::AnswerKey(const TaskContext& context, Lesson lesson, QList<DeviceInfo
       m_context(std::make_unique<TaskContext>()) {
     const QString someResult = m_lesson.expectedFile({}, m_lesson.job.shownBuffers().value(0));
     if (m_lesson.job.checks.isEmpty() && m_lesson.solution.isEmpty() && !QFileInfo::exists(someResult))
-        throw LessonError(Error::Kind::Input,
-                          QString("The lesson '%1' has no checks and no solution, so only its author can mark "
-                                  "answers. With 'kernelscope export --to handout' they can hand out one that "
-                                  "you can mark.")
-                              .arg(m_lesson.name));
+        throw LessonError(
+            Error::Kind::Input,
+            QString("The lesson '%1' has no checks and no solution, so only its author can mark "
+                    "answers. With 'kernelscope export --to handout' they can hand out one that "
+                    "you can mark.")
+                .arg(m_lesson.name));
 }
 
 template <class Work>
@@ -139,7 +140,8 @@ QMap<QString, Array> AnswerKey::results(const LessonInput& input, const QMap<QSt
     const std::lock_guard lock(m_mutex);
     if (m_lesson.solution.isEmpty()) {
         if (!input.isEmpty() && input != m_lesson.contest)
-            throw LessonError(Error::Kind::Input, "The lesson's further inputs need checks or a solution.cl.");
+            throw LessonError(Error::Kind::Input,
+                              "The lesson's further inputs need checks or a solution.cl.");
         QMap<QString, Array> stored;
         for (const auto [name, array] : actual.asKeyValueRange()) {
             Array& loaded = stored[name] = loadArray(m_lesson.expectedFile(input, name), array.type).array;

@@ -18,7 +18,8 @@ void requireFairLesson(TaskContext& context, AnswerKey& key, const QList<DeviceI
     const Lesson& lesson = key.lesson();
     if (!lesson.solution.isEmpty()) {
         const TaskContext::ProgressRange range(context, 0, 0.6);
-        const Marking solved = markAnswer(context, key, readAnswer(lesson.solution), {devices}, {.timesContest = false});
+        const Marking solved =
+            markAnswer(context, key, readAnswer(lesson.solution), {devices}, {.timesContest = false});
         context.checkpoint();
         if (!solved.passed())
             refuse("The lesson's own solution does not pass. " + solved.verdict());
@@ -28,7 +29,8 @@ void requireFairLesson(TaskContext& context, AnswerKey& key, const QList<DeviceI
     const TaskContext::ProgressRange range(context, 0.6, 1);
     bool passes = false;
     try {
-        passes = markAnswer(context, key, readAnswer(lesson.starter()), {devices}, {.timesContest = false}).passed();
+        passes = markAnswer(context, key, readAnswer(lesson.starter()), {devices}, {.timesContest = false})
+                     .passed();
     } catch (const Error& error) {
         // A starter may have gaps that keep it from building.
         if (error.kind() != Error::Kind::Build)
@@ -78,7 +80,8 @@ QStringList exportHandout(TaskContext& context, const Lesson& lesson, const QLis
             addExpectedResults(files, key, *lesson.contest);
     }
     if (const std::optional<AccessMap> accesses = key.intendedAccesses())
-        files[QDir(lesson.job.folder).relativeFilePath(lesson.intendedAccessesFile())] = accessMapText(*accesses);
+        files[QDir(lesson.job.folder).relativeFilePath(lesson.intendedAccessesFile())] =
+            accessMapText(*accesses);
     return writeAllOrNone(context, files, folder);
 }
 

@@ -122,7 +122,8 @@ QStringList lessonFiles(const QString& folder) {
     static const QRegularExpression picture(R"(!\[[^\]]*\]\((?|<([^>]+)>|([^)\s]+)))");
     const QDir dir(folder);
     QStringList names{"lesson.md", "lesson.json", "solution.cl"};
-    for (const auto& match : picture.globalMatch(decodeText(readFile(dir.filePath(names[0]), limits::jobBytes))))
+    for (const auto& match :
+         picture.globalMatch(decodeText(readFile(dir.filePath(names[0]), limits::jobBytes))))
         names << QDir::cleanPath(QUrl::fromPercentEncoding(match.captured(1).toUtf8()));
     for (const QString& name : QDir(dir.filePath("expected")).entryList(QDir::Files))
         names << "expected/" + name;

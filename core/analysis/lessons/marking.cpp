@@ -27,8 +27,9 @@ public:
         if (isMiscompiled()) {
             m_marking.isUnoptimised = true;
             m_marking.trials.clear();
-            m_marking.notes << "The driver's optimiser compiles this answer wrongly, so it was marked with "
-                               "-cl-opt-disable. A barrier at the end of each loop's body usually avoids that.";
+            m_marking.notes
+                << "The driver's optimiser compiles this answer wrongly, so it was marked with "
+                   "-cl-opt-disable. A barrier at the end of each loop's body usually avoids that.";
             runTrials();
             whileWatched([this] { check(); });
         }
@@ -89,7 +90,8 @@ private:
             return false;
         const LessonInput input = m_marking.failedTrial()->params;
         bool isRight = false;
-        whileWatched([&] { isRight = runTrial(m_context, m_key, plainRequest(input, true), input).passed(); });
+        whileWatched(
+            [&] { isRight = runTrial(m_context, m_key, plainRequest(input, true), input).passed(); });
         return isRight;
     }
 
@@ -132,11 +134,13 @@ private:
         const Trial* failed = m_marking.failedTrial();
         const QList<LessonInput> inputs = failed ? QList{failed->params} : m_lesson.inputs;
         // The same for all inputs, so that they share one build.
-        const Counting counting = m_lesson.techniques.isEmpty() || failed ? Counting::Nothing : Counting::Cost;
+        const Counting counting =
+            m_lesson.techniques.isEmpty() || failed ? Counting::Nothing : Counting::Cost;
         CheckReport& report = m_marking.check;
         // A race does not disturb the counts, so the techniques can still be judged.
         for (qsizetype i = 0; i < inputs.size() && (report.isClean() || m_costs.size() == i); ++i) {
-            const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i), 0.5 + progressAfter(i + 1));
+            const TaskContext::ProgressRange range(m_context, 0.5 + progressAfter(i),
+                                                   0.5 + progressAfter(i + 1));
             const CheckReport latest = checkJob(m_context, watchedRequest(inputs[i]), counting);
             if (report.isClean()) {
                 report = latest;
@@ -151,7 +155,8 @@ private:
 
     const GpuPicture& pictureFor(qsizetype input) {
         if (!m_pictures.contains(input))
-            m_pictures.insert(input, pictureOf(m_context, watchedRequest(m_lesson.inputs[input]), m_costs[input]));
+            m_pictures.insert(input,
+                              pictureOf(m_context, watchedRequest(m_lesson.inputs[input]), m_costs[input]));
         return m_pictures[input];
     }
 
@@ -176,7 +181,8 @@ private:
         for (qsizetype i = 0; i < m_lesson.techniques.size(); ++i) {
             const Technique& technique = m_lesson.techniques[i];
             QString shortfall;
-            for (qsizetype input = 0; input < (technique.onEveryInput ? m_costs.size() : 1) && shortfall.isEmpty(); ++input)
+            for (qsizetype input = 0;
+                 input < (technique.onEveryInput ? m_costs.size() : 1) && shortfall.isEmpty(); ++input)
                 shortfall = shortfallOn(input, technique);
             judgeCriterion(m_marking.criteria[FirstTechnique + i], shortfall);
             if (!shortfall.isEmpty())

@@ -75,10 +75,11 @@ QStringList saveAsLesson(const TaskContext& context, const RunRequest& request, 
     files["solution.cl"] = solution.toUtf8();
     files[name + ".job.json"] = jobText(job);
     if (!files.contains("lesson.md"))
-        files["lesson.md"] = QString("# %1\n\n%2**Your task:** complete the kernel where it says \"Your turn\".\n")
-                                 .arg(job.title.isEmpty() ? name : job.title,
-                                      job.description.isEmpty() ? QString() : job.description + "\n\n")
-                                 .toUtf8();
+        files["lesson.md"] =
+            QString("# %1\n\n%2**Your task:** complete the kernel where it says \"Your turn\".\n")
+                .arg(job.title.isEmpty() ? name : job.title,
+                     job.description.isEmpty() ? QString() : job.description + "\n\n")
+                .toUtf8();
     if (!files.contains("lesson.json"))
         files["lesson.json"] = "{\n  \"version\": 1,\n  \"inputs\": [],\n  \"points\": {\"results\": 1, "
                                "\"check\": 1},\n  \"techniques\": []\n}\n";

@@ -25,9 +25,9 @@ QString figureText(const CostMeasure& measure, double value) {
 } // namespace
 
 bool needsPicture(const Technique& technique) {
-    const QString texts =
-        (technique.atMost.keys() + technique.atMost.values() + technique.atLeast.keys() + technique.atLeast.values())
-            .join(' ');
+    const QString texts = (technique.atMost.keys() + technique.atMost.values() + technique.atLeast.keys() +
+                           technique.atLeast.values())
+                              .join(' ');
     return std::ranges::any_of(pictureMeasures(),
                                [&](const CostMeasure& measure) { return texts.contains(measure.key); });
 }
@@ -54,15 +54,17 @@ QStringList brokenLimits(const Technique& technique, const Cost& cost, AnswerKey
             if (solved && breaks(*solved, limitFor(text, measure, job, *solved))) {
                 const double slack = measure.key != "instructions" ? 1 : most ? 1.25 : 0.8;
                 const double stated = std::exchange(bound, solved->total[measure.key] * slack);
-                notes << QString("%1: the lesson's own solution has %2, so its limit was widened from %3 to %4.")
+                notes << QString(
+                             "%1: the lesson's own solution has %2, so its limit was widened from %3 to %4.")
                              .arg(measure.label, solved->text(measure), figureText(measure, stated),
                                   figureText(measure, bound));
             }
             const double shown = measure.isShare ? bound : most ? std::floor(bound) : std::ceil(bound);
             if (breaks(cost, bound))
                 broken << QString("%1: %2, and the lesson asks for at %3 %4.")
-                              .arg(measure.label, cost.text(measure) + (measure.key == "longest_item" ? " operations" : ""), most ? "most" : "least",
-                                   figureText(measure, shown));
+                              .arg(measure.label,
+                                   cost.text(measure) + (measure.key == "longest_item" ? " operations" : ""),
+                                   most ? "most" : "least", figureText(measure, shown));
         }
     }
     return broken;

@@ -82,7 +82,7 @@ Trial runTrial(TaskContext& context, AnswerKey& key, RunRequest request, const L
                 .status = outcome.status,
                 .error = outcome.error ? outcome.error->message() : QString(),
                 .params = input,
- .kernelSeconds = outcome.devices.value(0).kernelSeconds};
+                .kernelSeconds = outcome.devices.value(0).kernelSeconds};
     QList<CheckResult> results = outcome.checks;
     if (!request.read.isEmpty() && outcome.status == Status::Finished) {
         QMap<QString, Array> shown;

@@ -91,7 +91,8 @@ private:
         const double cell = side > 4 ? std::floor(side) : side;
         const double top = 1.5 * m_format.line;
         const QStringList titles{titled("Expected"), titled("Yours"),
-                                 m_actual.shape.size() > 2 ? QString("Wrong in slice %1").arg(slice) : "Wrong"};
+                                 m_actual.shape.size() > 2 ? QString("Wrong in slice %1").arg(slice)
+                                                           : "Wrong"};
         Drawing& drawing = m_chart.drawing;
         for (int which = 0; which < titles.size(); ++which) {
             const double left = std::floor(which * (cell * double(columns) + m_format.line));
@@ -130,14 +131,17 @@ private:
                 drawing.heading({0, drawing.height + 3.1 * line}, "Yours", m_format.text);
                 drawing.height += 4.4 * line;
             }
-            const QRectF area(left + double(i % perRow) * cell, drawing.height - 4.4 * line, cell - 2, 3.8 * line);
+            const QRectF area(left + double(i % perRow) * cell, drawing.height - 4.4 * line, cell - 2,
+                              3.8 * line);
             drawing.text({area.center().x(), area.top() + line / 2}, QString::number(i), m_format.muted,
                          Qt::AlignHCenter);
             for (const bool isOwn : {false, true}) {
-                const QRectF box(area.left(), area.top() + (isOwn ? 2.45 : 1.05) * line, area.width(), 1.3 * line);
+                const QRectF box(area.left(), area.top() + (isOwn ? 2.45 : 1.05) * line, area.width(),
+                                 1.3 * line);
                 const bool isWrong = isOwn && m_wrong[i];
                 drawing.box(box, isWrong ? wrongFill : m_format.grid, tipOf(i));
-                drawing.text(box.center(), m_format.elided((isOwn ? m_actual : m_expected).elementText(i), cell),
+                drawing.text(box.center(),
+                             m_format.elided((isOwn ? m_actual : m_expected).elementText(i), cell),
                              isWrong ? 0xffffffff : m_format.text, Qt::AlignHCenter);
             }
             m_chart.elements.append({area, i});
@@ -161,7 +165,8 @@ private:
             drawing.heading({left, drawing.height + line / 2},
                             isOwn ? titled("Yours") + ", with the wrong elements in red" : titled("Expected"),
                             m_format.text);
-            const QRectF area(left, drawing.height + 1.2 * line, m_format.width - left - 4, std::clamp(m_format.height / 2 - 4 * line, 4 * line, 9 * line));
+            const QRectF area(left, drawing.height + 1.2 * line, m_format.width - left - 4,
+                              std::clamp(m_format.height / 2 - 4 * line, 4 * line, 9 * line));
             for (const double share : {0.0, 1.0}) {
                 const double y = yOf(area, share);
                 drawing.line(QList{QPointF(area.left(), y), QPointF(area.right(), y)}, m_format.grid);
@@ -185,8 +190,8 @@ private:
             drawing.height = area.bottom() + line / 3;
         }
         drawing.text({left, drawing.height + line / 2}, "0", m_format.muted);
-        drawing.text({m_format.width - 4, drawing.height + line / 2}, QString::number(count - 1), m_format.muted,
-                     Qt::AlignRight);
+        drawing.text({m_format.width - 4, drawing.height + line / 2}, QString::number(count - 1),
+                     m_format.muted, Qt::AlignRight);
         drawing.height += 1.4 * line;
     }
 

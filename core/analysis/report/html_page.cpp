@@ -52,7 +52,8 @@ QString htmlTable(const Table& table, bool open) {
     for (const QStringList& row : table.texts()) {
         html += "<tr>";
         for (const QString& cell : row)
-            html += (tag == "td" && cell.size() < shortCell ? "<td class=\"short\">" : '<' + tag + '>') + cell.toHtmlEscaped() + "</" + tag + '>';
+            html += (tag == "td" && cell.size() < shortCell ? "<td class=\"short\">" : '<' + tag + '>') +
+                    cell.toHtmlEscaped() + "</" + tag + '>';
         html += "</tr>\n";
         tag = "td";
     }
@@ -73,8 +74,8 @@ QString htmlSection(const QString& title, const QString& html) {
 }
 
 QByteArray htmlPage(const QString& title, const QString& body) {
-    return (reportHead + htmlElement("title", title) + "\n</head>\n<body>\n" + htmlElement("h1", title) + body +
-            "</body>\n</html>\n")
+    return (reportHead + htmlElement("title", title) + "\n</head>\n<body>\n" + htmlElement("h1", title) +
+            body + "</body>\n</html>\n")
         .toUtf8();
 }
 

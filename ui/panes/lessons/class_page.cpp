@@ -30,7 +30,8 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
       m_lesson(std::move(lesson)),
       m_summary(plainLabel()),
       m_table(new FigureTable("Class")),
-      m_feedback(new FeedbackView("The student's feedback", "Click a student to open their answer at its fault.",
+      m_feedback(new FeedbackView("The student's feedback",
+                                  "Click a student to open their answer at its fault.",
                                   [this](qint64 element) { askWhy(element); })),
       m_task(bench.tasks(), Task::Kind::Measurement, "Marking the class…") {
     m_summary->setAccessibleName("State of the class");
@@ -55,16 +56,18 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
     connect(&m_nextUpdate, &QTimer::timeout, this, &ClassPage::present);
 
     m_task.stream<MarksUpdate>(
-        [lesson = m_lesson, answers, setting = ClassSetting{.devices = bench.devices().ticked(), .recordsAccesses = true}](
+        [lesson = m_lesson, answers,
+         setting = ClassSetting{.devices = bench.devices().ticked(), .recordsAccesses = true}](
             TaskContext& context, const Sender<MarksUpdate>& to) {
             const QList<Submission> submissions =
                 submissionsIn(readHandedIn(answers, [&] { context.checkpoint(); }), lesson);
             to.send({0, unmarked(submissions, lesson)});
-            const QList<StudentMark> marks = markClass(
-                context, lesson, submissions, setting,
-                [&](qsizetype student, const StudentMark& mark) { to.send({student, {mark}}); });
+            const QList<StudentMark> marks =
+                markClass(context, lesson, submissions, setting,
+                          [&](qsizetype student, const StudentMark& mark) { to.send({student, {mark}}); });
             if (!std::ranges::all_of(marks, &StudentMark::isDone))
-                throw Error(Error::Kind::Device, context.isStopped() ? "Marking was stopped." : "Every device was lost.");
+                throw Error(Error::Kind::Device,
+                            context.isStopped() ? "Marking was stopped." : "Every device was lost.");
         },
         [this](const MarksUpdate& update) {
             m_marks.resize(std::max(m_marks.size(), update.first + update.marks.size()));
@@ -80,7 +83,8 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
 }
 
 void ClassPage::present() {
-    m_summary->setText(m_lesson.title + ": " + (m_marks.isEmpty() ? QString() : classSummary(m_marks) + ' ') + m_failure);
+    m_summary->setText(m_lesson.title + ": " + (m_marks.isEmpty() ? QString() : classSummary(m_marks) + ' ') +
+                       m_failure);
     const int row = m_table->currentIndex().row();
     const QPoint scrolled(m_table->horizontalScrollBar()->value(), m_table->verticalScrollBar()->value());
     Table sheet = gradeSheet(m_lesson, m_marks);
@@ -127,7 +131,9 @@ void ClassPage::goToFault() {
     const StudentMark mark = *chosen();
     const Job& job = m_bench.document().job();
     const QString answer = job.path(job.sources[0]);
-    const auto moveToCopy = [&](Diagnostic& at) { at.file = at.file == mark.submission.answer->path ? answer : at.file; };
+    const auto moveToCopy = [&](Diagnostic& at) {
+        at.file = at.file == mark.submission.answer->path ? answer : at.file;
+    };
     QList<Diagnostic> faults = mark.faults();
     std::ranges::for_each(faults, moveToCopy);
     QList<DebugQuestion> questions = questionsAbout(mark.marking.check.findings);
@@ -156,10 +162,11 @@ void ClassPage::saveGradeSheet() {
 void ClassPage::saveFeedback() {
     const QString folder = askFolder(this, "Choose a folder for the pages of feedback");
     if (!folder.isEmpty() && m_bench.attempt([&] { writeFeedback(m_lesson, m_marks, folder); }))
-        emit m_bench.showMessage(Severity::Note, QString("Wrote the feedback for %1 of %2 students into %3")
-                                                     .arg(std::ranges::count(m_marks, true, &StudentMark::isDone))
-                                                     .arg(m_marks.size())
-                                                     .arg(folder));
+        emit m_bench.showMessage(Severity::Note,
+                                 QString("Wrote the feedback for %1 of %2 students into %3")
+                                     .arg(std::ranges::count(m_marks, true, &StudentMark::isDone))
+                                     .arg(m_marks.size())
+                                     .arg(folder));
 }
 
 } // namespace kernelscope

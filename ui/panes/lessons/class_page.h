@@ -19,7 +19,8 @@ class Workbench;
 class ClassPage : public QWidget {
 public:
     /// Starts marking the folder or zip file `answers`. The actions are the page's buttons.
-    ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QString& answers, const QList<QAction*>& actions);
+    ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QString& answers,
+              const QList<QAction*>& actions);
 
     void saveGradeSheet();
     void saveFeedback();

@@ -14,10 +14,12 @@ Feedback feedbackOf(const Marking& marking) {
             .accesses = marking.accesses};
 }
 
-FeedbackView::FeedbackView(const QString& name, const QString& placeholder, std::function<void(qint64)> askWhy)
+FeedbackView::FeedbackView(const QString& name, const QString& placeholder,
+                           std::function<void(qint64)> askWhy)
     : ChartView(name, placeholder, [this](const ChartFormat& format) { return layOut(format); }) {
     offerWhy(viewport(), [this, askWhy = std::move(askWhy)](const QPoint& at) {
-        const auto hit = std::ranges::find_if(m_elements, [&](const auto& each) { return each.first.contains(inDrawing(at)); });
+        const auto hit = std::ranges::find_if(
+            m_elements, [&](const auto& each) { return each.first.contains(inDrawing(at)); });
         if (m_feedback.wrong)
             askWhy(hit == m_elements.end() ? m_feedback.wrong->result.first : hit->second);
     });

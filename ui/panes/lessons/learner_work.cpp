@@ -69,7 +69,8 @@ QString prepareStudentCopy(const Lesson& lesson, const StudentMark& mark) {
     const Submission& submission = mark.submission;
     const Marking& marking = mark.marking;
     const QString identity = lesson.jobPath + submission.file + submission.answer->text + mark.stateName();
-    const QDir folder(copies.filePath(QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha1).toHex().left(12)));
+    const QDir folder(copies.filePath(
+        QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha1).toHex().left(12)));
     QString path = folder.filePath(QFileInfo(lesson.jobPath).fileName());
     if (QFileInfo::exists(path))
         return path;

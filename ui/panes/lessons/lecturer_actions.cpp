@@ -16,40 +16,52 @@
 namespace kernelscope {
 
 LecturerActions::LecturerActions(Workbench& bench, PaneHost& host, QObject* parent)
-    : QObject(parent), m_bench(bench), m_host(host), m_task(bench.tasks(), Task::Kind::Analysis, "Writing the lesson…") {
+    : QObject(parent),
+      m_bench(bench),
+      m_host(host),
+      m_task(bench.tasks(), Task::Kind::Analysis, "Writing the lesson…") {
     QMenu* menu = host.menu(Menu::File).addMenu(icon("lesson"), "Teac&h");
     menu->setToolTipsVisible(true);
-    const auto add = [&](const QString& text, const QString& iconName, const QString& tip, const std::function<void()>& act) {
+    const auto add = [&](const QString& text, const QString& iconName, const QString& tip,
+                         const std::function<void()>& act) {
         QAction* action = host.addAction({Menu::File, text, iconName, tip}, [act] { act(); });
         host.menu(Menu::File).removeAction(action);
         menu->addAction(action);
         return action;
     };
-    add("Save as &lesson…", "save", "Make a lesson whose solution is the open kernel", [this] { saveLesson(); });
+    add("Save as &lesson…", "save", "Make a lesson whose solution is the open kernel",
+        [this] { saveLesson(); });
     add("Export a &handout…", "export", "Write a lesson without its solution and its further inputs",
         [this] { saveHandout(); });
     menu->addSeparator();
-    add("Mark a &zip file of answers…", "passed", "Mark a class, as Moodle or Canvas delivers it", [this] { markAnswers(true); });
+    add("Mark a &zip file of answers…", "passed", "Mark a class, as Moodle or Canvas delivers it",
+        [this] { markAnswers(true); });
     add("Mark a &folder of answers…", "passed", "Mark a class with a file or a folder for each student",
         [this] { markAnswers(false); });
-    m_classActions = {add("Save &grades…", "export", "Save the class's marks for a spreadsheet", [this] { m_class->saveGradeSheet(); }),
-                      add("Save feed&back…", "report", "Write a web page for each student", [this] { m_class->saveFeedback(); })};
+    m_classActions = {add("Save &grades…", "export", "Save the class's marks for a spreadsheet",
+                          [this] { m_class->saveGradeSheet(); }),
+                      add("Save feed&back…", "report", "Write a web page for each student",
+                          [this] { m_class->saveFeedback(); })};
     for (QAction* action : std::as_const(m_classActions))
         action->setEnabled(false);
 }
 
 std::optional<Lesson> LecturerActions::chooseLesson() {
-    const QString folder = m_lessonFolder.isEmpty() ? askFolder(&m_host.window(), "Choose the lesson's folder") : m_lessonFolder;
+    const QString folder =
+        m_lessonFolder.isEmpty() ? askFolder(&m_host.window(), "Choose the lesson's folder") : m_lessonFolder;
     std::optional<Lesson> lesson;
     if (!folder.isEmpty())
         m_bench.attempt([&] { lesson = loadLesson(folder); });
     return lesson;
 }
 
-void LecturerActions::startWriting(const std::function<QStringList(TaskContext&)>& write, const std::function<void()>& onDone) {
+void LecturerActions::startWriting(const std::function<QStringList(TaskContext&)>& write,
+                                   const std::function<void()>& onDone) {
     m_task.start(
         write, [onDone](const QStringList&) { onDone(); },
-        [this](const Error& error) { emit m_bench.showMessage(Severity::Error, "Nothing was written. " + error.message()); },
+        [this](const Error& error) {
+            emit m_bench.showMessage(Severity::Error, "Nothing was written. " + error.message());
+        },
         [this] { emit m_bench.showMessage(Severity::Warning, "It was stopped, and nothing was written."); });
 }
 
@@ -58,14 +70,18 @@ void LecturerActions::saveLesson() {
     if (course.isEmpty())
         return;
     const QString folder = unusedPath(QDir(course).filePath(QFileInfo(m_bench.document().path()).baseName()));
-    startWriting([folder, job = JobSnapshot(m_bench)](TaskContext& context) { return saveAsLesson(context, job.forDevice(context), folder); },
-                 [this, folder] {
-                     emit lessonSaved(folder);
-                     emit m_bench.showMessage(
-                         Severity::Note, QString("The lesson is in %1, and in the list. Write its task in lesson.md, add inputs to "
-                                 "lesson.json, and see that the starter gives nothing away.")
-                             .arg(folder));
-                 });
+    startWriting(
+        [folder, job = JobSnapshot(m_bench)](TaskContext& context) {
+            return saveAsLesson(context, job.forDevice(context), folder);
+        },
+        [this, folder] {
+            emit lessonSaved(folder);
+            emit m_bench.showMessage(
+                Severity::Note,
+                QString("The lesson is in %1, and in the list. Write its task in lesson.md, add inputs to "
+                        "lesson.json, and see that the starter gives nothing away.")
+                    .arg(folder));
+        });
 }
 
 void LecturerActions::saveHandout() {
@@ -77,7 +93,9 @@ void LecturerActions::saveHandout() {
     startWriting([lesson = *lesson, folder, devices = m_bench.devices().devicesFor(lesson->job)](
                      TaskContext& context) { return exportHandout(context, lesson, devices, folder); },
                  [this, folder, hasHints = !lesson->hints.isEmpty()] {
-                     emit m_bench.showMessage(Severity::Note, "The handout is in " + folder + (hasHints ? ", with the lesson's hints." : ""));
+                     emit m_bench.showMessage(Severity::Note,
+                                              "The handout is in " + folder +
+                                                  (hasHints ? ", with the lesson's hints." : ""));
                  });
 }
 
@@ -86,7 +104,8 @@ void LecturerActions::markAnswers(bool inZip) {
     if (!lesson)
         return;
     const QString title = "Choose the answers to " + lesson->title;
-    const QString answers = inZip ? askOpenPath(&m_host.window(), title, {"Zip files (*.zip)"}) : askFolder(&m_host.window(), title);
+    const QString answers = inZip ? askOpenPath(&m_host.window(), title, {"Zip files (*.zip)"})
+                                  : askFolder(&m_host.window(), title);
     if (answers.isEmpty())
         return;
     delete m_class;

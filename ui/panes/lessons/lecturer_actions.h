@@ -31,7 +31,8 @@ private:
     void saveHandout();
     void markAnswers(bool inZip);
     /// Reports the end of `write` as a message.
-    void startWriting(const std::function<QStringList(TaskContext&)>& write, const std::function<void()>& onDone);
+    void startWriting(const std::function<QStringList(TaskContext&)>& write,
+                      const std::function<void()>& onDone);
 
     Workbench& m_bench;
     PaneHost& m_host;

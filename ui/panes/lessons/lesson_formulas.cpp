@@ -24,7 +24,8 @@ QString LessonFormulas::setAside(const QString& markdown) {
     for (const auto& match : part.globalMatch(text)) {
         if (!match.hasCaptured(1))
             continue;
-        marked += text.mid(done, match.capturedStart() - done) + formulaMark + QString::number(m_formulas.size()) + formulaMark;
+        marked += text.mid(done, match.capturedStart() - done) + formulaMark +
+                  QString::number(m_formulas.size()) + formulaMark;
         m_formulas << match.captured(1);
         done = match.capturedEnd();
     }

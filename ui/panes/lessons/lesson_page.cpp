@@ -57,7 +57,8 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
             stale.remarks = {"Stale: the code has changed since."};
             m_feedbackTab->present(stale);
             // The result follows the typing, and the feedback does not.
-            if (QWidget* result = std::exchange(m_resultBefore, nullptr); result && m_host.resultTabs().current() == m_feedbackTab)
+            if (QWidget* result = std::exchange(m_resultBefore, nullptr);
+                result && m_host.resultTabs().current() == m_feedbackTab)
                 m_host.resultTabs().setCurrent(result);
         }
         const bool outdatesMark = m_state.marking && !std::exchange(m_state.markingIsStale, true);
@@ -76,9 +77,10 @@ void LessonPage::addActions() {
             ++m_state.hints;
             present(LessonPart::Help);
         });
-    m_accesses = m_host.addAction({Menu::Help, "&Draw my accesses", "grid",
-                                   "Draw which work-item touches which element, beside what the lesson intends"},
-                                  [this] { drawAccesses(); });
+    m_accesses =
+        m_host.addAction({Menu::Help, "&Draw my accesses", "grid",
+                          "Draw which work-item touches which element, beside what the lesson intends"},
+                         [this] { drawAccesses(); });
     m_solution =
         m_host.addAction({Menu::Help, "Show a &solution", "code", "Show a solution beside your code"},
                          [this] { m_bench.attempt([this] { showSolution(); }); });
@@ -166,7 +168,8 @@ void LessonPage::mark() {
     remark("Marking…", false);
     // The job is the lesson's own, so edits of the learner's copy cannot help the answer.
     m_task.start(
-        [lesson = *m_lesson, answer = *answer, devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
+        [lesson = *m_lesson, answer = *answer,
+         devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
             AnswerKey key(context, lesson, devices, 0);
             return markAnswer(context, key, answer, {devices}, {.recordsAccesses = true});
         },
@@ -181,7 +184,8 @@ void LessonPage::showMarking(const Marking& marking) {
     if (marking.arguments.size() == document.job().allSteps().size() &&
         withArguments(document.job(), marking.arguments) != document.job())
         m_bench.attempt([&] {
-            document.editJob("Follow the kernel's arguments", [&](Job& job) { job = withArguments(job, marking.arguments); });
+            document.editJob("Follow the kernel's arguments",
+                             [&](Job& job) { job = withArguments(job, marking.arguments); });
         });
     m_state.marking = marking;
     if (marking.passed())
@@ -191,10 +195,12 @@ void LessonPage::showMarking(const Marking& marking) {
         findings << *marking.wastefulLine;
     for (const QString& note : marking.notes)
         findings.append({.severity = Severity::Note, .message = note});
-    emit m_bench.showFindings(findings, questionsAbout(marking.check.findings, changedParams(marking.checkedParams)));
+    emit m_bench.showFindings(findings,
+                              questionsAbout(marking.check.findings, changedParams(marking.checkedParams)));
     Feedback feedback = feedbackOf(marking);
     if (feedback.wrong)
-        feedback.remarks << QString("'%1', with %2").arg(feedback.wrong->result.buffer, marking.failedTrial()->inputs);
+        feedback.remarks
+            << QString("'%1', with %2").arg(feedback.wrong->result.buffer, marking.failedTrial()->inputs);
     showFeedback(feedback);
     remark({}, false);
 }
@@ -205,7 +211,8 @@ void LessonPage::drawAccesses() {
         return;
     remark("Recording the accesses…", false);
     m_task.start(
-        [lesson = *m_lesson, answer = *answer, devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
+        [lesson = *m_lesson, answer = *answer,
+         devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
             AnswerKey key(context, lesson, devices, 0);
             const RunRequest request = AnswerJob(context, key, answer, {devices}).requestFor({});
             return AccessComparison{accessMapOf(context, request), key.intendedAccesses()};

@@ -44,7 +44,8 @@ QString markingHtml(const Marking& marking) {
                              .toHtmlEscaped());
     }
     if (const std::optional<Diagnostic>& line = marking.wastefulLine)
-        html += QString("<p><b>Line %1.</b> %2</p>").arg(QString::number(line->line), line->message.toHtmlEscaped());
+        html += QString("<p><b>Line %1.</b> %2</p>")
+                    .arg(QString::number(line->line), line->message.toHtmlEscaped());
     return html;
 }
 

@@ -94,8 +94,7 @@ void LessonsPane::showList() {
         const Entry& entry = m_entries[i];
         if (!isBundled(m_entries[0].folder) && (i == 0 || m_entries[i - 1].course != entry.course)) {
             auto* heading = new QListWidgetItem(
-                isBundled(entry.folder) ? "Kernelscope's own" : QDir(entry.course).dirName(),
-                m_list);
+                isBundled(entry.folder) ? "Kernelscope's own" : QDir(entry.course).dirName(), m_list);
             heading->setFlags(Qt::NoItemFlags);
             heading->setData(Qt::UserRole, -1);
         }

@@ -1,8 +1,8 @@
 #include "ui/panes/tune/tuning_chart.h"
 
 #include "core/analysis/charts/basic_charts.h"
-#include "core/model/wording.h"
 #include "core/analysis/charts/colour_map.h"
+#include "core/model/wording.h"
 #include "ui/widgets/theme/theme.h"
 
 #include <cmath>

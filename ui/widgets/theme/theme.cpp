@@ -137,11 +137,12 @@ void Theme::setZoom(int zoom) {
 
 void Theme::setPresenting(bool presenting) {
     // Letters are this part of the screen's height, whatever its pixels.
-    constexpr double heightsOnScreen = 32;
+    constexpr double heightsOnScreen = 36;
     const QWidget* window = QApplication::activeWindow();
     const QScreen* screen = window ? window->screen() : QApplication::primaryScreen();
     const double ownSize = QFontInfo(QApplication::font()).pixelSize() / (1 + zoom() / 10.0);
-    m_presentationZoom = std::max(m_zoom, qRound(10 * (screen->size().height() / heightsOnScreen / ownSize - 1)));
+    m_presentationZoom =
+        std::max(m_zoom, qRound(10 * (screen->size().height() / heightsOnScreen / ownSize - 1)));
     m_presenting = presenting;
     apply();
 }
