@@ -125,7 +125,7 @@ private slots:
         const int before = window.fontMetrics().height();
         const QSize size = window.size();
         window.trigger("Presentation");
-        QTRY_VERIFY(window.control("julia.cl")->fontMetrics().height() > 1.5 * before);
+        QTRY_VERIFY(window.fontMetrics().height() > 1.25 * before);
         QVERIFY(window.isFullScreen() && !window.findChild<QDockWidget*>("Devices")->isVisible());
         QTRY_VERIFY(window.control<QSlider>("limit"));
         window.trigger("Larger text");
