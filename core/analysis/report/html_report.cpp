@@ -2,6 +2,7 @@
 
 #include "core/analysis/charts/record_charts.h"
 #include "core/analysis/report/html_page.h"
+#include "core/analysis/report/ladder_report.h"
 #include "core/analysis/report/tables.h"
 
 #include <QDate>
@@ -9,14 +10,29 @@
 namespace kernelscope {
 namespace {
 
-QString htmlChart(Drawing (*chart)(const DeviceRecords&, const ChartFormat&), const DeviceRecords& records,
-                  const QString& title) {
+QString htmlChart(const std::function<Drawing(const DeviceRecords&, const ChartFormat&)>& chart,
+                  const DeviceRecords& records, const QString& title) {
     return htmlDrawing([&](const ChartFormat& format) { return chart(records, format); }, title);
+}
+
+QString htmlLadder(const Ladder& ladder, const DeviceRecords& records) {
+    const auto chart = [&](const DeviceRecords& devices, const ChartFormat& format) {
+        QList<QRgb> colours;
+        for (const DeviceInfo& device : ladder.devices) {
+            const auto record = std::ranges::find(devices, device.name,
+                                                  [](const DeviceRecord& each) { return each.label(); });
+            colours << (record == devices.end() ? format.muted : record->colour);
+        }
+        return ladderChart(ladder, colours, format);
+    };
+    return htmlParagraphs(ladderRemarks(ladder)) + htmlChart(chart, records, "Versions") +
+           htmlTable(ladderTable(ladder)) + htmlTable(ladderPicturesTable(ladder)) +
+           htmlParagraphs(ladderPictureRemarks(ladder));
 }
 
 } // namespace
 
-QByteArray htmlReport(const DeviceRecords& records) {
+QByteArray htmlReport(const DeviceRecords& records, const Ladder& ladder) {
     const auto timed =
         std::ranges::find_if(records, [](const DeviceRecord& record) { return record.timing.has_value(); });
     const QString title =
@@ -24,6 +40,7 @@ QByteArray htmlReport(const DeviceRecords& records) {
     QString html =
         htmlElement("p", "Written by Kernelscope on " + QDate::currentDate().toString(Qt::ISODate) + '.') +
         '\n';
+    html += htmlSection("Versions", htmlLadder(ladder, records));
     if (timed != records.end())
         html += htmlSection(
             "Times",
