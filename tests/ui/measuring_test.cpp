@@ -136,6 +136,36 @@ private slots:
         }
     }
 
+    void comparesVersions() {
+        const Scratch lab;
+        DrivenWindow window(lab.write("k.cl", kernelWriting("2 * n")));
+        useOneDevice(window);
+        answerWithPath(lab.write("other.cl", kernelWriting("n")));
+        window.trigger("Add version");
+        QCOMPARE(window.document().job().versions, {"other.cl"});
+        window.trigger("Compare");
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), 120'000);
+        VERIFY_CONTAINS(chartText(window, "Versions"), "other.cl is wrong.");
+        window.choose("Which figures", "GPU picture");
+        VERIFY_CONTAINS(chartText(window, "Versions"), "Global sectors");
+        window.trigger("Forget versions");
+        QVERIFY(window.document().job().versions.isEmpty());
+    }
+
+    void searchesWithinABudget() {
+        DrivenWindow window("pi");
+        window.settle();
+        window.showResult("Tune");
+        window.enter("Budget", "many");
+        VERIFY_CONTAINS(window.text("Tune message"), "A budget is");
+        window.enter("Budget", "3");
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Apply best")->isEnabled(), 120'000);
+        VERIFY_CONTAINS(window.text("Best variant"), "Tried 3 variants of 5.");
+        window.choose("Show variants as", "Progress");
+        VERIFY_CONTAINS(chartText(window, "Tuning"), "best so far");
+        VERIFY_CONTAINS(chartText(window, "Tuning"), "What matters");
+    }
+
     void tunesAndAppliesTheBest() {
         DrivenWindow window("pi");
         window.settle();

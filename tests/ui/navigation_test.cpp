@@ -45,8 +45,8 @@ private slots:
     void theWheelKeepsGoing() {
         DrivenWindow window;
         window.settle();
-        window.enter("width", "64");
-        window.enter("height", "48");
+        window.document().editJob(
+            "Size", [](Job& job) { job.param("width")->value = job.param("height")->value = 64; });
         window.trigger("A small copy, at 1e-290");
         QCOMPARE(window.settle().status, Status::Finished);
         QTRY_VERIFY(window.coloursIn("Picture") > 50);

@@ -176,6 +176,7 @@ private:
                 m_ladder.operations = cost.total["float_operations"];
             const GpuPicture picture = pictureOf(m_context, request, cost);
             version.picture = picture.total;
+            version.pictureIsCut = picture.isCut;
             version.pictureNotes = cost.notes + picture.notes;
         } catch (const Error& error) {
             version.pictureNotes << "Its GPU picture could not be counted. " + error.message();

@@ -19,6 +19,7 @@ struct Version {
     bool isWrong = false;
     /// The GPU picture's totals, if they could be counted.
     CostFigures picture;
+    bool pictureIsCut = false;
     QStringList pictureNotes;
 };
 

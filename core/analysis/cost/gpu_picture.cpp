@@ -207,7 +207,8 @@ GpuPicture pictureOf(TaskContext& context, const RunRequest& request, const Cost
             picture.notes << QString("The GPU model's figures are scaled up from %1 of the job's %2.")
                                  .arg(sum(last.recordedGroups))
                                  .arg(countText(sum(last.groups), "work-group"));
-        if (isCut || last.poolIsFull)
+        picture.isCut = isCut || last.poolIsFull;
+        if (picture.isCut)
             picture.notes << "The work-items run too long to be recorded to their end, so the GPU model "
                              "covers only their first statements and its sums are too low.";
         picture.exact = picture.notes.isEmpty();

@@ -36,6 +36,8 @@ struct GpuPicture {
     /// Every group was recorded to its end. Otherwise `notes` say what the figures are scaled from.
     bool exact = true;
     QStringList notes;
+    /// Only the first statements of the work-items were recorded, so the sums are too low.
+    bool isCut = false;
 };
 
 /// `cost` is the job's own, and tells how much of it can be recorded. Blocks, and throws as countCost() does.

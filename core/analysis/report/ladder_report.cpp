@@ -16,6 +16,11 @@ QString verdictText(const Version& version) {
     return version.agrees ? "yes" : version.isWrong ? "no" : "not verified";
 }
 
+QString pictureText(const Version& version, const CostMeasure& measure) {
+    return (version.pictureIsCut && !measure.isShare ? "at least " : "") +
+           Cost{version.picture}.text(measure);
+}
+
 Bar versionBar(const Ladder& ladder, const Version& version, qsizetype device) {
     Bar bar{.label = version.name, .text = ladder.stopped ? "not measured" : "…"};
     const JobTiming timing = version.timings.value(device);
@@ -88,7 +93,7 @@ Table ladderPicturesTable(const Ladder& ladder) {
             continue;
         table.rows.append({{version.name}});
         for (const CostMeasure& measure : pictureMeasures())
-            table.rows.last().append({Cost{version.picture}.text(measure), version.picture[measure.key]});
+            table.rows.last().append({pictureText(version, measure), version.picture[measure.key]});
     }
     return table;
 }
@@ -117,7 +122,7 @@ Drawing ladderPicturesChart(const Ladder& ladder, const ChartFormat& format) {
                 group.bars.append({.label = version.name,
                                    .colour = format.muted,
                                    .value = version.picture[measure.key],
-                                   .text = Cost{version.picture}.text(measure)});
+                                   .text = pictureText(version, measure)});
         if (!group.bars.isEmpty())
             groups << group;
     }

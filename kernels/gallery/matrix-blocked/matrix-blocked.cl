@@ -6,9 +6,9 @@
 
 kernel void multiply(global const float *a, global const float *b,
                      global float *c, int n) {
-    // Rows of a_tile are one longer, so that they start
-    // in different banks.
-    local float a_tile[SPAN][SIDE + 1], b_tile[SIDE][SPAN];
+    // Rows of b_tile are longer than needed, so that two
+    // neighbouring rows start in different banks.
+    local float a_tile[SPAN][SIDE], b_tile[SIDE][SPAN + SIDE];
     int x = get_local_id(0), y = get_local_id(1);
     int left = get_group_id(0) * SPAN, top = get_group_id(1) * SPAN;
 
