@@ -33,6 +33,12 @@ Error withAssumedSize(const Error& error, const RunRequest& request) {
     return error;
 }
 
+/// A kernel on a CPU could read a check's expected values from its worker's memory.
+QByteArray textForWorker(Job job) {
+    job.checks.clear();
+    return jobText(job);
+}
+
 } // namespace
 
 Run::Run(RunRequest request, EngineState& state, Interruption& interruption, Sender<RunEvent> events)
@@ -193,9 +199,9 @@ BufferLayouts Run::prepare(const Job& job, const Variables& inputs, bool keep, b
         const Variables variables = variablesFor(m_limits[device], inputs);
         // Another size of picture must not change what the program was built with.
         const Job own = coarse ? withDefinesOf({m_request.job, variables}, job) : job;
-        m_workers->send(device, protocol::Prepare{jobText(own), m_state.inputs.sendTo(device, *m_workers),
-                                                  variables, keeps(device), coarse, m_request.transfers,
-                                                  m_programs[device].kernels});
+        m_workers->send(device, protocol::Prepare{
+                                    textForWorker(own), m_state.inputs.sendTo(device, *m_workers), variables,
+                                    keeps(device), coarse, m_request.transfers, m_programs[device].kernels});
         m_walks.try_emplace(device, own, m_programs[device].kernels, Scope(own, variables), m_limits[device]);
     }
     BufferLayouts layouts;
@@ -306,9 +312,13 @@ void Run::judge() {
     const Checkpoint checkpoint = [this] { m_workers->checkpoint(); };
     for (const Reduction& reduction : job.reductions)
         m_outcome.reductions << reduce(reduction, m_outcome.buffers[reduction.buffer], checkpoint);
+    QMap<QString, Array> checked = m_outcome.buffers;
+    checked.insert(m_request.references);
+    for (const auto [name, array] : m_request.references.asKeyValueRange())
+        scope.setLayout(name, array.type, array.shape);
     // A check describes the end of the command line's frames, not each one in the window.
     if (!job.animation || !m_request.inputs)
-        m_outcome.checks = runChecks(job, m_outcome.buffers, scope, m_state.expected, checkpoint);
+        m_outcome.checks = runChecks(job, checked, scope, m_state.expected, checkpoint);
     for (const CheckResult& check : std::as_const(m_outcome.checks))
         if (!check.note.isEmpty())
             m_events.send(Note{check.note});

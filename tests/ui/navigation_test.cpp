@@ -21,7 +21,7 @@ private slots:
     void cleanup() { forgetEverything(); }
 
     void aPanKeepsPixelsAndRestsExactAndThenSmooth() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.settle();
         QList<Frame> frames;
         connect(&window.runs(), &RunController::frameBegan, this,
@@ -43,10 +43,10 @@ private slots:
     }
 
     void theWheelKeepsGoing() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.settle();
-        window.enter("width", "64");
-        window.enter("height", "48");
+        window.document().editJob(
+            "Size", [](Job& job) { job.param("width")->value = job.param("height")->value = 64; });
         window.trigger("A small copy, at 1e-290");
         QCOMPARE(window.settle().status, Status::Finished);
         QTRY_VERIFY(window.coloursIn("Picture") > 50);
