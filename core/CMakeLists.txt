@@ -9,6 +9,7 @@ if(KERNELSCOPE_WORKER_ONLY)
 endif()
 
 add_subdirectory(model/files)
+add_subdirectory(capture)
 add_subdirectory(language)
 add_subdirectory(engine)
 add_subdirectory(analysis)

@@ -15,6 +15,8 @@ struct Options {
     bool json = false;
     QStringList devices, hosts;
     QString worker;
+    QStringList program, keptKernels;
+    QString launches, limit;
     int subdevices = 1;
     QStringList set, size, load, save, type;
     QString kernel, global, local, offset;
@@ -102,6 +104,7 @@ int checkCommand(TaskContext& context, const Options& options, Output& output);
 int debugCommand(TaskContext& context, const Options& options, Output& output);
 int markCommand(TaskContext& context, const Options& options, Output& output);
 int exportCommand(TaskContext& context, const Options& options, Output& output);
+int captureCommand(TaskContext& context, const Options& options, Output& output);
 int compareCommand(TaskContext& context, const Options& options, Output& output);
 int tuneCommand(TaskContext& context, const Options& options, Output& output);
 int benchCommand(TaskContext& context, const Options& options, Output& output);

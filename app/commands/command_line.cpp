@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <span>
+
 namespace kernelscope {
 namespace {
 
@@ -151,7 +153,20 @@ Invocation parseCommandLine(int argc, char** argv) {
         .text("--to", "cpp|python|job|handout", options.exportKind,
               "C++ with CMake, PyOpenCL, a job folder, or a lesson without its solution")
         .text("--out", "DIR", options.exportFolder, "The folder to write");
+    declare("capture", "Run -- PROGRAM [ARGUMENTS], and keep its kernels and their data as a job", captureCommand)
+        .text("--out", "DIR", options.exportFolder, "The folder to write")
+        .list("--kernel", "NAME", options.keptKernels, "Keep only this kernel's launches; repeatable")
+        .text("--launches", "N[-[N]]", options.launches, "Keep only these launches, counted from 0")
+        .text("--limit", "MIB", options.limit, "Stop recording after this much data; 1024 by default");
 
+    // What follows is the captured program's own, whatever it looks like.
+    char** const end = argv + argc;
+    if (char** const dashes = std::find(argv, end, std::string_view("--"));
+        dashes != end && argv[1] == std::string_view("capture")) {
+        for (const char* word : std::span(dashes + 1, end))
+            options.program << QString::fromLocal8Bit(word);
+        argc = int(dashes - argv);
+    }
     try {
         app.parse(argc, argv);
         if (invocation.command && !windowJob.empty())

@@ -82,6 +82,8 @@ struct Step {
     /// The two of a swap, the source and target of a copy, or the one of a fill.
     QStringList buffers;
     Value value; ///< Of a fill.
+    /// Of a copy that moves only a part. `offset` then has where that starts in the source and in the target.
+    Expression bytes;
 
     /// Of a `let` or a `record`, in the order in which they are computed.
     QList<NamedExpression> values;
@@ -89,6 +91,8 @@ struct Step {
     Expression when; ///< The step is skipped while this is 0.
     QString note;
 
+    /// A swap or a copy, whose buffers must therefore be of one size and type.
+    bool movesWholeBuffers() const { return kind == Kind::Swap || (kind == Kind::Copy && bytes.isEmpty()); }
     /// This step, and all that are inside it.
     QList<const Step*> withInnerSteps() const;
 

@@ -231,7 +231,7 @@ private:
             const QString note =
                 noteAmong(item, {},
                           jobNames::step + QStringList{"global", "local", "offset", "args", "split",
-                                                       "counter", "until", "steps", "value", "when"});
+                                                       "counter", "until", "steps", "value", "when", "bytes"});
             all << step(item, depth);
             all.last().when = expression(item["when"]);
             all.last().note = note;
@@ -269,11 +269,13 @@ private:
 
     Step pair(const JsonReader& at, Step::Kind kind) const {
         const QString& key = jobNames::step[int(kind)];
-        noteAmong(at, {key}, {"when"});
-        Step step{.kind = kind};
+        noteAmong(at, {key}, kind == Step::Kind::Copy ? QStringList{"when", "offset", "bytes"} : QStringList{"when"});
+        Step step{.kind = kind, .offset = expressions(at["offset"]), .bytes = expression(at["bytes"])};
+        if (at["offset"].exists() && (step.offset.size() != 2 || step.bytes.isEmpty()))
+            at["offset"].refuse("A copy's 'offset' is [in the source, in the target], and needs 'bytes'.");
         for (const JsonReader& name : at[key].items())
             step.buffers << bufferName(name);
-        if (step.buffers.size() != 2 || step.buffers[0] == step.buffers[1] ||
+        if (step.buffers.size() != 2 || (step.buffers[0] == step.buffers[1] && step.bytes.isEmpty()) ||
             step.buffers.contains(QString()))
             at[key].refuse(QString("A %1 names two different buffers.").arg(key));
         return step;

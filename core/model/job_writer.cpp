@@ -205,7 +205,11 @@ QString written(const Step& step) {
         members.expression(key, step.repeat).text("counter", step.counter).expression("until", step.until);
         break;
     case Step::Kind::Swap:
-    case Step::Kind::Copy: members.value(key, QJsonArray::fromStringList(step.buffers)); break;
+    case Step::Kind::Copy:
+        members.value(key, QJsonArray::fromStringList(step.buffers))
+            .expressions("offset", step.offset)
+            .expression("bytes", step.bytes);
+        break;
     case Step::Kind::Fill: members.value(key, step.buffers.value(0)).value("value", step.value); break;
     case Step::Kind::Let:
     case Step::Kind::Record: members.named(key, step.values); break;

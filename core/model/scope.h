@@ -35,6 +35,9 @@ public:
     /// Defines NAME.width, .height, .depth and .count.
     void setLayout(const QString& buffer, const Type& type, const Shape& shape);
     const Type& typeOf(const QString& buffer) const { return m_layouts.constFind(buffer)->type; }
+    qint64 bytesOf(const QString& buffer) const {
+        return typeOf(buffer).bytes * elementCount(m_layouts.constFind(buffer)->shape);
+    }
     /// From now on, expressions read buffers through `reader`. Without one they are refused.
     void setReader(BufferReader reader) { m_reader = std::move(reader); }
 

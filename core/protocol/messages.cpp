@@ -99,7 +99,7 @@ KERNELSCOPE_STRUCT(Watched, log)
 
 KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
 KERNELSCOPE_STRUCT(ExternalCall, line, isBuiltIn)
-KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread)
+KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread, declaredNames)
 KERNELSCOPE_STRUCT(Describe, source)
 KERNELSCOPE_STRUCT(ClangLocation, path, version)
 KERNELSCOPE_STRUCT(Instrument, source, kernels, settings)

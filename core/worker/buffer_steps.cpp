@@ -10,11 +10,11 @@ void BufferSteps::swap(const QString& first, const QString& second) {
     m_buffers.swap(first, second);
 }
 
-void BufferSteps::copy(const QString& from, const QString& to) {
+void BufferSteps::copy(const QString& from, const QString& to, const CopiedBytes& part) {
     m_read.erase(to);
     const double queued = os::now();
     m_queued(Span::Kind::Upload, from + " to " + to, queued,
-             m_buffers.use(from, false).copyTo(m_buffers.use(to, true), m_through));
+             m_buffers.use(from, false).copyTo(m_buffers.use(to, true), part, m_through));
 }
 
 void BufferSteps::fill(const QString& buffer, const Fill& fill, qint64 step) {

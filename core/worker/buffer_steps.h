@@ -15,7 +15,7 @@ public:
         : m_buffers(buffers), m_through(through), m_queued(std::move(queued)) {}
 
     void swap(const QString& first, const QString& second);
-    void copy(const QString& from, const QString& to);
+    void copy(const QString& from, const QString& to, const CopiedBytes& part);
     /// `step` is the step's number, under which its contents are kept for the next time.
     void fill(const QString& buffer, const Fill& fill, qint64 step);
     /// Waits for the device. A small buffer is read whole, and not again until forgetReads().

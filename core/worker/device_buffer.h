@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/plan/step_walk.h"
 #include "core/compute/image.h"
 #include "core/compute/quirks.h"
 #include "core/model/plan/buffer_plan.h"
@@ -30,8 +31,8 @@ public:
     cl::Event read(const Runtime& through, std::byte* host, qint64 first, qint64 count,
                    const WaitList& after) const;
 
-    /// `target` has the same size and type.
-    cl::Event copyTo(const DeviceBuffer& target, const Runtime& through) const;
+    /// An image is copied whole.
+    cl::Event copyTo(const DeviceBuffer& target, const CopiedBytes& part, const Runtime& through) const;
     /// Queues the read of some elements, or for an image all of them, into a new array.
     std::pair<Array, cl::Event> readPart(qint64 first, qint64 count) const;
 

@@ -83,8 +83,9 @@ public:
 
     void copy(const Step& step) override {
         keepPace();
-        m_bufferSteps.copy(step.buffers[0], step.buffers[1]);
-        noteChange(step.buffers[1], step.buffers[0]);
+        const CopiedBytes part = m_runner.m_walk.bytesOf(step);
+        m_bufferSteps.copy(step.buffers[0], step.buffers[1], part);
+        noteChange(step.buffers[1], step.buffers[0], part);
     }
 
     void fill(const Step& step) override {
@@ -126,9 +127,9 @@ public:
 private:
     static constexpr double batchSeconds = 0.004;
 
-    void noteChange(const QString& to = {}, const QString& from = {}) const {
+    void noteChange(const QString& to = {}, const QString& from = {}, const CopiedBytes& part = {}) const {
         if (m_runner.m_watcher)
-            m_runner.m_watcher->noteChange(m_runner.m_buffers, to, from);
+            m_runner.m_watcher->noteChange(m_runner.m_buffers, to, from, part);
     }
 
     void reportIfDue(double now) {

@@ -7,8 +7,9 @@ file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/kernelscope.1.gz PATHS ${PROJEC
     FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
-# The program looks for its worker and its reader beside itself.
+# The program looks for its worker and its reader beside itself, and for the capture layer in ../lib.
 install(TARGETS kernelscope kernelscope-worker kernelscope-reader)
+install(TARGETS kernelscope_capture DESTINATION lib/kernelscope)
 install(TARGETS kernelscope-worker COMPONENT worker EXCLUDE_FROM_ALL)
 install(FILES ${desktop}/kernelscope.desktop DESTINATION ${share}/applications)
 install(FILES ${desktop}/kernelscope.xml DESTINATION ${share}/mime/packages)

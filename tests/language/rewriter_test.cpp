@@ -55,6 +55,7 @@ private slots:
         QTest::newRow("deep") << body("*p = n" + QString(" + n").repeated(3000) + ';') << "nested too deeply";
         QTest::newRow("many places") << body(QString("p[0]++;").repeated(17000)) << "more than 16384 places";
         QTest::newRow("empty") << "kernel void k() {} kernel void k2(void);" << "";
+        QTest::newRow("no types") << "kernel void k(n, m) { n = m; }" << "";
         QTest::newRow("our words")
             << body("int ks_state = n, barrier = 1, min = 2; *p = ks_state % barrier + min;") << "";
         QTest::newRow("arguments in a string") << body(R"(printf("%1 %2 ks_ %d", p[n]);)") << "";

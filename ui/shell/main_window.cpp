@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/panes/capture/capture_action.h"
 #include "ui/panes/code/code_page.h"
 #include "ui/panes/compare/compare_tab.h"
 #include "ui/panes/cost/cost_page.h"
@@ -123,6 +124,7 @@ void MainWindow::addPanes() {
     addCodeAction(m_bench, m_host);
     m_host.menu(Menu::View).addSeparator();
     addExportActions(m_bench, m_host);
+    addCaptureAction(m_bench, m_host);
 
     addWindowCommands(m_host);
     m_presentation.emplace(m_host, code, dock(Dock::Parameters));

@@ -245,6 +245,7 @@ const Dialect& cppDialect() {
             {"write buffer", "queue.enqueueWriteBuffer($1, CL_TRUE, 0, bytes_of($2), $2.data());"},
             {"write image", "queue.enqueueWriteImage($1, CL_TRUE, {0, 0, 0}, {$3}, 0, 0, $2.data());"},
             {"copy buffer", "queue.enqueueCopyBuffer($1, $2, 0, 0, bytes_of($4));"},
+            {"copy bytes", "queue.enqueueCopyBuffer($1, $2, $3, $4, $5);"},
             {"copy image", "queue.enqueueCopyImage($1, $2, {0, 0, 0}, {0, 0, 0}, {$3});"},
             {"read buffer", "queue.enqueueReadBuffer($1, CL_TRUE, 0, bytes_of($2), $2.data());"},
             {"read image", "queue.enqueueReadImage($1, CL_TRUE, {0, 0, 0}, {$3}, 0, 0, $2.data());"},

@@ -76,7 +76,14 @@ void ProgramWriter::fill(const Step& step) {
 }
 
 void ProgramWriter::copy(const Step& step) {
-    transfer("copy", step.buffers[0], m_memories[step.buffers[1]].device);
+    const QString& target = m_memories[step.buffers[1]].device;
+    if (step.bytes.isEmpty())
+        return transfer("copy", step.buffers[0], target);
+    const QList<Expression> texts{step.offset.value(0, "0"), step.offset.value(1, "0"), step.bytes};
+    Shape now;
+    for (const Expression& text : texts)
+        now << qint64(valueOf(text));
+    say("copy bytes", QStringList{m_memories[step.buffers[0]].device, target} + wholeSizes(texts, now, false));
 }
 
 void ProgramWriter::transfer(const QString& verb, const QString& buffer, const QString& other) {

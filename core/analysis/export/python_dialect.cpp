@@ -147,6 +147,7 @@ const Dialect& pythonDialect() {
             {"write buffer", "cl.enqueue_copy(queue, $1, $2)"},
             {"write image", "cl.enqueue_copy(queue, $1, $2, origin=(0, 0, 0), region=($3))"},
             {"copy buffer", "cl.enqueue_copy(queue, $2, $1)"},
+            {"copy bytes", "cl.enqueue_copy(queue, $2, $1, src_offset=$3, dst_offset=$4, byte_count=$5)"},
             {"copy image",
              "cl.enqueue_copy(queue, $2, $1, src_origin=(0, 0, 0), dest_origin=(0, 0, 0), region=($3))"},
             {"read buffer", "cl.enqueue_copy(queue, $2, $1)"},

@@ -92,8 +92,10 @@ public:
         for (const CXCursor& cursor : childrenOf(clang_getTranslationUnitCursor(unit))) {
             CXFile file = nullptr;
             clang_getFileLocation(clang_getCursorLocation(cursor), &file, nullptr, nullptr, nullptr);
-            if ((cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) &&
-                clang_File_isEqual(file, own))
+            if (!clang_File_isEqual(file, own))
+                continue;
+            noteNames(cursor);
+            if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl)
                 m_tree.declarations << convert(cursor, 0);
         }
         for (const auto& [node, declaration] : m_references)
@@ -101,6 +103,17 @@ public:
     }
 
 private:
+    /// In C, a struct or an enum inside a struct has the scope of the outer one.
+    void noteNames(const CXCursor& cursor) {
+        if (cursor.kind == CXCursor_FieldDecl || !clang_isDeclaration(cursor.kind))
+            return;
+        if (const QString name = takeString(clang_getCursorSpelling(cursor)); !name.isEmpty() && !name.contains(' '))
+            m_tree.declaredNames << name;
+        if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl || cursor.kind == CXCursor_EnumDecl)
+            for (const CXCursor& child : childrenOf(cursor))
+                noteNames(child);
+    }
+
     void readTokens(CXTranslationUnit unit) {
         const CXFile file = clang_getFile(unit, parsedFileName);
         CXToken* tokens = nullptr;

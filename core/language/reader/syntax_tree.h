@@ -155,6 +155,8 @@ struct SyntaxTree : Preprocessed {
 
     /// Functions and program-scope variables, in order.
     QList<const Node*> declarations;
+    /// Their names, and those of the types and enumerators beside them.
+    QStringList declaredNames;
     QList<Token> tokens;
     QList<Error> errors;
     std::deque<Node> nodes;

@@ -58,8 +58,11 @@ QString FunctionRewriter::header() const {
     QStringList parameters;
     if (m_role == Role::Helper)
         parameters << code(m_settings.tracing == Tracing::None ? "ks_STATE" : "ks_STATE, ulong ks_path");
+    // A list that starts with a bare name is an old C list of ints, to which no typed parameter can be added.
+    const auto first = m_tree.tokens.value(open + 1);
     if (!own.isEmpty())
-        parameters << m_tree.textOf(m_tree.tokens.value(open).end, m_tree.tokens.value(close).begin);
+        parameters << (m_tree.textOf(first.begin, first.end) == own[0]->name ? "int " : "") +
+                          m_tree.textOf(m_tree.tokens.value(open).end, m_tree.tokens.value(close).begin);
     if (m_role == Role::Kernel)
         parameters << code(
             "ks_Launch ks_launch, global uint *ks_log, global ulong *ks_totals, local ulong *ks_scratch");

@@ -29,7 +29,7 @@ BufferUses bufferUses(const Job& job, const QList<KernelSignature>& kernels) {
         }
     // Buffers that are swapped or copied stand in for each other.
     for (const Step* step : job.allSteps()) {
-        if (step->kind == Step::Kind::Swap || step->kind == Step::Kind::Copy) {
+        if (step->movesWholeBuffers()) {
             const QList<BufferUse> first = uses.value(step->buffers[0]).mid(0, 64);
             uses[step->buffers[0]] += uses.value(step->buffers[1]).mid(0, 64);
             uses[step->buffers[1]] += first;
@@ -53,16 +53,6 @@ Type elementType(const BufferSpec& spec, const QList<BufferUse>& uses,
                         uses.value(0).whyUnread)
                    .trimmed());
     return {};
-}
-
-/// Whether a kernel that expects `pointee` reads `stored` sensibly: float4 for float does, int does not.
-bool readsAs(const Type& stored, const Type& pointee) {
-    if (pointee.kind == Type::Kind::Unknown)
-        return pointee.bytes == 0 || pointee.bytes == stored.bytes;
-    if (stored.kind != Type::Kind::Numeric || pointee.kind != Type::Kind::Numeric)
-        return stored.sameLayout(pointee);
-    const bool integers = !isFloating(stored.scalar) && !isFloating(pointee.scalar);
-    return stored.scalar == pointee.scalar || (integers && stored.bytes == pointee.bytes);
 }
 
 void checkUse(const BufferSpec& spec, const BufferPlan& buffer, const BufferUse& use,
@@ -149,7 +139,10 @@ void checkTogether(const Job& job, const QList<BufferPlan>& buffers, const Devic
             continue;
         const BufferPlan& a = *std::ranges::find(buffers, step->buffers[0], &BufferPlan::name);
         const BufferPlan& b = *std::ranges::find(buffers, step->buffers[1], &BufferPlan::name);
-        if (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image)
+        if (!step->movesWholeBuffers() && (a.image != ImageKind::None || b.image != ImageKind::None))
+            refuse(QString("The copy from '%1' to '%2' has 'bytes', but an image can be copied only whole.")
+                       .arg(a.name, b.name));
+        if (step->movesWholeBuffers() && (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image))
             refuse(QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be %7: they must be of one size and type.")
                        .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name,
                             step->kind == Step::Kind::Swap ? "swapped" : "copied"));
@@ -176,6 +169,15 @@ void planFill(BufferPlan& buffer, const Value& fill, std::span<const BufferPlan>
 }
 
 } // namespace
+
+bool readsAs(const Type& stored, const Type& pointee) {
+    if (pointee.kind == Type::Kind::Unknown)
+        return pointee.bytes == 0 || pointee.bytes == stored.bytes;
+    if (stored.kind != Type::Kind::Numeric || pointee.kind != Type::Kind::Numeric)
+        return stored.sameLayout(pointee);
+    const bool integers = !isFloating(stored.scalar) && !isFloating(pointee.scalar);
+    return stored.scalar == pointee.scalar || (integers && stored.bytes == pointee.bytes);
+}
 
 QMap<QString, Type> typesOfFileBuffers(const Job& job, const QList<KernelSignature>& kernels) {
     QMap<QString, Type> types;

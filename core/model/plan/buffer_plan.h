@@ -51,4 +51,7 @@ QMap<QString, Type> typesOfFileBuffers(const Job& job, const QList<KernelSignatu
 QList<BufferPlan> planBuffers(const Job& job, const QList<KernelSignature>& kernels, const BufferFiles& files,
                               Scope& scope, const DeviceLimits& limits, FillCache& fills);
 
+/// Whether a kernel that expects `pointee` reads `stored` sensibly: float4 for float does, int does not.
+bool readsAs(const Type& stored, const Type& pointee);
+
 } // namespace kernelscope

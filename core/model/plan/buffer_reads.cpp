@@ -46,7 +46,7 @@ QStringList buffersReadBy(const Step& step, const Job& job) {
 
 QStringList buffersReadToStart(const Step& step, const Job& job) {
     QJsonArray values = QJsonArray::fromStringList(step.global + step.local + step.offset);
-    values << step.repeat << step.value;
+    values << step.repeat << step.value << step.bytes;
     for (const Value& argument : step.args)
         values << argument;
     for (const NamedExpression& named : step.values)

@@ -44,6 +44,7 @@ void StepWalk::validate() const {
     struct FirstRounds : StepVisitor {
         explicit FirstRounds(StepWalk& planner) : walk(planner) {}
         void launch(const Step& /*step*/) override {}
+        void copy(const Step& step) override { walk.bytesOf(step); }
         void fill(const Step& step) override { walk.fillOf(step); }
         bool endRound(const Step& /*repeat*/, const Round& /*round*/) override { return false; }
 
@@ -222,6 +223,25 @@ const Fill& StepWalk::fillOf(const Step& fill) {
                              QString("The step that fills '%1'").arg(buffer));
     };
     return *refreshed(fill, compute).fill;
+}
+
+CopiedBytes StepWalk::bytesOf(const Step& copy) {
+    if (copy.bytes.isEmpty())
+        return {.count = m_scope.bytesOf(copy.buffers[0])};
+    const QString place = QString("The copy from '%1' to '%2'").arg(copy.buffers[0], copy.buffers[1]);
+    const QList<Expression> texts{copy.offset.value(0, "0"), copy.offset.value(1, "0"), copy.bytes};
+    const CopiedBytes part{m_scope.whole(texts[0], place, 0), m_scope.whole(texts[1], place, 0),
+                           m_scope.whole(texts[2], place)};
+    if (std::ranges::any_of(texts, [&](const Expression& text) { return m_scope.isUnknown(text, place); }))
+        return part;
+    for (const auto& [buffer, first] : {std::pair(copy.buffers[0], part.from), {copy.buffers[1], part.to}})
+        if (first > m_scope.bytesOf(buffer) - part.count)
+            refuse(QString("%1 takes %2 from offset %3 of '%4', which has %5.")
+                       .arg(place, countText(part.count, "byte"), QString::number(first), buffer,
+                            QString::number(m_scope.bytesOf(buffer))));
+    if (copy.buffers[0] == copy.buffers[1] && std::abs(part.from - part.to) < part.count)
+        refuse(place + " overlaps itself. Copy through another buffer.");
+    return part;
 }
 
 Dependencies StepWalk::setCounters(const Variables& counters) {

@@ -7,6 +7,13 @@
 
 namespace kernelscope {
 
+/// What a copy moves, in bytes.
+struct CopiedBytes {
+    qint64 from = 0;
+    qint64 to = 0;
+    qint64 count = 0;
+};
+
 /// A part of a walk's progress from 0 to 1.
 struct Interval {
     double from = 0;
@@ -37,6 +44,7 @@ public:
     /// Called for a launch. StepWalk::plan() gives its sizes and arguments.
     virtual void launch(const Step& step) = 0;
     virtual void swap(const Step& /*step*/) {}
+    /// StepWalk::bytesOf() gives the part.
     virtual void copy(const Step& /*step*/) {}
     /// StepWalk::fillOf() gives the contents.
     virtual void fill(const Step& /*step*/) {}
@@ -94,6 +102,8 @@ public:
 
     const CurrentLaunch& plan(const Step& launch);
     const Fill& fillOf(const Step& fill);
+    /// Throws where it does not lie inside its buffers.
+    CopiedBytes bytesOf(const Step& copy);
     /// The share of the walk that the step being visited stands for.
     Interval progress() const { return m_progress; }
 

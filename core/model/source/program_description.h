@@ -24,6 +24,8 @@ struct ProgramDescription {
     bool usesDouble = false;
     /// Empty, unless nothing could be read.
     QString whyUnread;
+    /// Its functions, variables, types and enumerators outside any function.
+    QStringList declaredNames;
 };
 
 } // namespace kernelscope

@@ -17,6 +17,7 @@ public:
 
     const QString& text() const { return m_text; }
     const QStringList& files() const { return m_files; }
+    const QStringList& includeFolders() const { return m_includeFolders; }
     /// The job's build options, without the include folders that have been searched here.
     const QString& options() const { return m_options; }
 

@@ -52,10 +52,15 @@ cl_uint LaunchTracer::numberOf(const QString& buffer) {
     return m_names.indexOf(buffer);
 }
 
-void LaunchTracer::noteOverwritten(const QString& to, const QString& from, BufferStore& buffers) {
+void LaunchTracer::noteOverwritten(const QString& to, const QString& from, const CopiedBytes& part, BufferStore& buffers) {
     if (m_request.goal != TraceGoal::FindWriter)
         return;
-    if (from.isEmpty())
+    const qint64 each = buffers.use(to, false).elementBytes();
+    const qint64 first = m_request.element * each;
+    if (!from.isEmpty() && (first + each <= part.to || first >= part.to + part.count))
+        return;
+    // Only the writers of one index are known, so an element that has moved counts as set by its step.
+    if (from.isEmpty() || part.from != part.to || buffers.use(from, false).elementBytes() != each)
         m_writers.erase(&buffers.use(to, false));
     else
         m_runtime.queue().enqueueCopyBuffer(writerWord(from, buffers), writerWord(to, buffers), 0, 0,

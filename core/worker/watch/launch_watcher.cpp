@@ -65,11 +65,11 @@ LaunchWatcher::LaunchWatcher(const Runtime& runtime, protocol::Watch watch, Devi
     });
 }
 
-void LaunchWatcher::noteChange(BufferStore& buffers, const QString& to, const QString& from) {
+void LaunchWatcher::noteChange(BufferStore& buffers, const QString& to, const QString& from, const CopiedBytes& part) {
     if (!m_tracer || isOver())
         return;
     if (!to.isEmpty())
-        m_tracer->noteOverwritten(to, from, buffers);
+        m_tracer->noteOverwritten(to, from, part, buffers);
     m_tracer->follow(buffers);
 }
 

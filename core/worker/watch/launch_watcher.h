@@ -37,7 +37,7 @@ public:
     Kernel* begin(const CurrentLaunch& launch, const QList<qint64>& rounds, BufferStore& buffers,
                   Shape& local);
     /// Call it after a swap, or a step that overwrites `to`: see LaunchTracer::noteOverwritten().
-    void noteChange(BufferStore& buffers, const QString& to = {}, const QString& from = {});
+    void noteChange(BufferStore& buffers, const QString& to, const QString& from, const CopiedBytes& part);
 
     /// Any thread may call it.
     void stop() { m_log.stop(); }

@@ -1,0 +1,199 @@
+#include "core/analysis/capture/capture.h"
+
+#include "core/analysis/capture/trace_to_job.h"
+#include "core/engine/device_listing.h"
+#include "core/model/job_file.h"
+#include "core/model/wording.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QScopeGuard>
+#include <QTemporaryDir>
+
+#include <csignal>
+#include <cstring>
+
+#include <unistd.h>
+
+namespace kernelscope {
+namespace {
+
+const QString capturedJobName = "capture.job.json";
+constexpr int signalStatus = 128;
+
+QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QString& traces) {
+    const QString layer = QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/kernelscope/libcapture.so");
+    if (!QFile::exists(layer))
+        throw Error(Error::Kind::Device, QString("The capture layer is missing: %1. Install Kernelscope again.").arg(layer));
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    const QStringList layers = environment.value("OPENCL_LAYERS").split(':', Qt::SkipEmptyParts) << layer;
+    environment.insert("OPENCL_LAYERS", layers.join(':'));
+    // PyOpenCL would build from its cached binaries, which have no source.
+    environment.insert("PYOPENCL_NO_CACHE", "1");
+    environment.insert(capture::folderVariable, traces);
+    environment.insert(capture::limitVariable, QString::number(request.mostBytes));
+    environment.insert(capture::firstVariable, QString::number(request.firstLaunch));
+    environment.insert(capture::lastVariable, QString::number(request.lastLaunch));
+    environment.insert(capture::kernelsVariable, request.kernels.join(' '));
+    return environment;
+}
+
+void runUnderLayer(const TaskContext& context, const CaptureRequest& request, const QString& traces, Capture& result) {
+    using Streams = CaptureRequest::Streams;
+    constexpr qsizetype outputKept = 1 << 14;
+    QProcess program;
+    program.setProcessEnvironment(layerEnvironment(request, traces));
+    program.setWorkingDirectory(request.workingFolder);
+    const bool isKept = request.streams == Streams::Kept;
+    program.setProcessChannelMode(isKept ? QProcess::MergedChannels : QProcess::ForwardedChannels);
+    if (isKept)
+        program.setStandardInputFile(QProcess::nullDevice());
+    else
+        program.setInputChannelMode(QProcess::ForwardedInputChannel);
+    program.setChildProcessModifier([&] {
+        std::signal(SIGPIPE, SIG_DFL);
+        if (request.streams == Streams::ToErrors)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
+    });
+    program.start(request.command[0], request.command.mid(1));
+    if (!program.waitForStarted(-1))
+        refuse(QString("Cannot start %1. Check its name, and write a program in this folder as ./%2.")
+                   .arg(request.command[0], QFileInfo(request.command[0]).fileName()));
+
+    QByteArray output;
+    QElapsedTimer sinceStop;
+    for (bool hasEnded = false; !hasEnded;) {
+        hasEnded = program.waitForFinished(50) || program.state() == QProcess::NotRunning;
+        output = (output + (isKept ? program.readAll() : QByteArray())).right(outputKept);
+        if (context.isStopped() && !sinceStop.isValid()) {
+            sinceStop.start();
+            program.terminate();
+        } else if (sinceStop.isValid() && sinceStop.elapsed() > 2000) {
+            program.kill();
+        }
+    }
+    result.output = QString::fromLocal8Bit(output);
+    result.status = program.exitCode() + (program.exitStatus() == QProcess::CrashExit ? signalStatus : 0);
+    if (context.isStopped())
+        result.notes << "The program was stopped, and the capture ends there.";
+    else if (program.exitStatus() == QProcess::CrashExit)
+        result.notes << QString("The program died (%1), and the capture ends there. If a kernel was at fault, Check "
+                                "finds the line.")
+                            .arg(QString(sigdescr_np(program.exitCode())).toLower());
+}
+
+/// That of the process which kept the most launches, or null.
+std::unique_ptr<TraceFile> busiestTrace(const QString& folder, QStringList& notes) {
+    std::unique_ptr<TraceFile> busiest;
+    int launching = 0;
+    for (const QFileInfo& file : QDir(folder).entryInfoList(QDir::Files)) {
+        auto trace = std::make_unique<TraceFile>(file.filePath());
+        launching += int(trace->keptLaunches > 0);
+        if (!busiest || std::pair(trace->keptLaunches, trace->header.launches) >
+                            std::pair(busiest->keptLaunches, busiest->header.launches))
+            busiest = std::move(trace);
+    }
+    if (launching > 1)
+        notes << QString("%1 processes launched kernels. The job has only the one that launched most.").arg(launching);
+    return busiest;
+}
+
+QStringList notesOn(const TraceFile* trace, const CaptureRequest& request) {
+    if (!trace)
+        return {"The capture layer was never loaded. Either the program makes no OpenCL call, or its OpenCL loader has "
+                "no layers. ocl-icd 2.3 and later has them: put its libOpenCL.so.1 in LD_PRELOAD."};
+    QStringList notes = trace->notes;
+    const QString kept = QString("It has %1 of the program's %2 launches.").arg(trace->keptLaunches).arg(trace->header.launches);
+    if (trace->header.ending == capture::Ending::PastLimit)
+        notes << QString("The capture reached its limit of %1. %2 Raise --limit, or keep less with --launches or --kernel.")
+                     .arg(bytesText(double(request.mostBytes)), kept);
+    else if (trace->header.ending != capture::Ending::None)
+        notes << QString("The disk had no more room for the capture. %1").arg(kept);
+    else if (trace->header.launches == 0)
+        notes << "The program launched no kernel.";
+    else if (trace->keptLaunches == 0 && notes.isEmpty())
+        notes << QString("None of the program's launches, of which there were %1, is among those asked for.")
+                     .arg(trace->header.launches);
+    return notes;
+}
+
+DeviceInfo deviceCalled(const QString& name) {
+    const QList<DeviceInfo> devices = devicesOf(allPlatforms());
+    for (const DeviceInfo& device : devices)
+        if (device.property("CL_DEVICE_NAME").toString() == name.trimmed())
+            return device;
+    return defaultDevices(devices, false).value(0);
+}
+
+} // namespace
+
+void parseLaunchRange(const QString& text, CaptureRequest& request) {
+    static const QRegularExpression range(R"(\A\s*(\d{0,18})\s*(?:(-)\s*(\d{0,18})\s*)?\z)");
+    const QRegularExpressionMatch match = range.match(text);
+    request.firstLaunch = match.captured(1).toLongLong();
+    if (const QString last = match.captured(match.hasCaptured(2) ? 3 : 1); !last.isEmpty())
+        request.lastLaunch = last.toLongLong();
+    if (!match.hasMatch() || request.lastLaunch < request.firstLaunch)
+        refuse(QString("'%1' is not a range of launches. Write 7, 10-20 or 10-. They count from 0.").arg(text));
+}
+
+Capture captureProgram(const TaskContext& context, const CaptureRequest& request) {
+    if (request.command.value(0).isEmpty())
+        refuse("Name the program to capture.");
+    const QDir folder(QDir(request.folder).absolutePath());
+    if (folder.exists(capturedJobName))
+        refuse(QString("%1 already holds a capture, which would be lost. Choose another folder, or remove it.")
+                   .arg(request.folder));
+    const bool isNew = !folder.exists();
+    // Removing fails where something was written.
+    const auto removeIfEmpty = qScopeGuard([&] {
+        if (isNew)
+            QDir().rmdir(folder.path());
+    });
+    // Beside the job, since /tmp may be small.
+    QDir().mkpath(folder.path());
+    const QTemporaryDir traces(folder.filePath(".traces"));
+    if (!traces.isValid())
+        refuse(QString("Cannot write in the folder %1.").arg(request.folder));
+
+    Capture result;
+    runUnderLayer(context, request, traces.path(), result);
+    const std::unique_ptr<TraceFile> trace = busiestTrace(traces.path(), result.notes);
+    result.notes += notesOn(trace.get(), request);
+    if (!trace || trace->keptLaunches == 0)
+        return result;
+
+    const QString deviceName = trace->programs.first().device;
+    result.device = deviceCalled(deviceName);
+    JobFiles made = jobOfTrace(*trace, folder.path(), result);
+    result.notes.removeDuplicates();
+    if (result.launches.isEmpty())
+        return result;
+    made.job.title = "Capture of " + QFileInfo(request.command[0]).fileName();
+    made.job.description = QString("%1 on %2, from: %3")
+                               .arg(result.launches.size() == 1 ? "1 launch" : QString("%1 launches").arg(result.launches.size()),
+                                    deviceName.trimmed(), request.command.join(' ').left(300));
+    for (const QString& note : result.notes.mid(0, 20))
+        made.job.notices.append({"1", note});
+    made.files.insert(capturedJobName, jobText(made.job));
+    // Not this task's context, which may have been stopped.
+    writeAllOrNone(TaskContext(), made.files, folder.path());
+    result.jobPath = folder.filePath(capturedJobName);
+    return result;
+}
+
+Table launchTable(const QList<CapturedLaunch>& launches) {
+    Table table{.title = "Launches", .columns = {{"Launch"}, {"Kernel"}, {"Global"}, {"Local"}, {"Time", "s"}}};
+    for (const CapturedLaunch& launch : launches)
+        table.rows.append({{QString::number(launch.number), double(launch.number)},
+                           {launch.kernel},
+                           {shapeText(launch.global)},
+                           {launch.local.isEmpty() ? "auto" : shapeText(launch.local)},
+                           {launch.seconds ? secondsText(*launch.seconds) : "not finished", launch.seconds}});
+    return table;
+}
+
+} // namespace kernelscope

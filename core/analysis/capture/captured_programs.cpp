@@ -1,0 +1,175 @@
+#include "core/analysis/capture/captured_programs.h"
+
+#include "core/language/build_options.h"
+#include "core/language/device_macros.h"
+#include "core/language/source_reader.h"
+#include "core/language/words.h"
+#include "core/model/whole_file.h"
+#include "core/model/input_limits.h"
+
+#include <QDir>
+
+namespace kernelscope {
+namespace {
+
+ProgramText textOfProgram(const TraceFile::Program& program) {
+    const Job job{.folder = program.folder, .sources = {"kernelscope-captured.cl"}, .options = program.options};
+    return {job, {{job.path(job.sources[0]), program.source}}};
+}
+
+/// The headers of `text` by the names that find them from the job's folder. Empty where no such names give
+/// the same program.
+std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text, const QString& source, const Job& job) {
+    QMap<QString, QString> headers;
+    QMap<QString, QString> unsaved{{job.path("kernelscope-captured.cl"), source}};
+    for (const QString& path : text.files().mid(1)) {
+        QString name = path;
+        for (const QString& folder : text.includeFolders())
+            if (const QString inside = QDir(folder).relativeFilePath(path);
+                !inside.startsWith("..") && inside.size() < name.size())
+                name = inside;
+        if (name == path || QFileInfo::exists(job.path(name)))
+            return std::nullopt;
+        unsaved[job.path(name)] = headers[name] = decodeText(readFile(path, limits::sourceBytes));
+    }
+    const ProgramText moved({.folder = job.folder, .sources = {"kernelscope-captured.cl"}}, unsaved);
+    const bool isWhole = std::ranges::all_of(moved.files(), [&](const QString& path) { return unsaved.contains(path); });
+    return isWhole && moved.text() == text.text() ? std::optional(headers) : std::nullopt;
+}
+
+void addOnlyProgram(const TraceFile::Program& program, const QString& stem, JobFiles& result) {
+    const ProgramText text = textOfProgram(program);
+    const std::optional<QMap<QString, QString>> headers = headersBeside(text, program.source, result.job);
+    if (headers)
+        for (const auto [name, contents] : headers->asKeyValueRange())
+            result.files.insert(name, contents.toUtf8());
+    result.job.sources = {result.addFile(stem, ".cl", (headers ? program.source : text.text()).toUtf8())};
+    result.job.options = text.options();
+}
+
+/// Joins programs with nothing but the preprocessor, so each keeps its own text in its own file.
+class ProgramJoiner {
+public:
+    ProgramJoiner(JobFiles& result, QStringList& notes) : m_result(result), m_notes(notes) {}
+
+    /// Gives the names that it had to change.
+    QMap<QString, QString> add(const ProgramText& text, QStringList declared, const QString& stem) {
+        const LanguageOptions options(text.options());
+        m_version = std::max(m_version, options.version());
+        m_flags << options.flags.filter(QRegularExpression("^-cl-(?!std=|kernel-arg-info)"));
+
+        QMap<QString, QString> renamed;
+        declared.removeDuplicates();
+        const QStringList words = wordsOf(text.text());
+        for (const QString& name : std::as_const(declared)) {
+            QString own = name;
+            for (int number = 2; m_taken.contains(own) || (own != name && words.contains(own)); ++number)
+                own = name + '_' + QString::number(number);
+            if (*m_taken.insert(own) != name)
+                renamed[name] = own;
+        }
+        QStringList macros = renamed.keys();
+        QString definitions;
+        for (const auto [name, own] : renamed.asKeyValueRange())
+            definitions += QString("#define %1 %2\n").arg(name, own);
+        for (const QString& option : options.defines) {
+            const QString head = option.sliced(2).section('=', 0, 0);
+            macros << head.section('(', 0, 0);
+            definitions += option.startsWith("-U") ? "#undef " + head + '\n'
+                                                   : QString("#define %1 %2\n")
+                                                         .arg(head, option.contains('=') ? option.section('=', 1) : "1");
+        }
+        for (const Directive& directive : directivesOf(text.text()))
+            if (directive.keyword == "define" || directive.keyword == "undef")
+                macros += directive.words.mid(0, 1);
+        macros.removeDuplicates();
+
+        m_text += '\n';
+        for (const QString& macro : std::as_const(macros))
+            m_text += QString("#pragma push_macro(\"%1\")\n").arg(macro);
+        m_text += definitions + QString("#include \"%1\"\n").arg(m_result.addFile(stem, ".cl", text.text().toUtf8()));
+        for (const QString& macro : std::as_const(macros))
+            m_text += QString("#pragma pop_macro(\"%1\")\n").arg(macro);
+        if (words.contains("FP_CONTRACT"))
+            m_text += "#pragma OPENCL FP_CONTRACT ON\n";
+        return renamed;
+    }
+
+    void finish() {
+        QStringList all;
+        for (const QStringList& flags : std::as_const(m_flags))
+            all += flags;
+        all.removeDuplicates();
+        QStringList dropped = all;
+        dropped.removeIf([&](const QString& flag) {
+            return std::ranges::all_of(m_flags, [&](const QStringList& flags) { return flags.contains(flag); });
+        });
+        all.removeIf([&](const QString& flag) { return dropped.contains(flag); });
+        if (!dropped.isEmpty())
+            m_notes << QString("Only some of the programs were built with %1, and the job is built without. Its "
+                               "results may be rounded differently.")
+                           .arg(dropped.join(' '));
+        if (!m_version.isEmpty())
+            all << "-cl-std=CL" + m_version;
+        m_result.job.options = all.join(' ');
+        m_result.job.sources = {m_result.addFile("programs", ".cl", m_text.toUtf8())};
+    }
+
+private:
+    JobFiles& m_result;
+    QStringList& m_notes;
+    QSet<QString> m_taken;
+    QString m_version;
+    QList<QStringList> m_flags;
+    QString m_text = "// The captured programs, each with the macros of its own build options. A name that an\n"
+                     "// earlier program has taken gets a number.\n";
+};
+
+} // namespace
+
+CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, JobFiles& result, QStringList& notes) {
+    SourceReader reader;
+    const auto describe = [&](const ProgramText& text) {
+        return reader.describe(sourceInputFor(device, text.text(), text.options()), [] {});
+    };
+    // Each program's file is named after its first launch.
+    QMap<quint64, QString> stems;
+    CapturedKernels kernels;
+    for (const TraceFile::Command& command : trace.commands) {
+        if (command.launch) {
+            const QString name = QString::fromUtf8(command.data);
+            kernels[{command.launch->program, name}].name = name;
+            stems.insert(command.launch->program, stems.value(command.launch->program, name));
+        }
+    }
+
+    QMap<quint64, QMap<QString, QString>> renamed;
+    if (stems.size() == 1) {
+        addOnlyProgram(trace.programs[stems.firstKey()], stems.first(), result);
+    } else {
+        ProgramJoiner joiner(result, notes);
+        for (const auto [id, stem] : stems.asKeyValueRange()) {
+            const ProgramText text = textOfProgram(trace.programs[id]);
+            renamed[id] = joiner.add(text, describe(text).declaredNames, stem);
+        }
+        joiner.finish();
+    }
+
+    QMap<QString, QString> unsaved;
+    for (const auto [name, bytes] : std::as_const(result.files).asKeyValueRange())
+        unsaved[result.job.path(name)] = QString::fromUtf8(bytes);
+    const ProgramDescription joined = describe({result.job, unsaved});
+    if (!joined.whyUnread.isEmpty())
+        notes << joined.whyUnread;
+    for (auto each = kernels.begin(); each != kernels.end();) {
+        const QString name = renamed[each.key().first].value(each->name, each->name);
+        const auto found = std::ranges::find(joined.kernels, name, &KernelSignature::name);
+        if (found == joined.kernels.end())
+            each = kernels.erase(each);
+        else
+            *each++ = *found;
+    }
+    return kernels;
+}
+
+} // namespace kernelscope

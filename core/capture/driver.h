@@ -1,0 +1,64 @@
+#pragma once
+
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_icd.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kernelscope::capture {
+
+/// The next layer's functions, or the driver's.
+inline cl_icd_dispatch next;
+
+/// The answer of a clGet...Info function, or zeros.
+template <class Answer, class Ask, class Object>
+Answer infoOf(Ask ask, Object object, cl_uint query) {
+    Answer answer{};
+    ask(object, query, sizeof(Answer), static_cast<void*>(&answer), nullptr); // NOLINT(bugprone-sizeof-expression)
+    return answer;
+}
+
+template <class Ask, class Object>
+std::string textOf(Ask ask, Object object, cl_uint query) {
+    std::size_t size = 0;
+    ask(object, query, 0, nullptr, &size);
+    std::vector<char> text(size + 1);
+    ask(object, query, size, text.data(), nullptr);
+    return text.data();
+}
+
+/// Where a command of the program goes, and what it waits for. The layer's own reads wait for the same, and
+/// the command then waits for them too, so they see what it sees, in any kind of queue.
+class QueuePlace {
+public:
+    QueuePlace(cl_command_queue queue, cl_uint count, const cl_event* events)
+        : m_queue(queue), m_count(count), m_events(events) {}
+    QueuePlace(const QueuePlace&) = delete;
+    ~QueuePlace() {
+        for (cl_event event : std::span(m_all).last(m_added))
+            next.clReleaseEvent(event);
+    }
+
+    cl_command_queue queue() const { return m_queue; }
+    cl_uint count() const { return m_count + m_added; }
+    const cl_event* events() const { return m_added > 0 ? m_all.data() : m_events; }
+
+    void waitAlsoFor(cl_event event) {
+        if (m_added++ == 0)
+            m_all.assign(m_events, m_events + m_count);
+        m_all.push_back(event);
+        next.clRetainEvent(event);
+    }
+
+private:
+    cl_command_queue m_queue;
+    cl_uint m_count;
+    const cl_event* m_events;
+    std::vector<cl_event> m_all;
+    cl_uint m_added = 0;
+};
+
+} // namespace kernelscope::capture

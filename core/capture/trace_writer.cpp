@@ -1,0 +1,56 @@
+#include "core/capture/trace_writer.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+namespace kernelscope::capture {
+namespace {
+
+constexpr Word growthBytes = 1 << 20;
+
+} // namespace
+
+TraceWriter::TraceWriter(const std::string& path, Word limit)
+    : m_file(open(path.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)), m_limit(limit) {
+    void* memory = mmap(nullptr, limit + growthBytes, PROT_READ | PROT_WRITE, MAP_SHARED, m_file, 0);
+    if (memory == MAP_FAILED || posix_fallocate(m_file, 0, growthBytes) != 0)
+        return;
+    m_allocated = growthBytes;
+    m_header = static_cast<TraceHeader*>(memory);
+    m_header->length = sizeof(TraceHeader);
+}
+
+RecordHeader* TraceWriter::add(RecordKind kind, Word bytes) {
+    if (!isOpen())
+        return nullptr;
+    const Word end = m_header->length + sizeof(RecordHeader) + padded(bytes);
+    if (end > m_limit) {
+        m_header->ending = Ending::PastLimit;
+        return nullptr;
+    }
+    // A write to a page that the disk has no room for would kill the program.
+    if (end > m_allocated) {
+        const Word more = std::max(growthBytes, end - m_allocated);
+        if (posix_fallocate(m_file, off_t(m_allocated), off_t(more)) != 0) {
+            m_header->ending = Ending::DiskFull;
+            return nullptr;
+        }
+        m_allocated += more;
+    }
+    auto* record = reinterpret_cast<RecordHeader*>(reinterpret_cast<std::byte*>(m_header) + m_header->length);
+    *record = {kind, RecordState::Void, bytes};
+    m_header->length = end;
+    return record;
+}
+
+void TraceWriter::add(RecordKind kind, std::string_view bytes) {
+    if (RecordHeader* record = add(kind, bytes.size())) {
+        std::memcpy(bodyOf(record), bytes.data(), bytes.size());
+        record->state = RecordState::Done;
+    }
+}
+
+} // namespace kernelscope::capture
