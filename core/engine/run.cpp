@@ -84,6 +84,7 @@ void Run::build() {
     bool fresh = false;
     m_state.buffers.results.startRun();
     m_state.buffers.scratch.startRun();
+    m_state.pannedPictures.startRun();
     m_workers.emplace(m_state.workers.workersFor(m_request.devices, m_request.environment, fresh),
                       m_request.devices, m_interruption, m_events);
     if (fresh)

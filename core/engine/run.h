@@ -34,6 +34,8 @@ struct EngineState {
     QList<int> lastDevices;
     ProgramHistory history;
     std::optional<KeptPicture> picture;
+    /// Apart from other results, since each new size of strip would push these out of the pool.
+    HostBufferPool pannedPictures{8};
     /// What checks expect.
     FillCache expected;
 };

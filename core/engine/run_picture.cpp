@@ -95,7 +95,7 @@ bool Run::runPanned(const PictureGrid& grid, const QPoint& shift) {
     }
     for (auto [name, picture] : next.frame.buffers.asKeyValueRange()) {
         // The consumer may still be reading the old picture.
-        const HostBufferPointer host = m_state.buffers.results.acquire(picture.bytes());
+        const HostBufferPointer host = m_state.pannedPictures.acquire(picture.bytes());
         const Array moved{picture.type, picture.shape, {host, host->data()}};
         pastePicture(picture, moved, -shift);
         for (qsizetype i = 0; i < parts.size(); ++i)

@@ -24,6 +24,9 @@ bool givesFraction(const Job& job, const Expression& text) {
     bool plain = false;
     if (const double value = text.toDouble(&plain); plain)
         return std::isfinite(value) && isFraction(value);
+    // Failing on the name would be slow, and each run asks.
+    if (text.contains("device."))
+        return false;
     try {
         return isFraction(double(Scope(job, {}).evaluate(text, {})));
     } catch (const Error&) {

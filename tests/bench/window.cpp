@@ -1,7 +1,9 @@
 // How soon the real window answers: its start, a pan, and the longest stall of its thread under load.
 // It opens on the display in use, or with QT_QPA_PLATFORM=offscreen on none.
+// Usage: bench_window [dragging]
 #include "tests/bench/measuring.h"
 #include "tests/ui/driven_window.h"
+#include "ui/viewers/picture_canvas.h"
 
 #include <QtWidgets>
 
@@ -102,9 +104,12 @@ void dragging() {
     window.settle();
 
     int frames = 0;
+    const Shape size{picture->width(), picture->height()};
     QObject::connect(&window.runs(), &RunController::ended, [&](const Outcome& outcome) {
-        frames += outcome.status == Status::Finished && outcome.buffers["image"].shape == Shape{1920, 1080};
+        frames += outcome.status == Status::Finished && outcome.buffers["image"].shape == size;
     });
+    int drawn = 0;
+    QObject::connect(static_cast<PictureCanvas*>(picture), &PictureCanvas::rangeUsed, [&] { ++drawn; });
     QTimer mouse;
     int moves = 0;
     QObject::connect(&mouse, &QTimer::timeout, [&] {
@@ -117,7 +122,8 @@ void dragging() {
     mouse.start(4);
     constexpr int seconds = 3;
     spinFor(1000 * seconds);
-    print("Dragging at 1920 x 1080, limit 2,000", QString("%1 whole frames a second").arg(frames / seconds));
+    print(QString("Dragging at %1, limit 2,000").arg(shapeText(size)),
+          QString("%1 whole frames a second, and %2 drawn").arg(frames / seconds).arg(drawn / seconds));
     QTest::mouseRelease(picture, Qt::LeftButton);
     forgetEverything();
 }
@@ -206,6 +212,10 @@ int main(int argc, char** argv) {
     const QTemporaryDir home;
     useHome(home);
     const QApplication application(argc, argv);
+    if (QApplication::arguments().contains("dragging")) {
+        dragging();
+        return 0;
+    }
     if (argc > 1) {
         reportStart(QByteArray(argv[1]).toDouble());
         return 0;

@@ -185,9 +185,9 @@ ok = (b[..., 3] == 16).all() and abs(a.mean() / floor.mean() - 1) < 0.05 and flo
 
     void deepCountsAgreeWithExactArithmetic_data() {
         QTest::addColumn<QString>("settings");
-        QTest::newRow("A seahorse's tail, at 1e-20") << "";
+        QTest::newRow("A seahorse's tail, at 1e-20") << "--set LANES=1 --set CHAINS=1";
         QTest::newRow("A small copy, at 1e-99") << "--set limit=6000 --subdevices 2";
-        QTest::newRow("A small copy, at 1e-290") << "--set limit=5000 --set LANES=1 --set CHAINS=1";
+        QTest::newRow("A small copy, at 1e-290") << "--set limit=5000";
         QTest::newRow("The dendrite") << "--set cx=0 --set cy=1 --set span=1e-100";
         QTest::newRow("The tip, where |z| stays next to 2") << "--set cx=-2 --set cy=0 --set span=1e-300";
         QTest::newRow("The dendrite, in float") << "--set cx=0 --set cy=1 --set span=1e-30 --set DOUBLE=0";

@@ -46,8 +46,9 @@ void PictureCanvas::setShading(const Shading& shading) {
 void PictureCanvas::setCamera(const PlaneView& camera) {
     if (camera == m_camera || !(camera.span > 0) || !std::isfinite(camera.span))
         return;
-    m_camera = camera;
-    render();
+    const bool zooms = std::exchange(m_camera, camera).span != camera.span;
+    if (zooms || !m_renderedPart.contains(visiblePart(m_place, gridOf(m_frame.array.shape))))
+        render();
     update();
 }
 
@@ -101,11 +102,15 @@ void PictureCanvas::render() {
     if (m_frame.array.isNull() || size().isEmpty())
         return;
     const QSize grid = gridOf(m_frame.array.shape);
-    const QRect part = visiblePart(m_place, grid);
+    const double cell = elementsToScreen(m_place, grid).m11() * devicePixelRatioF();
+    QRect part = visiblePart(m_place, grid);
+    // What fits the pane is rendered whole, so that a pan need not render it again.
+    if (!part.isEmpty() && cell * grid.width() <= width() * devicePixelRatioF() + 1 && m_fillsWidth)
+        part = {{}, grid};
+    m_renderedPart = part;
     if (part.isEmpty())
         return;
     // A picture up to twice too large is kept whole, for the painter to average.
-    const double cell = elementsToScreen(m_place, grid).m11() * devicePixelRatioF();
     const QSize most =
         (QSizeF(part.size()) * std::min(1.0, cell > 0.5 ? 1 : cell)).toSize().expandedTo({1, 1});
     (m_frame.coarse ? m_coarse : m_fine)
@@ -132,7 +137,15 @@ void PictureCanvas::addLayer(qint64 number, const Placed& placed, bool final) {
 
 void PictureCanvas::paintEvent(QPaintEvent*) {
     QPainter painter(this);
-    painter.fillRect(rect(), colours().base);
+    QRegion bare = rect();
+    for (const Placed& placed : std::as_const(m_layers))
+        if (const QRect part = visiblePart(placed.place, placed.layer.grid) & placed.layer.part;
+            !placed.layer.image.hasAlphaChannel() && placed.place.span == m_camera.span && !part.isEmpty())
+            bare -= (elementsToScreen(placed.place, placed.layer.grid).mapRect(QRectF(part)) & QRectF(rect()))
+                        .toRect()
+                        .adjusted(1, 1, -1, -1);
+    for (const QRect& part : bare)
+        painter.fillRect(part, colours().base);
     if (m_layers.isEmpty())
         return;
     for (const bool beneath : {true, false})
@@ -264,6 +277,9 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
     setCursor(m_isPanning ? Qt::ClosedHandCursor : Qt::CrossCursor);
     if (m_isPanning)
         m_dragFrom += pan(event->position() - m_dragFrom);
+    // The same point stays under the pointer, and telling of it takes time from the picture.
+    if (m_isPanning && m_columns > 0 && m_fillsWidth)
+        return;
     emit pointerMoved(
         elementsToScreen(m_place, gridOf(m_frame.array.shape)).inverted().map(event->position()), left,
         elementAt(event->position()));

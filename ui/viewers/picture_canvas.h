@@ -74,6 +74,8 @@ private:
 
     BufferFrame m_frame;
     PlaneView m_place, m_camera;
+    /// The elements of the latest frame that were last given to be rendered.
+    QRect m_renderedPart;
     Shading m_shading;
     QMap<qint64, Placed> m_layers;
     /// Two tasks, so that drawing the first pieces of a frame does not cancel drawing the coarse frame before

@@ -1,6 +1,9 @@
 #include "ui/viewers/picture_layer.h"
 
+#include "core/model/vectorised.h"
+
 #include <cmath>
+#include <cstring>
 
 namespace kernelscope {
 namespace {
@@ -47,15 +50,24 @@ void shadeHeat(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart,
     });
 }
 
+KERNELSCOPE_VECTORISED void copyColours(const std::byte* __restrict elements, QRgb* __restrict pixels,
+                                        int count) {
+    for (int x = 0; x < count; ++x) {
+        quint32 bytes = 0;
+        std::memcpy(&bytes, elements + x * sizeof bytes, sizeof bytes);
+        pixels[x] = 0xff000000 | (bytes & 0xff) << 16 | (bytes & 0xff00) | (bytes >> 16 & 0xff);
+    }
+}
+
 void shadeColours(PictureLayer& layer, const BufferFrame& frame, qint64 sliceStart) {
     const Scalar scalar = frame.array.type.scalar;
     if (scalar == Scalar::UChar && frame.isWhole() && layer.image.size() == layer.part.size()) {
-        // As while panning: Qt swaps red and blue with vector instructions.
-        const qint64 first = sliceStart + qint64(layer.part.top()) * layer.grid.width() + layer.part.left();
-        layer.image = QImage(reinterpret_cast<const uchar*>(frame.array.element(first)), layer.part.width(),
-                             layer.part.height(), 4 * layer.grid.width(), QImage::Format_ARGB32)
-                          .rgbSwapped()
-                          .convertToFormat(QImage::Format_RGB32);
+        // As while panning, where each frame is new.
+        layer.image.reinterpretAsFormat(QImage::Format_RGB32);
+        for (int y = 0; y < layer.part.height(); ++y)
+            copyColours(frame.array.element(sliceStart + qint64(layer.part.top() + y) * layer.grid.width() +
+                                            layer.part.left()),
+                        reinterpret_cast<QRgb*>(layer.image.scanLine(y)), layer.part.width());
         return;
     }
     layer.image.fill(Qt::transparent);

@@ -6,6 +6,8 @@
 
 #include <QThread>
 
+#include <cmath>
+
 namespace kernelscope {
 
 BuildQueue::BuildQueue(TaskContext& context, VariantTimer& timer, DeviceInfo device, int firstLane,
@@ -16,13 +18,17 @@ BuildQueue::BuildQueue(TaskContext& context, VariantTimer& timer, DeviceInfo dev
       m_firstLane(firstLane),
       m_isPatient(isPatient) {}
 
-void BuildQueue::widen() {
+void BuildQueue::widen(double variants) {
     const DeviceLimits limits = limitsOf(m_device);
     // Each lane is a connection, which a batch system would take for another job.
     const qint64 cores = m_device.address.host.isEmpty()            ? QThread::idealThreadCount()
                          : m_device.address.host.startsWith("ssh:") ? 2
                                                                     : 1;
     auto lanes = double(std::min<qint64>(limits.isGpu && cores > 2 ? cores - 1 : cores, mostLanes));
+    // A GPU's lane fills its buffers while nothing else runs, so it must save more in builds than that takes.
+    constexpr double usualBuildSeconds = 0.3;
+    if (const double filling = m_timer.firstSeconds().value_or(0); limits.isGpu && filling > 0)
+        lanes = std::min(lanes, std::max(2.0, std::sqrt(variants * usualBuildSeconds / filling)));
     try {
         // Each lane has its own buffers.
         DataFiles files;

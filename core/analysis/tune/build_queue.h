@@ -22,7 +22,7 @@ public:
 
     const DeviceInfo& device() const { return m_device; }
     /// Adds the further lanes that the machine has cores and memory for. Call it once the job has been built.
-    void widen();
+    void widen(double variants);
     /// The lane that has built this setting, or else the first.
     TuningLane laneFor(const Setting& setting) const;
 

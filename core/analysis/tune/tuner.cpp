@@ -79,6 +79,10 @@ public:
 
 private:
     double elapsed() const { return double(m_clock.elapsed()) / 1000; }
+    double mostVariants() const {
+        return m_plan.budget.variants > 0 ? std::min(double(m_plan.budget.variants), m_space.size())
+                                          : m_space.size();
+    }
     /// A tenth of the time is left for the finalists.
     bool isOutOfTime() const {
         return m_plan.budget.seconds > 0 && m_tuning.tried > 0 && elapsed() > 0.9 * m_plan.budget.seconds;
@@ -118,7 +122,7 @@ private:
             m_timer.verify(firstOk->setting, lane);
         }
         for (BuildQueue& each : m_queues)
-            each.widen();
+            each.widen(mostVariants() / double(m_queues.size()));
         m_isPrepared = true;
     }
 
@@ -178,10 +182,9 @@ private:
         m_picker.tell(*m_space.choiceOf(variant.setting), variant.seconds());
         if (variant.seconds())
             m_bestSeconds = std::min(m_bestSeconds.value_or(INFINITY), *variant.seconds());
-        const auto& [variants, seconds] = m_plan.budget;
-        const double most = variants > 0 ? std::min(double(variants), m_space.size()) : m_space.size();
+        const double seconds = m_plan.budget.seconds;
         m_context.reportProgress(
-            std::max(double(m_tuning.tried) / most, seconds > 0 ? elapsed() / seconds : 0));
+            std::max(double(m_tuning.tried) / mostVariants(), seconds > 0 ? elapsed() / seconds : 0));
         if (variant.cached)
             return;
         m_cache.add(variant);

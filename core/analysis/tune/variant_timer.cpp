@@ -43,6 +43,11 @@ QList<KernelSignature> VariantTimer::kernels() const {
     return m_kernels;
 }
 
+std::optional<double> VariantTimer::firstSeconds() const {
+    const std::lock_guard lock(m_mutex);
+    return m_firstSeconds;
+}
+
 RunRequest VariantTimer::requestFor(const Setting& setting, const DeviceInfo& device) const {
     RunRequest request = wholeOnDevice(m_request, device);
     const std::lock_guard lock(m_mutex);

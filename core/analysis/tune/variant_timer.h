@@ -28,6 +28,8 @@ public:
     RunRequest requestFor(const Setting& setting, const DeviceInfo& device) const;
     /// The kernels of the first build that succeeded.
     QList<KernelSignature> kernels() const;
+    /// What the first run took with its fills and checks, once one has finished.
+    std::optional<double> firstSeconds() const;
     /// Builds down to machine code, and launches nothing. Gives the compiler's error, if there is one.
     std::optional<Error> build(const Setting& setting, const TuningLane& lane);
     /// The variant has the time of that run as its only sample.

@@ -1,62 +1,77 @@
-// Numbers with up to 1,120 bits after the point. Only the
-// first `words` take part.
+// Numbers of WORDS x 32 bits, for the one orbit that needs them.
 #pragma once
 #include "lanes.h"
 
 // The whole part, then the fraction, in two's complement.
 typedef struct {
-    uint word[36];
+    uint word[WORDS];
 } Fixed;
 
 #if DEEP
 
-void add(Fixed* sum, const Fixed* a, const Fixed* b, int words) {
-    ulong carry = 0;
-    for (int i = words - 1; i >= 0; i--, carry >>= 32)
-        sum->word[i] = carry += (ulong)a->word[i] + b->word[i];
+// Unrolled, the words stay in a GPU's registers.
+#if LANES == 1
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED
+#endif
+#define EACH_WORD(i) UNROLLED for (int i = WORDS - 1; i >= 0; i--)
+
+// Gives the lowest word of `value` and `carry` together, and
+// leaves the rest in `carry`.
+uint carried(ulong value, ulong *carry) {
+    value += *carry;
+    *carry = value >> 32;
+    return value;
 }
 
-void subtract(Fixed* difference, const Fixed* a, const Fixed* b, int words) {
+void add(Fixed *sum, const Fixed *a, const Fixed *b) {
+    ulong carry = 0;
+    EACH_WORD(i)
+        sum->word[i] = carried((ulong)a->word[i] + b->word[i], &carry);
+}
+
+void subtract(Fixed *difference, const Fixed *a, const Fixed *b) {
     ulong carry = 1;
-    for (int i = words - 1; i >= 0; i--, carry >>= 32)
-        difference->word[i] = carry += (ulong)a->word[i] + ~b->word[i];
+    EACH_WORD(i)
+        difference->word[i] = carried((ulong)a->word[i] + ~b->word[i], &carry);
 }
 
 // Tells whether `a` is negative.
-bool take_size(Fixed* size, const Fixed* a, int words) {
+bool take_size(Fixed *size, const Fixed *a) {
     bool negative = a->word[0] >> 31;
     ulong carry = negative;
-    for (int i = words - 1; i >= 0; i--, carry >>= 32)
-        size->word[i] = carry += negative ? ~a->word[i] : a->word[i];
+    EACH_WORD(i)
+        size->word[i] = carried(negative ? ~a->word[i] : a->word[i], &carry);
     return negative;
 }
 
 // Long multiplication, column by column. All products but
 // the middle one come twice.
-void square(Fixed* result, const Fixed* a, int words) {
+void square(Fixed *result, const Fixed *a) {
     Fixed size;
-    take_size(&size, a, words);
+    take_size(&size, a);
     ulong carry = 0;
-    for (int column = words; column >= 0; column--) {
+    UNROLLED for (int column = WORDS; column >= 0; column--) {
         ulong low = 0, high = 0;
-        for (int i = column == words; 2 * i <= column; i++) {
+        UNROLLED for (int i = column == WORDS; 2 * i <= column; i++) {
             ulong product = (ulong)size.word[i] * size.word[column - i];
             int twice = 2 * i < column;
             low += (product & 0xffffffff) << twice;
             high += product >> 32 << twice;
         }
-        low += carry;
-        if (column < words)
-            result->word[column] = low;
-        carry = high + (low >> 32);
+        uint word = carried(low, &carry);
+        if (column < WORDS)
+            result->word[column] = word;
+        carry += high;
     }
 }
 
-real rounded(const Fixed* a, int words) {
+real rounded(const Fixed *a) {
     Fixed size;
-    bool negative = take_size(&size, a, words);
+    bool negative = take_size(&size, a);
     real sum = 0;
-    for (int i = words - 1; i >= 0; i--)
+    EACH_WORD(i)
         sum = sum * 0x1p-32f + size.word[i];
     return negative ? -sum : sum;
 }

@@ -136,6 +136,8 @@ void TuneTab::start() {
                              }}});
         m_tuning = {sweep};
         m_stale = false;
+        if (m_form->currentIndex() == ChartForm && !fitsOneChart(sweep))
+            m_form->setCurrentIndex(ProgressForm);
         m_defines = request.job.params.mid(known);
         m_device = request.devices[0].name;
         m_task.stream<Tuning>(

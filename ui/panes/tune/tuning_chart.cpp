@@ -121,6 +121,26 @@ Drawing tuningMap(const Tuning& tuning, const ChartFormat& format) {
     return drawing;
 }
 
+Drawing quickestBars(const Tuning& tuning, const ChartFormat& format) {
+    constexpr qsizetype most = 12;
+    QList<Variant> variants = tuning.variants;
+    variants.removeIf([](const Variant& variant) { return !variant.seconds(); });
+    std::ranges::stable_sort(variants, {}, &Variant::seconds);
+    QStringList names;
+    for (const SweepAxis& axis : tuning.sweep)
+        names << axis.name;
+    BarGroup group{format.elided(names.join(", "), 0.65 * format.width), "the quickest"};
+    for (Variant variant : variants.mid(0, most)) {
+        const QString tip = settingText(tuning.sweep, variant.setting) + '\n' + variantTip(variant);
+        std::ranges::transform(variant.setting, variant.setting.begin(), sweptValueText);
+        const Timings& times = variant.kernelSeconds;
+        group.bars.append({variant.setting.join(", "),
+                           (group.bars.isEmpty() ? colours().good : colours().accent).rgb(), times.median(),
+                           times.least(), times.most(), variantText(variant), tip});
+    }
+    return group.bars.isEmpty() ? Drawing() : barChart({group}, format);
+}
+
 Drawing bestSoFarChart(const Tuning& tuning, const ChartFormat& format) {
     // The scale ends here, so that one dreadful variant does not flatten the rest.
     constexpr double slowest = 16;
@@ -151,8 +171,13 @@ Drawing bestSoFarChart(const Tuning& tuning, const ChartFormat& format) {
     if (const std::optional<double> before = tuning.baseline ? tuning.baseline->seconds() : std::nullopt)
         curves.append({"as it stands", format.muted, Curve::Style::Dashed,
                        QList<QPointF>{{1, std::min(*before, top)}, {end, std::min(*before, top)}}});
+    // In a power of ten of seconds, the axis's powers of two are round numbers.
+    const double unit = std::pow(10, std::floor(std::log10(std::max(*winner->seconds(), 1e-9))));
+    for (Curve& curve : curves)
+        for (QPointF& point : curve.points)
+            point.ry() /= unit;
     return logChart(curves, {"variants tried", 0, [](double count) { return QString::number(count); }},
-                    {"Kernel time", 2, secondsText}, format);
+                    {"Kernel time", 2, [unit](double units) { return secondsText(units * unit); }}, format);
 }
 
 Drawing effectsChart(const Tuning& tuning, ChartFormat format) {
@@ -173,18 +198,23 @@ Drawing effectsChart(const Tuning& tuning, ChartFormat format) {
 
 } // namespace
 
-Drawing tuningChart(const Tuning& tuning, const ChartFormat& format) {
+bool fitsOneChart(const Sweep& sweep) {
     constexpr double mostDrawn = 150;
-    return tuning.sweep.isEmpty()                     ? Drawing()
-           : combinationsOf(tuning.sweep) > mostDrawn ? tuningProgressChart(tuning, format)
-           : tuning.sweep.size() == 1                 ? tuningBars(tuning, format)
-                                                      : tuningMap(tuning, format);
+    return combinationsOf(sweep) <= mostDrawn;
+}
+
+Drawing tuningChart(const Tuning& tuning, const ChartFormat& format) {
+    return tuning.sweep.isEmpty()        ? Drawing()
+           : !fitsOneChart(tuning.sweep) ? quickestBars(tuning, format)
+           : tuning.sweep.size() == 1    ? tuningBars(tuning, format)
+                                         : tuningMap(tuning, format);
 }
 
 Drawing tuningProgressChart(const Tuning& tuning, ChartFormat format) {
     const Drawing effects = effectsChart(tuning, format);
-    format.height -= effects.height;
+    format.height -= effects.height + format.line / 2;
     Drawing drawing = bestSoFarChart(tuning, format);
+    drawing.height += effects.shapes.isEmpty() ? 0 : format.line / 2;
     drawing.append(effects);
     return drawing;
 }
