@@ -45,7 +45,7 @@ void showView(DrivenWindow& window, const MandelbrotView& view, int limit) {
 
 /// The child's part of starting(): prints its two delays.
 void reportStart(double start) {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     const double shown = os::now();
     spinUntil([&] { return cornerIsDrawn(window); });
     std::printf("%f %f\n", shown - start, os::now() - start);
@@ -67,7 +67,7 @@ void starting() {
 }
 
 void firstPixels() {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     window.resize(1280, 720);
     window.settle();
     for (const int limit : {2000, 100000, 10000000}) {
@@ -93,7 +93,7 @@ void firstPixels() {
 }
 
 void dragging() {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     window.settle();
     QWidget* picture = window.control("Picture");
     for (QDockWidget* dock : window.findChildren<QDockWidget*>())
@@ -129,7 +129,7 @@ void dragging() {
 }
 
 void syntaxMarks() {
-    DrivenWindow window;
+    DrivenWindow window("mandelbrot");
     window.settle();
     QWidget* editor = window.control("mandelbrot.cl");
     QList<double> delays;
@@ -182,7 +182,7 @@ void stallsOf(const QString& label, const QByteArray& source, const QByteArray& 
 
 void stalls() {
     {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.resize(1280, 720);
         window.settle();
         showView(window, seahorseView, 2000);

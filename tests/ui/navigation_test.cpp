@@ -21,7 +21,7 @@ private slots:
     void cleanup() { forgetEverything(); }
 
     void aPanKeepsPixelsAndRestsExactAndThenSmooth() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.settle();
         QList<Frame> frames;
         connect(&window.runs(), &RunController::frameBegan, this,
@@ -43,7 +43,7 @@ private slots:
     }
 
     void theWheelKeepsGoing() {
-        DrivenWindow window;
+        DrivenWindow window("mandelbrot");
         window.settle();
         window.document().editJob(
             "Size", [](Job& job) { job.param("width")->value = job.param("height")->value = 64; });
