@@ -102,6 +102,8 @@ int tuneCommand(TaskContext& context, const Options& options, Output& output) {
     recordTuning(tuning, output.object);
     if (tuning.best())
         output.object["host"] = tuning.best()->host;
+    if (tuning.cacheIsForOthers)
+        output.note("The cache has no results for this job, these sources and this device.");
     for (const QString& note : tuning.notes)
         output.note(note);
     printTuning(tuning, request.devices[0].name, output);

@@ -36,6 +36,9 @@ private slots:
         QTest::newRow("copy and let")
             << "conjugate-gradients --set n=24" << QStringList{"potential", "residual"};
         QTest::newRow("when and bits") << "bitonic-sort --set bits=6" << QStringList{"keys"};
+        QTest::newRow("fixed point") << "mandelbrot --set cx=1e-60 --set cy=1 --set span=1e-60 --set "
+                                        "width=40 --set height=24 --set limit=300"
+                                     << QStringList{"counts", "image"};
         QTest::newRow("null") << '"' + casePath("null_buffer.cl") + "\" --guess --set bias=null"
                               << QStringList{"out"};
         m_scratch.write("long.cl", "kernel void k(global ulong* out, ulong seed) {}");

@@ -35,6 +35,24 @@ QList<qsizetype> defineAxes(const Sweep& sweep, const Job& job) {
     return axes;
 }
 
+/// The job's own values, with "" for an axis that is no parameter.
+Setting settingAsItStands(const Sweep& sweep, const Job& job, const DeviceInfo& device) {
+    Scope scope(job, variablesOf(limitsOf(device)));
+    Setting setting;
+    for (const SweepAxis& axis : sweep) {
+        const Param* param = job.param(axis.name);
+        setting << (param ? valueText(param->value) : QString());
+        try {
+            if (!axis.values.contains(setting.last()))
+                setting.last() = numberText(scope.evaluate(axis.name, {}));
+        } catch (const Error&) {
+            // It is text, or needs a buffer's size.
+            continue;
+        }
+    }
+    return setting;
+}
+
 /// One call of tune(). Each device has a thread while the variants are tried.
 class Tuner {
 public:
@@ -53,6 +71,8 @@ public:
         for (const DeviceInfo& device : tuningDevices(request.devices))
             m_queues.emplace_back(context, m_timer, device, int(m_queues.size()) * BuildQueue::mostLanes,
                                   m_plan.strategy != Strategy::Search && m_plan.budget.seconds == 0);
+        if (const auto own = m_space.choiceOf(settingAsItStands(plan.sweep, request.job, request.devices[0])))
+            m_picker.suggest(*own);
         m_clock.start();
     }
 
@@ -89,8 +109,7 @@ private:
     }
 
     void takeEarlierResults() {
-        if (m_cache.isForOthers())
-            m_tuning.notes << "The cache has no results for this job, these sources and this device.";
+        m_tuning.cacheIsForOthers = m_cache.isForOthers();
         if (const Variant* baseline = m_cache.find({}))
             m_tuning.baseline = *baseline;
         QList<Variant> members = m_cache.earlier();

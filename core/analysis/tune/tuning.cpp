@@ -45,7 +45,9 @@ QString Tuning::summary(const QString& device) const {
                    .arg(settingText(sweep, winner->setting), secondsText(winner->kernelSeconds.median()));
     if (baseline && baseline->status == VariantStatus::Ok) {
         const Timings& before = baseline->kernelSeconds;
-        text += (winner->kernelSeconds.median() < before.least() ? ", against " : ": no clear gain over ") +
+        text += (winner->kernelSeconds.median() < before.least() ? ", against "
+                 : winner->kernelSeconds.least() > before.most() ? ", which is slower than "
+                                                                 : ": no clear gain over ") +
                 secondsText(before.median()) + " as the job stood";
     }
     text += QString(" (%1, %2 clock).").arg(device, winner->deviceClock ? "device" : "wall");

@@ -65,6 +65,8 @@ struct Tuning {
     /// What ended it early, if that was not the user.
     std::optional<Error> failure;
     QStringList notes;
+    /// The cache has results, but none for this job, these sources and this device.
+    bool cacheIsForOthers = false;
 
     /// The quickest that is Ok, or null.
     const Variant* best() const;

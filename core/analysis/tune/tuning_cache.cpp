@@ -1,6 +1,7 @@
 #include "core/analysis/tune/tuning_cache.h"
 
 #include "core/model/defines.h"
+#include "core/model/files/npz.h"
 #include "core/model/job_file.h"
 #include "core/model/source/program_text.h"
 #include "core/model/wording.h"
@@ -35,7 +36,8 @@ QString tuningFingerprint(const RunRequest& request, const Sweep& sweep) {
     for (const Check& check : std::as_const(job.checks))
         files << check.file;
     for (const QString& name : std::as_const(files))
-        if (QFile file(job.path(name)); QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly))
+        if (QFile file(DataPath(job.path(name)).file);
+            QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly))
             hash.addData(&file);
     for (const char* name : {"CL_DEVICE_NAME", "CL_DRIVER_VERSION", "CL_DEVICE_MAX_COMPUTE_UNITS"})
         hash.addData(valueText(request.devices[0].property(name)).toUtf8() + '\n');

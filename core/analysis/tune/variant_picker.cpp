@@ -40,11 +40,18 @@ VariantPicker::VariantPicker(const VariantSpace& space, Strategy strategy, quint
         listed.swapItemsAt(i - 1, qsizetype(m_random() % quint64(i)));
 }
 
+void VariantPicker::suggest(const Choice& choice) {
+    if (m_strategy == Strategy::Search && m_space.contains(choice))
+        m_suggested = choice;
+}
+
 std::optional<Choice> VariantPicker::next() {
     constexpr qsizetype firstAtRandom = 10;
     const bool canPredict = m_strategy == Strategy::Search && m_seen.size() >= firstAtRandom &&
                             m_results.size() > 1 && std::isfinite(m_results[0].first);
-    std::optional<Choice> choice = canPredict ? mostPromising() : std::nullopt;
+    std::optional<Choice> choice = std::exchange(m_suggested, {});
+    if (!choice || m_seen.contains(*choice))
+        choice = canPredict ? mostPromising() : std::nullopt;
     if (!choice)
         choice = m_listed || m_strategy == Strategy::All ? nextInOrder() : nextAtRandom();
     if (choice) {
@@ -103,7 +110,7 @@ void VariantPicker::updateModel() {
         m_model.calibrate();
         m_nextCalibration = m_results.size() * 9 / 8 + 1;
     }
-    for (const Choice& choice : std::as_const(m_pending))
+    for (const Choice& choice : m_pending.last(std::min(m_pending.size(), half)))
         m_model.assume(choice);
 }
 

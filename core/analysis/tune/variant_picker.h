@@ -19,6 +19,8 @@ public:
     VariantPicker(const VariantSpace& space, Strategy strategy, quint64 seed,
                   const QList<qsizetype>& slowAxes = {});
 
+    /// Has a search start with this choice, if it is a member.
+    void suggest(const Choice& choice);
     /// A member of the space that has been neither given nor told before. Empty where none is left.
     std::optional<Choice> next();
     /// `seconds` is empty for a variant that failed.
@@ -36,6 +38,7 @@ private:
     std::mt19937_64 m_random;
     /// The members that are still to come, last first. Only a small space is listed.
     std::optional<QList<Choice>> m_listed;
+    std::optional<Choice> m_suggested;
     double m_nextRank = 0;
     QSet<Choice> m_seen;
     QList<Choice> m_pending;

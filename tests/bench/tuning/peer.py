@@ -51,6 +51,7 @@ def sweep(source: str, size: str, *axes: str) -> None:
 def replay(table: str, strategy: str, tries: str, seeds: str) -> None:
     header, *rows = csv.reader(Path(table).read_text().splitlines())
     names = header[:-1]
+    job = json.loads(Path(table).with_suffix(".job.json").read_text())
     times = {tuple(int(cell) for cell in row[:-1]): float(row[-1] or "inf") for row in rows}
     params = {name: sorted({key[i] for key in times}) for i, name in enumerate(names)}
     cache = {
@@ -72,7 +73,7 @@ def replay(table: str, strategy: str, tries: str, seeds: str) -> None:
                 1,
                 [],
                 params,
-                restrictions=lambda setting: tuple(setting[name] for name in names) in times,
+                restrictions=[part.strip() for rule in job["constraints"] for part in rule.split("&&")],
                 strategy=strategy,
                 strategy_options={"max_fevals": int(tries)},
                 cache=str(file),

@@ -34,9 +34,9 @@ CompareTab::CompareTab(Workbench& bench, PaneHost& host)
       m_measuringPeaks(bench.tasks(), Task::Kind::Measurement, "Measuring peaks…") {
     addMeasuringActions();
     m_pages->add(m_times = makeTimesPage(host, m_comparison), "Times");
-    m_pages->add(m_versions = makeVersionsPage(bench, host, m_comparison), "Versions");
     m_pages->add(m_outputs = makeOutputsPage(bench, host, m_comparison), "Outputs");
     m_pages->add(m_race = new RacePage(bench, host), "Race");
+    m_pages->add(m_versions = makeVersionsPage(bench, host, m_comparison), "Versions");
     m_pages->add(m_peaks = makePeaksPage(host, m_comparison), "Peaks");
     m_pages->add(m_roofline = makeRooflinePage(host, m_comparison), "Roofline");
     m_pages->add(makeSideBySidePage(m_comparison), "Properties");

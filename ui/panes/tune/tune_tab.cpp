@@ -163,6 +163,8 @@ void TuneTab::start() {
 void TuneTab::follow(const Tuning& soFar) {
     if (m_tuning.tried == 0 && std::ranges::any_of(soFar.variants, &Variant::cached))
         m_banner->tell(Severity::Note, "This goes on from the sweep that was stopped.");
+    if (soFar.notes != m_tuning.notes)
+        m_banner->tell(Severity::Warning, soFar.notes.join('\n'));
     m_tuning = soFar;
     present();
 }
