@@ -134,7 +134,7 @@ private slots:
 
     void offersTheLastWorkAfterARestart() {
         const Scratch lab;
-        QCOMPARE(DrivenWindow().text("Document message"), "");
+        VERIFY_CONTAINS(DrivenWindow().text("Document message"), "New to OpenCL?");
         QVERIFY(DrivenWindow(lab.write("mine.cl", kernelWriting("1"))).close());
         DrivenWindow window;
         VERIFY_CONTAINS(window.text("Document message"), "mine.cl");
