@@ -74,7 +74,8 @@ private:
 
     void count(qint64 files) {
         m_checkpoint();
-        if ((m_files += files) > limits::classFiles)
+        m_files += files;
+        if (m_files > limits::classFiles)
             refuse(QString("The answers are more than the limit of %1.")
                        .arg(countText(limits::classFiles, "file")));
     }
@@ -98,7 +99,8 @@ private:
                         time,
                         {},
                         QString("It is larger than the limit of %1.").arg(bytesText(double(limit)))});
-        if (!unpacks && (m_bytes += qint64(size)) > limits::classBytes)
+        m_bytes += unpacks ? 0 : qint64(size);
+        if (m_bytes > limits::classBytes)
             refuse(QString("The answers are larger than the limit of %1 together.")
                        .arg(bytesText(limits::classBytes)));
         try {

@@ -134,7 +134,7 @@ QList<Submission> submissionsIn(const HandedIn& handedIn, const Lesson& lesson) 
             continue;
         const bool isLoose = file.path.size() == depth + 1;
         // A loose header or an earlier grade sheet is nobody's answer.
-        static const QRegularExpression lecturers(R"(\.(h|csv|json|html|md)\z)");
+        static const QRegularExpression lecturers(R"(\A(?i:readme)|\.(h|csv|json|html|md)\z)");
         if (isLoose && !platformOwner(file.path.last()) && file.path.last().contains(lecturers))
             continue;
         const Owner owner = ownerOf(file.path[depth], !isLoose);
