@@ -104,7 +104,7 @@ int compareCommand(TaskContext& context, const Options& options, Output& output)
     QStringList versions = request.job.versions;
     for (const QString& version : options.with)
         versions << locateJob(version);
-    request.devices = chooseDevices(installedPlatforms(context), options, true);
+    request.devices = chooseDevices(context, options, output, true);
     DeviceRecords records = startRecords(request.devices, options);
     if (const std::optional<Outcome> failure = completeOnAny(context, request, options, output))
         return output.conclude(*failure);

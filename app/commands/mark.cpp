@@ -68,7 +68,7 @@ int markWholeClass(TaskContext& context, const Options& options, Output& output)
         refuse(QString("--feedback takes a folder, and %1 is a file.").arg(options.feedback));
     const QList<Submission> submissions =
         submissionsIn(readHandedIn(options.answer, [&] { context.checkpoint(); }), lesson);
-    const QList<DeviceInfo> devices = chooseDevices(installedPlatforms(context), options, true);
+    const QList<DeviceInfo> devices = chooseDevices(context, options, output, true);
     for (const DeviceInfo& device : devices) {
         if (!isSameKind(device, devices.first()))
             output.note(QString("%1 is not used, so that all answers are marked on one kind of device.")
@@ -117,7 +117,7 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
     if (!options.csv.isEmpty() || !options.feedback.isEmpty())
         refuse("--csv and --feedback are for a class. Give a folder or a zip file of answers.");
     const QList<DeviceInfo> devices =
-        chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
+        chooseDevices(context, options, output, lesson.job.isSplit());
     AnswerKey key(context, lesson, devices, options.timeout);
     const Marking marking = markAnswer(context, key, readAnswer(answer), {devices});
     addPoints(output.object, marking);
