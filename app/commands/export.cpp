@@ -24,7 +24,7 @@ int writeHandout(TaskContext& context, const Options& options, Output& output) {
         refuse("A handout has the lesson's job as it is. To change that, edit its job file.");
     const Lesson lesson = loadLesson(options.job);
     const QList<DeviceInfo> devices =
-        chooseDevices(installedPlatforms(context), options, lesson.job.isSplit());
+        chooseDevices(context, options, output, lesson.job.isSplit());
     const QStringList paths = exportHandout(context, lesson, devices, options.exportFolder);
     if (!lesson.hints.isEmpty())
         output.note(QString("The handout has the lesson's %1.").arg(countText(lesson.hints.size(), "hint")));
@@ -44,7 +44,7 @@ int exportCommand(TaskContext& context, const Options& options, Output& output) 
         return writeHandout(context, options, output);
     RunRequest request{.job = openJob(options)};
     if (ExportKind(index) != ExportKind::JobFolder || request.job.steps.isEmpty())
-        request.devices = chooseDevices(installedPlatforms(context), options, false);
+        request.devices = chooseDevices(context, options, output, false);
     if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
         return output.conclude(*failure);
     return reportWritten(exportJob(context, request, ExportKind(index), options.exportFolder), output);

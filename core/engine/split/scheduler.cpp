@@ -1,5 +1,7 @@
 #include "core/engine/split/scheduler.h"
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -60,8 +62,9 @@ qint64 Scheduler::sizeAtUnknownSpeed(const Device& device) const {
         return std::ssize(device.leases) < (isFirst ? device.depth : 1) ? m_least : 0;
     }
     // Each step of growth would cost a round trip, so a series of growing leases goes out at once.
-    constexpr qint64 shareAhead = 24;
-    const qint64 ahead = m_units / (shareAhead * m_takingPart);
+    // The more devices there are, the further below their mean one of them may be.
+    constexpr double shareAhead = 24;
+    const auto ahead = qint64(double(m_units) / (shareAhead * std::pow(double(m_takingPart), 1.5)));
     if (device.leases.empty())
         return m_least;
     return device.backlog() < double(ahead)
@@ -156,12 +159,15 @@ std::optional<Scheduler::Overdue> Scheduler::firstOverdue(const QList<int>& cand
     return first;
 }
 
-void Scheduler::dismiss(int device) {
+void Scheduler::dismiss(int device, const QList<Lease>& lost) {
     const Device dismissed = std::exchange(m_devices[device], {});
-    m_waiting.insert(m_waiting.end(), dismissed.completed.begin(), dismissed.completed.end());
+    for (const Lease& lease : lost) {
+        m_waiting.push_back(lease);
+        m_left += lease.count;
+        m_completed -= lease.count;
+    }
     m_waiting.insert(m_waiting.end(), dismissed.leases.begin(), dismissed.leases.end());
-    m_left += qint64(dismissed.allUnits + dismissed.backlog());
-    m_completed -= qint64(dismissed.allUnits);
+    m_left += qint64(dismissed.backlog());
     --m_takingPart;
 }
 
