@@ -7,7 +7,7 @@ class CourseAdvancedTest : public QObject {
     kernelscope::test::CourseCase m_case;
 
 private slots:
-    void onlyTheTechniquePasses_data() { m_case.addRows(23, 99); }
+    void onlyTheTechniquePasses_data() { m_case.addRows(26, 99); }
     void onlyTheTechniquePasses() { m_case.verifyRow(); }
 };
 

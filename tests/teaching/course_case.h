@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/lessons/marking.h"
+#include "core/analysis/lessons/trial.h"
 #include "core/engine/device_listing.h"
 #include "core/model/files/catalog.h"
 #include "tests/support/scratch.h"
@@ -28,8 +28,10 @@ public:
         };
         const QString stem = KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers/" + lesson.name;
 
-        const Marking starter = mark(lesson.starter());
-        QVERIFY2(starter.isWrong(), qPrintable(starter.verdict()));
+        // Wrong numbers settle it, and spare the build for Check.
+        const AnswerJob starter(m_context, key, readAnswer(lesson.starter()), {m_devices});
+        QVERIFY(!runTrial(m_context, key, starter.requestFor({}), {}).passed() ||
+                mark(lesson.starter()).isWrong());
         for (const QString& right : {lesson.solution, stem + ".other.cl"}) {
             const Marking marking = mark(right);
             QVERIFY2(marking.passed(), qPrintable(right + ": " + marking.verdict()));

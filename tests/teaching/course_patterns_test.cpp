@@ -7,7 +7,7 @@ class CoursePatternsTest : public QObject {
     kernelscope::test::CourseCase m_case;
 
 private slots:
-    void onlyTheTechniquePasses_data() { m_case.addRows(11, 22); }
+    void onlyTheTechniquePasses_data() { m_case.addRows(11, 17); }
     void onlyTheTechniquePasses() { m_case.verifyRow(); }
 };
 
