@@ -88,6 +88,7 @@ void Run::startWorkers() {
     bool fresh = false;
     m_state.buffers.results.startRun();
     m_state.buffers.scratch.startRun();
+    m_state.pannedPictures.startRun();
     m_workers.emplace(m_state.workers.workersFor(m_request, fresh), m_request.devices, m_interruption,
                       m_events);
     if (fresh)
@@ -119,6 +120,7 @@ bool Run::attempt(const ProgramText& program) {
     m_state.buffers.locations.clear();
     m_usage.dropPass();
     m_recorder.restart();
+    m_notices.clear();
     return false;
 }
 

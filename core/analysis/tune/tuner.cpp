@@ -35,6 +35,24 @@ QList<qsizetype> defineAxes(const Sweep& sweep, const Job& job) {
     return axes;
 }
 
+/// The job's own values, with "" for an axis that is no parameter.
+Setting settingAsItStands(const Sweep& sweep, const Job& job, const DeviceInfo& device) {
+    Scope scope(job, variablesOf(limitsOf(device)));
+    Setting setting;
+    for (const SweepAxis& axis : sweep) {
+        const Param* param = job.param(axis.name);
+        setting << (param ? valueText(param->value) : QString());
+        try {
+            if (!axis.values.contains(setting.last()))
+                setting.last() = numberText(scope.evaluate(axis.name, {}));
+        } catch (const Error&) {
+            // It is text, or needs a buffer's size.
+            continue;
+        }
+    }
+    return setting;
+}
+
 /// One call of tune(). Each device has a thread while the variants are tried.
 class Tuner {
 public:
@@ -53,6 +71,8 @@ public:
         for (const DeviceInfo& device : tuningDevices(request.devices))
             m_queues.emplace_back(context, m_timer, device, int(m_queues.size()) * BuildQueue::mostLanes,
                                   m_plan.strategy != Strategy::Search && m_plan.budget.seconds == 0);
+        if (const auto own = m_space.choiceOf(settingAsItStands(plan.sweep, request.job, request.devices[0])))
+            m_picker.suggest(*own);
         m_clock.start();
     }
 
@@ -79,14 +99,17 @@ public:
 
 private:
     double elapsed() const { return double(m_clock.elapsed()) / 1000; }
+    double mostVariants() const {
+        return m_plan.budget.variants > 0 ? std::min(double(m_plan.budget.variants), m_space.size())
+                                          : m_space.size();
+    }
     /// A tenth of the time is left for the finalists.
     bool isOutOfTime() const {
         return m_plan.budget.seconds > 0 && m_tuning.tried > 0 && elapsed() > 0.9 * m_plan.budget.seconds;
     }
 
     void takeEarlierResults() {
-        if (m_cache.isForOthers())
-            m_tuning.notes << "The cache has no results for this job, these sources and this device.";
+        m_tuning.cacheIsForOthers = m_cache.isForOthers();
         if (const Variant* baseline = m_cache.find({}))
             m_tuning.baseline = *baseline;
         QList<Variant> members = m_cache.earlier();
@@ -118,7 +141,7 @@ private:
             m_timer.verify(firstOk->setting, lane);
         }
         for (BuildQueue& each : m_queues)
-            each.widen();
+            each.widen(mostVariants() / double(m_queues.size()));
         m_isPrepared = true;
     }
 
@@ -178,10 +201,9 @@ private:
         m_picker.tell(*m_space.choiceOf(variant.setting), variant.seconds());
         if (variant.seconds())
             m_bestSeconds = std::min(m_bestSeconds.value_or(INFINITY), *variant.seconds());
-        const auto& [variants, seconds] = m_plan.budget;
-        const double most = variants > 0 ? std::min(double(variants), m_space.size()) : m_space.size();
+        const double seconds = m_plan.budget.seconds;
         m_context.reportProgress(
-            std::max(double(m_tuning.tried) / most, seconds > 0 ? elapsed() / seconds : 0));
+            std::max(double(m_tuning.tried) / mostVariants(), seconds > 0 ? elapsed() / seconds : 0));
         if (variant.cached)
             return;
         m_cache.add(variant);

@@ -136,6 +136,8 @@ void TuneTab::start() {
                              }}});
         m_tuning = {sweep};
         m_stale = false;
+        if (m_form->currentIndex() == ChartForm && !fitsOneChart(sweep))
+            m_form->setCurrentIndex(ProgressForm);
         m_defines = request.job.params.mid(known);
         m_device = request.devices[0].name;
         m_task.stream<Tuning>(
@@ -161,6 +163,8 @@ void TuneTab::start() {
 void TuneTab::follow(const Tuning& soFar) {
     if (m_tuning.tried == 0 && std::ranges::any_of(soFar.variants, &Variant::cached))
         m_banner->tell(Severity::Note, "This goes on from the sweep that was stopped.");
+    if (soFar.notes != m_tuning.notes)
+        m_banner->tell(Severity::Warning, soFar.notes.join('\n'));
     m_tuning = soFar;
     present();
 }
