@@ -153,7 +153,8 @@ Invocation parseCommandLine(int argc, char** argv) {
         .text("--to", "cpp|python|job|handout", options.exportKind,
               "C++ with CMake, PyOpenCL, a job folder, or a lesson without its solution")
         .text("--out", "DIR", options.exportFolder, "The folder to write");
-    declare("capture", "Run -- PROGRAM [ARGUMENTS], and keep its kernels and their data as a job", captureCommand)
+    declare("capture", "Run -- PROGRAM [ARGUMENTS], and keep its kernels and their data as a job",
+            captureCommand)
         .text("--out", "DIR", options.exportFolder, "The folder to write")
         .list("--kernel", "NAME", options.keptKernels, "Keep only this kernel's launches; repeatable")
         .text("--launches", "N[-[N]]", options.launches, "Keep only these launches, counted from 0")

@@ -129,7 +129,8 @@ int debugCommand(TaskContext& context, const Options& options, Output& output) {
                       {options.launch.isEmpty() ? 0 : wholeNumbersOf(options.launch, "--launch", 1)[0],
                        wholeNumbersOf(options.item, "--item", 3)});
     if (!stop)
-        refuse(QString("No kernel writes %1[%2] after the job last fills it, so it keeps that value.")
+        refuse(QString("No kernel writes %1[%2] after the job last fills it or copies it from another place, "
+                       "so it keeps that value.")
                    .arg(element->buffer)
                    .arg(element->index));
     reportSteps(*stop, stop->recording.endStep(), request, output);

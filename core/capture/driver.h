@@ -17,7 +17,8 @@ inline cl_icd_dispatch next;
 template <class Answer, class Ask, class Object>
 Answer infoOf(Ask ask, Object object, cl_uint query) {
     Answer answer{};
-    ask(object, query, sizeof(Answer), static_cast<void*>(&answer), nullptr); // NOLINT(bugprone-sizeof-expression)
+    ask(object, query, sizeof(Answer), static_cast<void*>(&answer),
+        nullptr); // NOLINT(bugprone-sizeof-expression)
     return answer;
 }
 

@@ -35,10 +35,11 @@ bool LaunchRecorder::recordsCommands() const {
 void LaunchRecorder::built(cl_program program, const char* options) {
     std::array<char, PATH_MAX> folder{};
     const std::string source = textOf(next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-    m_programs[program] = source.empty() ? nullptr
-                                         : std::make_shared<Program>(Program{
-                                               {options ? options : "",
-                                                getcwd(folder.data(), folder.size()) ? folder.data() : "/", source}});
+    m_programs[program] =
+        source.empty() ? nullptr
+                       : std::make_shared<Program>(
+                             Program{{options ? options : "",
+                                      getcwd(folder.data(), folder.size()) ? folder.data() : "/", source}});
 }
 
 void LaunchRecorder::created(cl_kernel kernel) {
@@ -46,9 +47,10 @@ void LaunchRecorder::created(cl_kernel kernel) {
     // PoCL renames a kernel that is called like a built-in function.
     if (name.starts_with("_cl_"))
         name.erase(0, 4);
-    m_kernels[kernel] = {name, m_programs[infoOf<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM)],
-                         std::vector<Argument>(infoOf<cl_uint>(next.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS)),
-                         m_wanted.empty() || (' ' + m_wanted + ' ').find(' ' + name + ' ') != std::string::npos};
+    m_kernels[kernel] = {
+        name, m_programs[infoOf<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM)],
+        std::vector<Argument>(infoOf<cl_uint>(next.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS)),
+        m_wanted.empty() || (' ' + m_wanted + ' ').find(' ' + name + ' ') != std::string::npos};
 }
 
 void LaunchRecorder::created(cl_sampler sampler) {
@@ -75,7 +77,8 @@ void LaunchRecorder::argumentSet(cl_kernel kernel, cl_uint index, std::size_t by
         argument.memory = memory->handle;
         argument.record = {ArgumentSort::Memory, bytes, memory->whole->record.id, memory->range.first,
                            memory->range.end - memory->range.first};
-    } else if (const auto sampler = m_samplers.find(static_cast<cl_sampler>(handle)); sampler != m_samplers.end()) {
+    } else if (const auto sampler = m_samplers.find(static_cast<cl_sampler>(handle));
+               sampler != m_samplers.end()) {
         argument.record = sampler->second;
     }
 }
@@ -89,7 +92,7 @@ void LaunchRecorder::sharedMemorySet(cl_kernel kernel, std::optional<cl_uint> in
 }
 
 bool LaunchRecorder::canKeep(const Kernel& kernel) {
-    const char* why = !kernel.program              ? "its program has no source: it was made from a binary, or linked"
+    const char* why = !kernel.program ? "its program has no source: it was made from a binary, or linked"
                       : kernel.reachesSharedMemory ? "it uses shared virtual memory"
                                                    : nullptr;
     for (const Argument& argument : kernel.arguments) {
@@ -117,11 +120,12 @@ Word LaunchRecorder::declare(Program& program, cl_command_queue queue) {
     const auto [known, isNew] = m_programIds.try_emplace(program.texts, m_programIds.size() + 1);
     program.id = known->second;
     const auto& [options, folder, source] = program.texts;
-    const std::string device = textOf(
-        next.clGetDeviceInfo, infoOf<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE), CL_DEVICE_NAME);
+    const std::string device =
+        textOf(next.clGetDeviceInfo, infoOf<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE),
+               CL_DEVICE_NAME);
     if (isNew)
-        m_trace.add(RecordKind::Program,
-                    std::string(bytesOf(program.id)) + options + '\0' + folder + '\0' + device + '\0' + source + '\0');
+        m_trace.add(RecordKind::Program, std::string(bytesOf(program.id)) + options + '\0' + folder + '\0' +
+                                             device + '\0' + source + '\0');
     return program.id;
 }
 
@@ -147,7 +151,8 @@ RecordHeader* LaunchRecorder::launch(QueuePlace& place, cl_kernel handle, const 
 
     LaunchRecord launch{number, declare(*kernel.program, place.queue()), kernel.name.size(),
                         kernel.arguments.size(), sizes.dimensions};
-    for (const auto& [from, to] : {std::pair(sizes.global, &launch.global), {sizes.local, &launch.local},
+    for (const auto& [from, to] : {std::pair(sizes.global, &launch.global),
+                                   {sizes.local, &launch.local},
                                    {sizes.offset, &launch.offset}})
         if (from)
             std::copy_n(from, sizes.dimensions, to->begin());

@@ -70,7 +70,9 @@ cl_int changing(cl_int status, cl_mem memory, Word offset = 0, Word bytes = Memo
 }
 
 void beforeRead(QueuePlace& place, cl_mem memory, Word offset = 0, Word bytes = MemoryRecorder::all) {
-    record([&](Recording& it) { it.memories.read(place, memory, offset, bytes, !it.launches.recordsCommands()); });
+    record([&](Recording& it) {
+        it.memories.read(place, memory, offset, bytes, !it.launches.recordsCommands());
+    });
 }
 
 /// One side of a command on a rectangle of a buffer.
@@ -90,7 +92,8 @@ struct Rectangle {
 
 /// Calls `enqueue`, which copies `rows` runs of `bytes`. `starts` gives where one is read and written.
 template <class Starts, class Enqueue>
-cl_int copying(QueuePlace& place, cl_mem from, cl_mem to, Word rows, Word bytes, Starts starts, Enqueue enqueue) {
+cl_int copying(QueuePlace& place, cl_mem from, cl_mem to, Word rows, Word bytes, Starts starts,
+               Enqueue enqueue) {
     bool isRecorded = false;
     record([&](Recording& it) {
         const MemoryRecorder::Memory* source = it.memories.find(from);
@@ -115,8 +118,9 @@ cl_int changingByCopy(cl_int status, cl_mem from, cl_mem to) {
         static bool isNoted = false;
         const MemoryRecorder::Memory* source = it.memories.find(from);
         if (source && source->whole->isComputed && !std::exchange(isNoted, true))
-            it.trace.add(RecordKind::Note, "The program copies a part of an image, or between an image and a "
-                                           "buffer. The job has what arrived as data, so it does not follow an edit.");
+            it.trace.add(RecordKind::Note,
+                         "The program copies a part of an image, or between an image and a "
+                         "buffer. The job has what arrived as data, so it does not follow an edit.");
         it.memories.changed(to);
     });
 }
@@ -155,8 +159,8 @@ using Sizes = const std::size_t*;
 
 void hookCreation(cl_icd_dispatch& hooks) {
     // With profiling, for the times of the launches.
-    hooks.clCreateCommandQueue = [](cl_context context, cl_device_id device, cl_command_queue_properties wanted,
-                                    cl_int* status) {
+    hooks.clCreateCommandQueue = [](cl_context context, cl_device_id device,
+                                    cl_command_queue_properties wanted, cl_int* status) {
         return next.clCreateCommandQueue(context, device, wanted | CL_QUEUE_PROFILING_ENABLE, status);
     };
     hooks.clCreateCommandQueueWithProperties = [](cl_context context, cl_device_id device,
@@ -174,7 +178,8 @@ void hookCreation(cl_icd_dispatch& hooks) {
     hooks.clCreateBuffer = [](cl_context context, cl_mem_flags flags, auto... rest) {
         return noted(next.clCreateBuffer(context, readable(flags), rest...));
     };
-    hooks.clCreateBufferWithProperties = [](cl_context context, auto properties, cl_mem_flags flags, auto... rest) {
+    hooks.clCreateBufferWithProperties = [](cl_context context, auto properties, cl_mem_flags flags,
+                                            auto... rest) {
         return noted(next.clCreateBufferWithProperties(context, properties, readable(flags), rest...));
     };
     hooks.clCreateSubBuffer = [](cl_mem whole, cl_mem_flags flags, auto... rest) {
@@ -183,7 +188,8 @@ void hookCreation(cl_icd_dispatch& hooks) {
     hooks.clCreateImage = [](cl_context context, cl_mem_flags flags, auto... rest) {
         return noted(next.clCreateImage(context, readable(flags), rest...));
     };
-    hooks.clCreateImageWithProperties = [](cl_context context, auto properties, cl_mem_flags flags, auto... rest) {
+    hooks.clCreateImageWithProperties = [](cl_context context, auto properties, cl_mem_flags flags,
+                                           auto... rest) {
         return noted(next.clCreateImageWithProperties(context, properties, readable(flags), rest...));
     };
     hooks.clCreateImage2D = [](cl_context context, cl_mem_flags flags, auto... rest) {
@@ -201,12 +207,14 @@ void hookCreation(cl_icd_dispatch& hooks) {
         return next.clReleaseMemObject(memory);
     };
     hooks.clCreateSampler = [](auto... all) { return noted(next.clCreateSampler(all...)); };
-    hooks.clCreateSamplerWithProperties = [](auto... all) { return noted(next.clCreateSamplerWithProperties(all...)); };
+    hooks.clCreateSamplerWithProperties = [](auto... all) {
+        return noted(next.clCreateSamplerWithProperties(all...));
+    };
 }
 
 void hookKernels(cl_icd_dispatch& hooks) {
-    hooks.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                              auto... rest) {
+    hooks.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
+                              const char* options, auto... rest) {
         // First, since a callback may make the kernels before the call returns.
         record([&](Recording& it) { it.launches.built(program, options); });
         return next.clBuildProgram(program, count, devices, options, rest...);
@@ -243,12 +251,13 @@ void hookKernels(cl_icd_dispatch& hooks) {
         return recordIfDone(next.clSetKernelExecInfo(kernel, rest...),
                             [&](Recording& it) { it.launches.sharedMemorySet(kernel, {}); });
     };
-    hooks.clEnqueueNDRangeKernel = [](Queue queue, cl_kernel kernel, cl_uint dimensions, Sizes offset, Sizes global,
-                                      Sizes local, cl_uint count, Events events, cl_event* event) {
+    hooks.clEnqueueNDRangeKernel = [](Queue queue, cl_kernel kernel, cl_uint dimensions, Sizes offset,
+                                      Sizes global, Sizes local, cl_uint count, Events events,
+                                      cl_event* event) {
         QueuePlace place(queue, count, events);
         return launching(place, kernel, {dimensions, offset, global, local}, event, [&](cl_event* into) {
-            return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, place.count(),
-                                               place.events(), into);
+            return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                               place.count(), place.events(), into);
         });
     };
     hooks.clEnqueueTask = [](Queue queue, cl_kernel kernel, cl_uint count, Events events, cl_event* event) {
@@ -270,13 +279,15 @@ void hookBuffers(cl_icd_dispatch& hooks) {
     using std::size_t;
     hooks.clEnqueueWriteBuffer = [](Queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
                                     auto... rest) {
-        return changing(next.clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes, rest...), buffer, offset, bytes);
+        return changing(next.clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes, rest...), buffer,
+                        offset, bytes);
     };
-    hooks.clEnqueueWriteBufferRect = [](Queue queue, cl_mem buffer, cl_bool blocks, Sizes origin, Sizes hostOrigin,
-                                        Sizes region, size_t rowPitch, size_t slicePitch, auto... rest) {
+    hooks.clEnqueueWriteBufferRect = [](Queue queue, cl_mem buffer, cl_bool blocks, Sizes origin,
+                                        Sizes hostOrigin, Sizes region, size_t rowPitch, size_t slicePitch,
+                                        auto... rest) {
         const Rectangle target{origin, region, rowPitch, slicePitch};
-        return recordIfDone(next.clEnqueueWriteBufferRect(queue, buffer, blocks, origin, hostOrigin, region, rowPitch,
-                                                          slicePitch, rest...),
+        return recordIfDone(next.clEnqueueWriteBufferRect(queue, buffer, blocks, origin, hostOrigin, region,
+                                                          rowPitch, slicePitch, rest...),
                             [&](Recording& it) {
                                 for (Word row = 0; row < target.rows(); ++row)
                                     it.memories.changed(buffer, target.startOf(row), region[0]);
@@ -285,26 +296,28 @@ void hookBuffers(cl_icd_dispatch& hooks) {
     hooks.clEnqueueFillBuffer = [](Queue queue, cl_mem buffer, const void* pattern, size_t patternBytes,
                                    size_t offset, size_t bytes, auto... rest) {
         return recordIfDone(
-            next.clEnqueueFillBuffer(queue, buffer, pattern, patternBytes, offset, bytes, rest...), [&](Recording& it) {
+            next.clEnqueueFillBuffer(queue, buffer, pattern, patternBytes, offset, bytes, rest...),
+            [&](Recording& it) {
                 if (it.launches.recordsCommands())
-                    it.memories.filled(buffer, offset, bytes, {static_cast<const char*>(pattern), patternBytes});
+                    it.memories.filled(buffer, offset, bytes,
+                                       {static_cast<const char*>(pattern), patternBytes});
                 else
                     it.memories.changed(buffer, offset, bytes);
             });
     };
-    hooks.clEnqueueCopyBuffer = [](Queue queue, cl_mem from, cl_mem to, size_t source, size_t target, size_t bytes,
-                                   cl_uint count, Events events, cl_event* event) {
+    hooks.clEnqueueCopyBuffer = [](Queue queue, cl_mem from, cl_mem to, size_t source, size_t target,
+                                   size_t bytes, cl_uint count, Events events, cl_event* event) {
         QueuePlace place(queue, count, events);
         return copying(
             place, from, to, 1, bytes, [&](Word) { return std::pair(source, target); },
             [&] {
-                return next.clEnqueueCopyBuffer(queue, from, to, source, target, bytes, place.count(), place.events(),
-                                                event);
+                return next.clEnqueueCopyBuffer(queue, from, to, source, target, bytes, place.count(),
+                                                place.events(), event);
             });
     };
     hooks.clEnqueueCopyBufferRect = [](Queue queue, cl_mem from, cl_mem to, Sizes fromOrigin, Sizes toOrigin,
-                                       Sizes region, size_t fromRow, size_t fromSlice, size_t toRow, size_t toSlice,
-                                       cl_uint count, Events events, cl_event* event) {
+                                       Sizes region, size_t fromRow, size_t fromSlice, size_t toRow,
+                                       size_t toSlice, cl_uint count, Events events, cl_event* event) {
         QueuePlace place(queue, count, events);
         const Rectangle source{fromOrigin, region, fromRow, fromSlice};
         const Rectangle target{toOrigin, region, toRow, toSlice};
@@ -312,30 +325,33 @@ void hookBuffers(cl_icd_dispatch& hooks) {
             place, from, to, std::min(source.rows(), target.rows()), region ? region[0] : 0,
             [&](Word row) { return std::pair(source.startOf(row), target.startOf(row)); },
             [&] {
-                return next.clEnqueueCopyBufferRect(queue, from, to, fromOrigin, toOrigin, region, fromRow, fromSlice,
-                                                    toRow, toSlice, place.count(), place.events(), event);
+                return next.clEnqueueCopyBufferRect(queue, from, to, fromOrigin, toOrigin, region, fromRow,
+                                                    fromSlice, toRow, toSlice, place.count(), place.events(),
+                                                    event);
             });
     };
-    hooks.clEnqueueReadBuffer = [](Queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes, void* into,
-                                   cl_uint count, Events events, cl_event* event) {
+    hooks.clEnqueueReadBuffer = [](Queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
+                                   void* into, cl_uint count, Events events, cl_event* event) {
         QueuePlace place(queue, count, events);
         beforeRead(place, buffer, offset, bytes);
-        const cl_int status =
-            next.clEnqueueReadBuffer(queue, buffer, blocks, offset, bytes, into, place.count(), place.events(), event);
+        const cl_int status = next.clEnqueueReadBuffer(queue, buffer, blocks, offset, bytes, into,
+                                                       place.count(), place.events(), event);
         return blocks ? afterWaiting(status) : status;
     };
-    hooks.clEnqueueReadBufferRect = [](Queue queue, cl_mem buffer, cl_bool blocks, Sizes origin, Sizes hostOrigin,
-                                       Sizes region, size_t rowPitch, size_t slicePitch, size_t hostRow,
-                                       size_t hostSlice, void* into, cl_uint count, Events events, cl_event* event) {
+    hooks.clEnqueueReadBufferRect = [](Queue queue, cl_mem buffer, cl_bool blocks, Sizes origin,
+                                       Sizes hostOrigin, Sizes region, size_t rowPitch, size_t slicePitch,
+                                       size_t hostRow, size_t hostSlice, void* into, cl_uint count,
+                                       Events events, cl_event* event) {
         QueuePlace place(queue, count, events);
         if (const Rectangle source{origin, region, rowPitch, slicePitch}; source.rows() > 0)
             beforeRead(place, buffer, source.startOf(0), source.span());
-        return afterWaiting(next.clEnqueueReadBufferRect(queue, buffer, blocks, origin, hostOrigin, region, rowPitch,
-                                                         slicePitch, hostRow, hostSlice, into, place.count(),
-                                                         place.events(), event));
+        return afterWaiting(next.clEnqueueReadBufferRect(queue, buffer, blocks, origin, hostOrigin, region,
+                                                         rowPitch, slicePitch, hostRow, hostSlice, into,
+                                                         place.count(), place.events(), event));
     };
-    hooks.clEnqueueMapBuffer = [](Queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
-                                  size_t bytes, cl_uint count, Events events, cl_event* event, cl_int* status) {
+    hooks.clEnqueueMapBuffer = [](Queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                                  size_t offset, size_t bytes, cl_uint count, Events events, cl_event* event,
+                                  cl_int* status) {
         QueuePlace place(queue, count, events);
         if ((flags & CL_MAP_READ) != 0)
             beforeRead(place, buffer, offset, bytes);
@@ -374,18 +390,21 @@ void hookImages(cl_icd_dispatch& hooks) {
     hooks.clEnqueueCopyImageToBuffer = [](Queue queue, cl_mem from, cl_mem to, auto... rest) {
         return changingByCopy(next.clEnqueueCopyImageToBuffer(queue, from, to, rest...), from, to);
     };
-    hooks.clEnqueueCopyImage = [](Queue queue, cl_mem from, cl_mem to, Sizes source, Sizes target, Sizes region,
-                                  cl_uint count, Events events, cl_event* event) {
+    hooks.clEnqueueCopyImage = [](Queue queue, cl_mem from, cl_mem to, Sizes source, Sizes target,
+                                  Sizes region, cl_uint count, Events events, cl_event* event) {
         QueuePlace place(queue, count, events);
         const auto enqueue = [&] {
-            return next.clEnqueueCopyImage(queue, from, to, source, target, region, place.count(), place.events(), event);
+            return next.clEnqueueCopyImage(queue, from, to, source, target, region, place.count(),
+                                           place.events(), event);
         };
         if (!copiesWholeImage(from, to, region))
             return changingByCopy(enqueue(), from, to);
-        return copying(place, from, to, 1, MemoryRecorder::all, [](Word) { return std::pair<Word, Word>(); }, enqueue);
+        return copying(
+            place, from, to, 1, MemoryRecorder::all, [](Word) { return std::pair<Word, Word>(); }, enqueue);
     };
-    hooks.clEnqueueReadImage = [](Queue queue, cl_mem image, cl_bool blocks, Sizes origin, Sizes region, size_t row,
-                                  size_t slice, void* into, cl_uint count, Events events, cl_event* event) {
+    hooks.clEnqueueReadImage = [](Queue queue, cl_mem image, cl_bool blocks, Sizes origin, Sizes region,
+                                  size_t row, size_t slice, void* into, cl_uint count, Events events,
+                                  cl_event* event) {
         QueuePlace place(queue, count, events);
         beforeRead(place, image);
         return afterWaiting(next.clEnqueueReadImage(queue, image, blocks, origin, region, row, slice, into,
@@ -397,8 +416,8 @@ void hookImages(cl_icd_dispatch& hooks) {
         QueuePlace place(queue, count, events);
         if ((flags & CL_MAP_READ) != 0)
             beforeRead(place, image);
-        return mapping(next.clEnqueueMapImage(queue, image, blocks, flags, origin, region, row, slice, place.count(),
-                                              place.events(), event, status),
+        return mapping(next.clEnqueueMapImage(queue, image, blocks, flags, origin, region, row, slice,
+                                              place.count(), place.events(), event, status),
                        image, flags, 0, MemoryRecorder::all);
     };
 }
@@ -435,13 +454,15 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl
     for (const auto hook : {hookCreation, hookKernels, hookBuffers, hookImages})
         hook(hooks);
     *own = &hooks;
-    recording = new Recording(std::string(folder) + '/' + std::to_string(getpid()), std::strtoull(limit, nullptr, 10));
+    recording = new Recording(std::string(folder) + '/' + std::to_string(getpid()),
+                              std::strtoull(limit, nullptr, 10));
     pthread_atfork(nullptr, nullptr, [] { recording = nullptr; });
     return CL_SUCCESS;
 }
 
-extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
-                                            const cl_icd_dispatch** own, const void* /*properties*/) {
+extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target,
+                                            cl_uint* ownEntries, const cl_icd_dispatch** own,
+                                            const void* /*properties*/) {
     return clInitLayer(entries, target, ownEntries, own);
 }
 

@@ -17,7 +17,9 @@ MemoryRecord imageRecord(cl_mem image, cl_mem_object_type type) {
                         .channelOrder = format.image_channel_order,
                         .channelType = format.image_channel_data_type,
                         .size = {1, 1, 1}};
-    const auto addAxis = [&](cl_uint query) { record.bytes *= record.size.at(record.dimensions++) = size(query); };
+    const auto addAxis = [&](cl_uint query) {
+        record.bytes *= record.size.at(record.dimensions++) = size(query);
+    };
     addAxis(CL_IMAGE_WIDTH);
     if (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D)
         addAxis(CL_IMAGE_HEIGHT);
@@ -34,7 +36,9 @@ bool settle(RecordHeader* record, cl_event event) {
     if (status > CL_COMPLETE)
         return false;
     if (status == CL_COMPLETE && record->kind == RecordKind::Launch) {
-        const auto time = [&](cl_uint query) { return infoOf<cl_ulong>(next.clGetEventProfilingInfo, event, query); };
+        const auto time = [&](cl_uint query) {
+            return infoOf<cl_ulong>(next.clGetEventProfilingInfo, event, query);
+        };
         reinterpret_cast<LaunchRecord*>(TraceWriter::bodyOf(record))->nanoseconds =
             time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START);
     }
@@ -66,7 +70,8 @@ void MemoryRecorder::created(cl_mem handle) {
     } else {
         memory.whole = std::make_shared<Allocation>();
         Allocation& whole = *memory.whole;
-        whole.record = type == CL_MEM_OBJECT_BUFFER ? MemoryRecord{.bytes = bytes} : imageRecord(handle, type);
+        whole.record =
+            type == CL_MEM_OBJECT_BUFFER ? MemoryRecord{.bytes = bytes} : imageRecord(handle, type);
         whole.record.id = ++m_lastId;
         whole.backing = parent ? parent->whole : nullptr;
         whole.wasSet = parent || (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
@@ -110,7 +115,8 @@ void MemoryRecorder::unmapped(cl_mem handle, void* address) {
     if (!memory)
         return;
     if (const auto mapping = memory->whole->mapped.extract(address))
-        changed(handle, mapping.mapped().first - memory->range.first, mapping.mapped().end - mapping.mapped().first);
+        changed(handle, mapping.mapped().first - memory->range.first,
+                mapping.mapped().end - mapping.mapped().first);
 }
 
 void MemoryRecorder::declare(Allocation& allocation) {
@@ -132,7 +138,8 @@ void MemoryRecorder::filled(cl_mem handle, Word offset, Word bytes, std::string_
 
 void MemoryRecorder::snapshot(RecordKind kind, QueuePlace& place, const Memory& memory, ByteRange range) {
     const MemoryRecord& layout = memory.whole->record;
-    const TransferRecord transfer{layout.id, range.first, range.end - range.first, 0, 0, !memory.whole->wasSet};
+    const TransferRecord transfer{layout.id, range.first, range.end - range.first,
+                                  0,         0,           !memory.whole->wasSet};
     RecordHeader* record = m_trace.add(kind, sizeof transfer + transfer.bytes);
     if (!record)
         return;
@@ -142,14 +149,16 @@ void MemoryRecorder::snapshot(RecordKind kind, QueuePlace& place, const Memory& 
     cl_event event = nullptr;
     const cl_int status =
         layout.dimensions > 0
-            ? next.clEnqueueReadImage(place.queue(), memory.handle, CL_FALSE, origin.data(), layout.size.data(), 0,
-                                      0, into, place.count(), place.events(), &event)
-            : next.clEnqueueReadBuffer(place.queue(), memory.handle, CL_FALSE, range.first - memory.range.first,
-                                       transfer.bytes, into, place.count(), place.events(), &event);
+            ? next.clEnqueueReadImage(place.queue(), memory.handle, CL_FALSE, origin.data(),
+                                      layout.size.data(), 0, 0, into, place.count(), place.events(), &event)
+            : next.clEnqueueReadBuffer(place.queue(), memory.handle, CL_FALSE,
+                                       range.first - memory.range.first, transfer.bytes, into, place.count(),
+                                       place.events(), &event);
     if (status != CL_SUCCESS) {
         if (kind == RecordKind::Write)
             m_trace.add(RecordKind::Note, "The contents of a buffer could not be read (OpenCL error " +
-                                              std::to_string(status) + "), so the job may compute something else.");
+                                              std::to_string(status) +
+                                              "), so the job may compute something else.");
         return;
     }
     record->state = RecordState::Queued;

@@ -228,10 +228,10 @@ private:
             at.refuse(QString("Repeats nest at most %1 deep.").arg(limits::nesting));
         QList<Step> all;
         for (const JsonReader& item : at.items()) {
-            const QString note =
-                noteAmong(item, {},
-                          jobNames::step + QStringList{"global", "local", "offset", "args", "split",
-                                                       "counter", "until", "steps", "value", "when", "bytes"});
+            const QString note = noteAmong(item, {},
+                                           jobNames::step + QStringList{"global", "local", "offset", "args",
+                                                                        "split", "counter", "until", "steps",
+                                                                        "value", "when", "bytes"});
             all << step(item, depth);
             all.last().when = expression(item["when"]);
             all.last().note = note;
@@ -269,7 +269,8 @@ private:
 
     Step pair(const JsonReader& at, Step::Kind kind) const {
         const QString& key = jobNames::step[int(kind)];
-        noteAmong(at, {key}, kind == Step::Kind::Copy ? QStringList{"when", "offset", "bytes"} : QStringList{"when"});
+        noteAmong(at, {key},
+                  kind == Step::Kind::Copy ? QStringList{"when", "offset", "bytes"} : QStringList{"when"});
         Step step{.kind = kind, .offset = expressions(at["offset"]), .bytes = expression(at["bytes"])};
         if (at["offset"].exists() && (step.offset.size() != 2 || step.bytes.isEmpty()))
             at["offset"].refuse("A copy's 'offset' is [in the source, in the target], and needs 'bytes'.");

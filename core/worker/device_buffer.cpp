@@ -153,7 +153,8 @@ cl::Event DeviceBuffer::read(const Runtime& through, std::byte* host, qint64 fir
                : m_whole->on(through).enqueueRead(bytes, m_frontPattern.size() + first * m_type.bytes, after);
 }
 
-cl::Event DeviceBuffer::copyTo(const DeviceBuffer& target, const CopiedBytes& part, const Runtime& through) const {
+cl::Event DeviceBuffer::copyTo(const DeviceBuffer& target, const CopiedBytes& part,
+                               const Runtime& through) const {
     cl::Event event;
     if (m_image) {
         const Region all = regionOf(0, elementCount(m_shape));
@@ -161,8 +162,9 @@ cl::Event DeviceBuffer::copyTo(const DeviceBuffer& target, const CopiedBytes& pa
                                          {0, 0, 0}, {0, 0, 0}, {all.width, all.height, all.depth}, nullptr,
                                          &event);
     } else {
-        through.queue().enqueueCopyBuffer(m_whole->handle(), target.m_whole->handle(), m_frontPattern.size() + part.from,
-                                          target.m_frontPattern.size() + part.to, part.count, nullptr, &event);
+        through.queue().enqueueCopyBuffer(
+            m_whole->handle(), target.m_whole->handle(), m_frontPattern.size() + part.from,
+            target.m_frontPattern.size() + part.to, part.count, nullptr, &event);
     }
     return event;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/model/plan/step_walk.h"
 #include "core/compute/image.h"
 #include "core/compute/quirks.h"
 #include "core/model/plan/buffer_plan.h"
+#include "core/model/plan/step_walk.h"
 
 namespace kernelscope {
 

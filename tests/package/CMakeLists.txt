@@ -1,2 +1,3 @@
 kernelscope_tests(kernelscope_model)
 add_dependencies(package_tests kernelscope)
+add_dependencies(package_tests host_program)

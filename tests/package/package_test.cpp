@@ -47,6 +47,15 @@ private slots:
         VERIFY_CONTAINS(call(program, {"build", casePath("point.cl")}), "48 bytes");
     }
 
+    void capturesWhereItLies() {
+        const QString host = QCoreApplication::applicationDirPath() + "/host_program";
+        VERIFY_CONTAINS(
+            call(m_root.path("usr/bin/kernelscope"), {"capture", "--out", "taken", "--", host, "large", "1"}),
+            "Captured as");
+        QVERIFY(!call("ldd", {"usr/lib/kernelscope/libcapture.so"})
+                     .contains(QRegularExpression("Qt|stdc|OpenCL")));
+    }
+
     void theWorkerHasASmallPackageOfItsOwn() {
         const QString package = QDir(m_root.folder()).entryList({"kernelscope-worker_*.deb"}).value(0);
         const QString needs = call("dpkg-deb", {"--field", package, "Depends"});

@@ -111,7 +111,9 @@ private slots:
             DrivenWindow window("mandelbrot");
             window.settle();
             const auto* tabs = window.host().resultTabs().header()->findChild<QTabBar*>();
-            QCOMPARE(tabs->width(), tabs->sizeHint().width());
+            // Qt 6.8 restores a window no wider than the screen, which off screen is small.
+            const int room = tabs->parentWidget()->layout()->contentsRect().width();
+            QCOMPARE(tabs->width(), std::min(tabs->sizeHint().width(), room));
             QVERIFY(window.close());
         }
     }

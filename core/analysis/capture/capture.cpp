@@ -25,9 +25,11 @@ const QString capturedJobName = "capture.job.json";
 constexpr int signalStatus = 128;
 
 QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QString& traces) {
-    const QString layer = QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/kernelscope/libcapture.so");
+    const QString layer =
+        QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/kernelscope/libcapture.so");
     if (!QFile::exists(layer))
-        throw Error(Error::Kind::Device, QString("The capture layer is missing: %1. Install Kernelscope again.").arg(layer));
+        throw Error(Error::Kind::Device,
+                    QString("The capture layer is missing: %1. Install Kernelscope again.").arg(layer));
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     const QStringList layers = environment.value("OPENCL_LAYERS").split(':', Qt::SkipEmptyParts) << layer;
     environment.insert("OPENCL_LAYERS", layers.join(':'));
@@ -41,7 +43,8 @@ QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QStrin
     return environment;
 }
 
-void runUnderLayer(const TaskContext& context, const CaptureRequest& request, const QString& traces, Capture& result) {
+void runUnderLayer(const TaskContext& context, const CaptureRequest& request, const QString& traces,
+                   Capture& result) {
     using Streams = CaptureRequest::Streams;
     constexpr qsizetype outputKept = 1 << 14;
     QProcess program;
@@ -80,9 +83,10 @@ void runUnderLayer(const TaskContext& context, const CaptureRequest& request, co
     if (context.isStopped())
         result.notes << "The program was stopped, and the capture ends there.";
     else if (program.exitStatus() == QProcess::CrashExit)
-        result.notes << QString("The program died (%1), and the capture ends there. If a kernel was at fault, Check "
-                                "finds the line.")
-                            .arg(QString(sigdescr_np(program.exitCode())).toLower());
+        result.notes
+            << QString("The program died (%1), and the capture ends there. If a kernel was at fault, Check "
+                       "finds the line.")
+                   .arg(QString(sigdescr_np(program.exitCode())).toLower());
 }
 
 /// That of the process which kept the most launches, or null.
@@ -97,18 +101,23 @@ std::unique_ptr<TraceFile> busiestTrace(const QString& folder, QStringList& note
             busiest = std::move(trace);
     }
     if (launching > 1)
-        notes << QString("%1 processes launched kernels. The job has only the one that launched most.").arg(launching);
+        notes << QString("%1 processes launched kernels. The job has only the one that launched most.")
+                     .arg(launching);
     return busiest;
 }
 
 QStringList notesOn(const TraceFile* trace, const CaptureRequest& request) {
     if (!trace)
-        return {"The capture layer was never loaded. Either the program makes no OpenCL call, or its OpenCL loader has "
+        return {"The capture layer was never loaded. Either the program makes no OpenCL call, or its OpenCL "
+                "loader has "
                 "no layers. ocl-icd 2.3 and later has them: put its libOpenCL.so.1 in LD_PRELOAD."};
     QStringList notes = trace->notes;
-    const QString kept = QString("It has %1 of the program's %2 launches.").arg(trace->keptLaunches).arg(trace->header.launches);
+    const QString kept = QString("It has %1 of the program's %2 launches.")
+                             .arg(trace->keptLaunches)
+                             .arg(trace->header.launches);
     if (trace->header.ending == capture::Ending::PastLimit)
-        notes << QString("The capture reached its limit of %1. %2 Raise --limit, or keep less with --launches or --kernel.")
+        notes << QString("The capture reached its limit of %1. %2 Raise --limit, or keep less with "
+                         "--launches or --kernel.")
                      .arg(bytesText(double(request.mostBytes)), kept);
     else if (trace->header.ending != capture::Ending::None)
         notes << QString("The disk had no more room for the capture. %1").arg(kept);
@@ -137,7 +146,8 @@ void parseLaunchRange(const QString& text, CaptureRequest& request) {
     if (const QString last = match.captured(match.hasCaptured(2) ? 3 : 1); !last.isEmpty())
         request.lastLaunch = last.toLongLong();
     if (!match.hasMatch() || request.lastLaunch < request.firstLaunch)
-        refuse(QString("'%1' is not a range of launches. Write 7, 10-20 or 10-. They count from 0.").arg(text));
+        refuse(
+            QString("'%1' is not a range of launches. Write 7, 10-20 or 10-. They count from 0.").arg(text));
 }
 
 Capture captureProgram(const TaskContext& context, const CaptureRequest& request) {
@@ -145,8 +155,9 @@ Capture captureProgram(const TaskContext& context, const CaptureRequest& request
         refuse("Name the program to capture.");
     const QDir folder(QDir(request.folder).absolutePath());
     if (folder.exists(capturedJobName))
-        refuse(QString("%1 already holds a capture, which would be lost. Choose another folder, or remove it.")
-                   .arg(request.folder));
+        refuse(
+            QString("%1 already holds a capture, which would be lost. Choose another folder, or remove it.")
+                .arg(request.folder));
     const bool isNew = !folder.exists();
     // Removing fails where something was written.
     const auto removeIfEmpty = qScopeGuard([&] {
@@ -173,9 +184,11 @@ Capture captureProgram(const TaskContext& context, const CaptureRequest& request
     if (result.launches.isEmpty())
         return result;
     made.job.title = "Capture of " + QFileInfo(request.command[0]).fileName();
-    made.job.description = QString("%1 on %2, from: %3")
-                               .arg(result.launches.size() == 1 ? "1 launch" : QString("%1 launches").arg(result.launches.size()),
-                                    deviceName.trimmed(), request.command.join(' ').left(300));
+    made.job.description =
+        QString("%1 on %2, from: %3")
+            .arg(result.launches.size() == 1 ? "1 launch"
+                                             : QString("%1 launches").arg(result.launches.size()),
+                 deviceName.trimmed(), request.command.join(' ').left(300));
     for (const QString& note : result.notes.mid(0, 20))
         made.job.notices.append({"1", note});
     made.files.insert(capturedJobName, jobText(made.job));
@@ -186,7 +199,8 @@ Capture captureProgram(const TaskContext& context, const CaptureRequest& request
 }
 
 Table launchTable(const QList<CapturedLaunch>& launches) {
-    Table table{.title = "Launches", .columns = {{"Launch"}, {"Kernel"}, {"Global"}, {"Local"}, {"Time", "s"}}};
+    Table table{.title = "Launches",
+                .columns = {{"Launch"}, {"Kernel"}, {"Global"}, {"Local"}, {"Time", "s"}}};
     for (const CapturedLaunch& launch : launches)
         table.rows.append({{QString::number(launch.number), double(launch.number)},
                            {launch.kernel},

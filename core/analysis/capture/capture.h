@@ -63,7 +63,8 @@ Capture captureProgram(const TaskContext& context, const CaptureRequest& request
 
 /// Writes a job of only this one of the capture's launches, beside the whole. Its buffers start as the steps
 /// before it leave them on `device`. Gives its path.
-QString writeSingleLaunch(TaskContext& context, const Capture& capture, qsizetype launch, const DeviceInfo& device);
+QString writeSingleLaunch(TaskContext& context, const Capture& capture, qsizetype launch,
+                          const DeviceInfo& device);
 
 Table launchTable(const QList<CapturedLaunch>& launches);
 

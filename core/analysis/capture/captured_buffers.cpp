@@ -18,8 +18,8 @@ constexpr quint64 firstChannelType = 0x10D0, firstIntegerChannelType = 0x10D7, f
 Type pixelTypeOf(const capture::MemoryRecord& image) {
     using enum Scalar;
     // The three packed types never reach a trace.
-    constexpr std::array channels{Char, Short, UChar, UShort, UChar, UChar, UChar, Char,
-                                  Short, Int, UChar, UShort, UInt, Half, Float};
+    constexpr std::array channels{Char,  Short, UChar, UShort, UChar, UChar, UChar, Char,
+                                  Short, Int,   UChar, UShort, UInt,  Half,  Float};
     const quint64 index = std::min<quint64>(image.channelType - firstChannelType, channels.size() - 1);
     return Type::numeric(channels.at(index), image.channelOrder == orderRed        ? 1
                                              : image.channelOrder == orderRedGreen ? 2
@@ -37,19 +37,24 @@ std::pair<qint64, qint64> overlapOf(const CapturedBuffers::View& view, qint64 fi
 
 } // namespace
 
-CapturedBuffers::View& CapturedBuffers::addView(const QString& name, quint64 memory, qint64 offset, qint64 bytes, const Type& type) {
+CapturedBuffers::View& CapturedBuffers::addView(const QString& name, quint64 memory, qint64 offset,
+                                                qint64 bytes, const Type& type) {
     const capture::MemoryRecord layout = m_trace.memories[memory];
-    View& view = m_views.emplace_back(View{m_result.takeName(name), memory, offset, {type, {bytes / type.bytes}}});
+    View& view =
+        m_views.emplace_back(View{m_result.takeName(name), memory, offset, {type, {bytes / type.bytes}}});
     m_viewsOf[memory] << &view;
     if (layout.dimensions > 0) {
-        view.contents = {pixelTypeOf(layout), Shape(layout.size.begin(), layout.size.begin() + layout.dimensions)};
-        const bool isInteger = layout.channelType >= firstIntegerChannelType && layout.channelType < firstFloatChannelType;
+        view.contents = {pixelTypeOf(layout),
+                         Shape(layout.size.begin(), layout.size.begin() + layout.dimensions)};
+        const bool isInteger =
+            layout.channelType >= firstIntegerChannelType && layout.channelType < firstFloatChannelType;
         view.image = isInteger ? ImageKind::Integer : ImageKind::Normalised;
     }
     return view;
 }
 
-CapturedBuffers::View* CapturedBuffers::viewFor(const TraceFile::Argument& given, const ArgumentInfo& argument, const Shape& global) {
+CapturedBuffers::View* CapturedBuffers::viewFor(const TraceFile::Argument& given,
+                                                const ArgumentInfo& argument, const Shape& global) {
     const auto bytes = qint64(given.length);
     Type type = argument.type;
     if (type.kind == Type::Kind::Numeric)
@@ -100,7 +105,8 @@ Array CapturedBuffers::arrayLike(const View& view, QByteArrayView bytes) const {
     std::memcpy(array.data.get(), bytes.data(), bytes.size());
     if (m_trace.memories[view.memory].channelOrder == orderBlueFirst)
         for (qint64 i = 0; i < array.count(); ++i)
-            std::swap_ranges(array.element(i), array.element(i) + type.bytes / 4, array.element(i) + type.bytes / 2);
+            std::swap_ranges(array.element(i), array.element(i) + type.bytes / 4,
+                             array.element(i) + type.bytes / 2);
     return array;
 }
 
@@ -117,8 +123,11 @@ void CapturedBuffers::addFillStep(View& view, const std::byte* element) {
     change(view);
     m_steps.append({{.kind = Step::Kind::Fill, .buffers = {view.name}}});
     for (const Leaf& leaf : view.contents.type.leaves())
-        m_steps.last().numbers.append(
-            {NumberPlace::FillValue, loadScalar(leaf.scalar, element + leaf.offset), leaf.scalar, {}, leaf.path});
+        m_steps.last().numbers.append({NumberPlace::FillValue,
+                                       loadScalar(leaf.scalar, element + leaf.offset),
+                                       leaf.scalar,
+                                       {},
+                                       leaf.path});
 }
 
 void CapturedBuffers::change(View& view) {
@@ -175,8 +184,8 @@ void CapturedBuffers::fill(View& view, const capture::TransferRecord& range, QBy
         return pattern.toByteArray().repeated(bytes / pattern.size() + 2).sliced(phase, bytes);
     };
     const QByteArray element = repeated(each);
-    const bool isUniform = end - first == view.contents.bytes() && repeated(each + pattern.size()).endsWith(
-                                                                       repeated(pattern.size()));
+    const bool isUniform = end - first == view.contents.bytes() &&
+                           repeated(each + pattern.size()).endsWith(repeated(pattern.size()));
     if (isUniform && !view.isUsed && element.count('\0') == each)
         view.contents.data.reset();
     else if (isUniform && view.isUsed && isExpressible(view.contents.type, bytesAt(element)))
@@ -281,11 +290,13 @@ void CapturedBuffers::addCheck(const QString& buffer, const Array& expected) {
             m_result.job.params.append(
                 {.name = m_tolerance = m_result.takeName("tolerance"),
                  .value = 1e-4,
-                 .description = "How far a result may be from the program's, relatively. 0 asks for the same numbers."});
+                 .description =
+                     "How far a result may be from the program's, relatively. 0 asks for the same numbers."});
         // Near zero, a number may be off by as much as a typical one. An outlier does not widen that.
         QList<double> sizes;
         for (qint64 i = 0; i < expected.count(); i += 1 + expected.count() / 10007)
-            if (const double size = std::abs(double(expected.at(i, leaves[i % leaves.size()]))); std::isfinite(size))
+            if (const double size = std::abs(double(expected.at(i, leaves[i % leaves.size()])));
+                std::isfinite(size))
                 sizes << size;
         check.rtol = m_tolerance;
         if (expected.type.kind == Type::Kind::Numeric && median(sizes) > 0)
@@ -303,7 +314,10 @@ void CapturedBuffers::finish() {
         if (view.isUnset && !(buffer.file.isEmpty() && buffer.fill.isNull()))
             buffer.note = "The program never set it. This is what the device's memory held.";
         else if (m_viewsOf[view.memory].size() > 1 || view.offset > 0)
-            buffer.note = QString("Bytes %1 to %2 of the program's buffer %3.").arg(view.offset).arg(view.end()).arg(view.memory);
+            buffer.note = QString("Bytes %1 to %2 of the program's buffer %3.")
+                              .arg(view.offset)
+                              .arg(view.end())
+                              .arg(view.memory);
         if (view.finalRead)
             addCheck(view.name, arrayLike(view, view.finalRead->second));
         shown.insert(view.finalRead || !view.read.isEmpty() ? 0 : shown.size(), view.name);

@@ -9,8 +9,9 @@ namespace kernelscope {
 
 /// Turns the memory of a trace into the buffers of a job, and its commands into steps and checks.
 ///
-/// A job's buffer has one type and starts at its first byte. So each range and type that a kernel takes of one
-/// allocation becomes a buffer of its own, called a view here. A change is copied to all views that overlap.
+/// A job's buffer has one type and starts at its first byte. So each range and type that a kernel takes of
+/// one allocation becomes a buffer of its own, called a view here. A change is copied to all views that
+/// overlap.
 class CapturedBuffers {
 public:
     struct View {

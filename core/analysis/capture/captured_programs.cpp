@@ -4,8 +4,8 @@
 #include "core/language/device_macros.h"
 #include "core/language/source_reader.h"
 #include "core/language/words.h"
-#include "core/model/whole_file.h"
 #include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
 
 #include <QDir>
 
@@ -13,13 +13,15 @@ namespace kernelscope {
 namespace {
 
 ProgramText textOfProgram(const TraceFile::Program& program) {
-    const Job job{.folder = program.folder, .sources = {"kernelscope-captured.cl"}, .options = program.options};
+    const Job job{
+        .folder = program.folder, .sources = {"kernelscope-captured.cl"}, .options = program.options};
     return {job, {{job.path(job.sources[0]), program.source}}};
 }
 
 /// The headers of `text` by the names that find them from the job's folder. Empty where no such names give
 /// the same program.
-std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text, const QString& source, const Job& job) {
+std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text, const QString& source,
+                                                    const Job& job) {
     QMap<QString, QString> headers;
     QMap<QString, QString> unsaved{{job.path("kernelscope-captured.cl"), source}};
     for (const QString& path : text.files().mid(1)) {
@@ -33,7 +35,8 @@ std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text, con
         unsaved[job.path(name)] = headers[name] = decodeText(readFile(path, limits::sourceBytes));
     }
     const ProgramText moved({.folder = job.folder, .sources = {"kernelscope-captured.cl"}}, unsaved);
-    const bool isWhole = std::ranges::all_of(moved.files(), [&](const QString& path) { return unsaved.contains(path); });
+    const bool isWhole =
+        std::ranges::all_of(moved.files(), [&](const QString& path) { return unsaved.contains(path); });
     return isWhole && moved.text() == text.text() ? std::optional(headers) : std::nullopt;
 }
 
@@ -75,9 +78,10 @@ public:
         for (const QString& option : options.defines) {
             const QString head = option.sliced(2).section('=', 0, 0);
             macros << head.section('(', 0, 0);
-            definitions += option.startsWith("-U") ? "#undef " + head + '\n'
-                                                   : QString("#define %1 %2\n")
-                                                         .arg(head, option.contains('=') ? option.section('=', 1) : "1");
+            definitions += option.startsWith("-U")
+                               ? "#undef " + head + '\n'
+                               : QString("#define %1 %2\n")
+                                     .arg(head, option.contains('=') ? option.section('=', 1) : "1");
         }
         for (const Directive& directive : directivesOf(text.text()))
             if (directive.keyword == "define" || directive.keyword == "undef")
@@ -87,7 +91,8 @@ public:
         m_text += '\n';
         for (const QString& macro : std::as_const(macros))
             m_text += QString("#pragma push_macro(\"%1\")\n").arg(macro);
-        m_text += definitions + QString("#include \"%1\"\n").arg(m_result.addFile(stem, ".cl", text.text().toUtf8()));
+        m_text += definitions +
+                  QString("#include \"%1\"\n").arg(m_result.addFile(stem, ".cl", text.text().toUtf8()));
         for (const QString& macro : std::as_const(macros))
             m_text += QString("#pragma pop_macro(\"%1\")\n").arg(macro);
         if (words.contains("FP_CONTRACT"))
@@ -102,12 +107,14 @@ public:
         all.removeDuplicates();
         QStringList dropped = all;
         dropped.removeIf([&](const QString& flag) {
-            return std::ranges::all_of(m_flags, [&](const QStringList& flags) { return flags.contains(flag); });
+            return std::ranges::all_of(m_flags,
+                                       [&](const QStringList& flags) { return flags.contains(flag); });
         });
         all.removeIf([&](const QString& flag) { return dropped.contains(flag); });
         if (!dropped.isEmpty())
-            m_notes << QString("Only some of the programs were built with %1, and the job is built without. Its "
-                               "results may be rounded differently.")
+            m_notes << QString(
+                           "Only some of the programs were built with %1, and the job is built without. Its "
+                           "results may be rounded differently.")
                            .arg(dropped.join(' '));
         if (!m_version.isEmpty())
             all << "-cl-std=CL" + m_version;
@@ -121,13 +128,15 @@ private:
     QSet<QString> m_taken;
     QString m_version;
     QList<QStringList> m_flags;
-    QString m_text = "// The captured programs, each with the macros of its own build options. A name that an\n"
-                     "// earlier program has taken gets a number.\n";
+    QString m_text =
+        "// The captured programs, each with the macros of its own build options. A name that an\n"
+        "// earlier program has taken gets a number.\n";
 };
 
 } // namespace
 
-CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, JobFiles& result, QStringList& notes) {
+CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, JobFiles& result,
+                            QStringList& notes) {
     SourceReader reader;
     const auto describe = [&](const ProgramText& text) {
         return reader.describe(sourceInputFor(device, text.text(), text.options()), [] {});

@@ -10,6 +10,7 @@ using CapturedKernels = QMap<std::pair<quint64, QString>, KernelSignature>;
 
 /// Gives the job the sources and options of the trace's programs, as `device` would read them. Several
 /// programs become one, in which a name that an earlier one has taken gets a number.
-CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, JobFiles& result, QStringList& notes);
+CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, JobFiles& result,
+                            QStringList& notes);
 
 } // namespace kernelscope

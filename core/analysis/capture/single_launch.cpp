@@ -10,8 +10,8 @@ namespace kernelscope {
 namespace {
 
 /// The buffers as the steps before `end` leave them.
-QMap<QString, Array> replayUpTo(TaskContext& context, const Capture& capture, qsizetype end, const QStringList& read,
-                                const DeviceInfo& device) {
+QMap<QString, Array> replayUpTo(TaskContext& context, const Capture& capture, qsizetype end,
+                                const QStringList& read, const DeviceInfo& device) {
     JobFiles before{.job = capture.unfolded};
     for (const BufferSpec& buffer : capture.unfolded.buffers)
         before.names << buffer.name;
@@ -22,7 +22,8 @@ QMap<QString, Array> replayUpTo(TaskContext& context, const Capture& capture, qs
     writeAllOrNone(context, before.files, tables.path());
     for (BufferSpec& table : std::span(before.job.buffers).subspan(known))
         table.file = tables.filePath(table.file);
-    const Outcome outcome = context.run(withoutChecks({.job = before.job, .devices = {device}, .read = read}));
+    const Outcome outcome =
+        context.run(withoutChecks({.job = before.job, .devices = {device}, .read = read}));
     if (const std::optional<Error>& error = outcome.error)
         throw Error(error->kind(), "The launches before it could not be run. " + error->message());
     return outcome.buffers;
@@ -30,7 +31,8 @@ QMap<QString, Array> replayUpTo(TaskContext& context, const Capture& capture, qs
 
 } // namespace
 
-QString writeSingleLaunch(TaskContext& context, const Capture& capture, qsizetype launch, const DeviceInfo& device) {
+QString writeSingleLaunch(TaskContext& context, const Capture& capture, qsizetype launch,
+                          const DeviceInfo& device) {
     const CapturedLaunch& chosen = capture.launches[launch];
     const Job& whole = capture.unfolded;
     const QString name = QString("launch-%1").arg(chosen.number);
@@ -52,7 +54,8 @@ QString writeSingleLaunch(TaskContext& context, const Capture& capture, qsizetyp
                            .sources = {"../" + whole.sources[0]},
                            .options = whole.options}};
     for (const QString& buffer : std::as_const(used))
-        alone.addBuffer(buffer, buffers[buffer], whole.buffer(buffer)->image).type = whole.buffer(buffer)->type;
+        alone.addBuffer(buffer, buffers[buffer], whole.buffer(buffer)->image).type =
+            whole.buffer(buffer)->type;
     alone.job.steps = foldedSteps({&step, 1}, alone);
     alone.files.insert(name + ".job.json", jobText(alone.job));
     writeAllOrNone(context, alone.files, alone.job.folder);

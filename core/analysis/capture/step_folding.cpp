@@ -36,7 +36,8 @@ std::optional<Expression> linearFormula(const QList<Number>& values, const QList
         if (stride == 0)
             continue;
         text += text.isEmpty() ? (stride < 0 ? "-" : "") : (stride < 0 ? " - " : " + ");
-        text += (std::abs(stride) == 1 ? QString() : scalarText(Scalar::Long, std::abs(stride)) + " * ") + loop.counter;
+        text += (std::abs(stride) == 1 ? QString() : scalarText(Scalar::Long, std::abs(stride)) + " * ") +
+                loop.counter;
     }
     return text;
 }
@@ -46,11 +47,14 @@ std::optional<Expression> geometricFormula(const QList<Number>& values, const Op
     const bool grows = values[1] > values[0];
     const Number ratio = grows ? values[1] / values[0] : values[0] / values[1];
     for (qsizetype i = 0; i < values.size(); ++i)
-        if (!(values[i] >= 1 && values[i] < 0x1p52) || values[i] != std::floor(values[i]) || ratio != std::floor(ratio) ||
-            (i % loop.rounds == 0 ? values[i] != values[0] : values[i - int(grows)] * ratio != values[i - int(!grows)]))
+        if (!(values[i] >= 1 && values[i] < 0x1p52) || values[i] != std::floor(values[i]) ||
+            ratio != std::floor(ratio) ||
+            (i % loop.rounds == 0 ? values[i] != values[0]
+                                  : values[i - int(grows)] * ratio != values[i - int(!grows)]))
             return std::nullopt;
     return QString("%1 %2 %3^%4")
-        .arg(scalarText(Scalar::Long, values[0]), grows ? "*" : "/", scalarText(Scalar::Long, ratio), loop.counter);
+        .arg(scalarText(Scalar::Long, values[0]), grows ? "*" : "/", scalarText(Scalar::Long, ratio),
+             loop.counter);
 }
 
 class StepFolder {
@@ -62,7 +66,10 @@ public:
         for (const auto& [step, numbers] : m_steps) {
             QString key = QString::number(int(step.kind)) + step.kernel + ' ' + step.buffers.join(' ');
             for (const auto [name, value] : step.args.asKeyValueRange())
-                key += ',' + name + '=' + (value.isString() ? value.toString() : value.isNull() ? "0" : valueText(value));
+                key += ',' + name + '=' +
+                       (value.isString() ? value.toString()
+                        : value.isNull() ? "0"
+                                         : valueText(value));
             for (const StepNumber& number : numbers)
                 key += QChar('0' + int(number.place));
             all.append({keyFor(key)});
@@ -86,14 +93,16 @@ private:
         for (qsizetype at = 0; at < items.size();) {
             qsizetype period = 1;
             qsizetype rounds = 1;
-            for (qsizetype tried = 1; tried <= longestBody && at + fewestRounds * tried <= items.size(); ++tried) {
+            for (qsizetype tried = 1; tried <= longestBody && at + fewestRounds * tried <= items.size();
+                 ++tried) {
                 // A multiple of the best so far would end at the same step.
                 if (rounds > 1 && tried % period == 0 && tried + period <= period * rounds)
                     continue;
                 qsizetype end = at + tried;
                 while (end < items.size() && items[end].key == items[end - tried].key)
                     ++end;
-                if (const qsizetype found = (end - at) / tried; found >= fewestRounds && found * tried > rounds * period)
+                if (const qsizetype found = (end - at) / tried;
+                    found >= fewestRounds && found * tried > rounds * period)
                     std::tie(period, rounds) = std::pair(tried, found);
             }
             result << (rounds == 1 ? items[at] : repeatOf(items.mid(at, period), rounds));
@@ -154,7 +163,9 @@ private:
             case Place::Local: step.local << text; break;
             case Place::Offset: step.offset << text; break;
             case Place::Bytes: step.bytes = text; break;
-            case Place::Argument: setValuePart(step.args[number.argument], number.path, valueFromText(text)); break;
+            case Place::Argument:
+                setValuePart(step.args[number.argument], number.path, valueFromText(text));
+                break;
             case Place::FillValue: setValuePart(step.value, number.path, valueFromText(text)); break;
             }
         }
@@ -168,7 +179,8 @@ private:
         };
         if (std::ranges::all_of(values, isFirst))
             return exactText(number.scalar, values[0]);
-        const bool hasMinusZero = std::ranges::any_of(values, [](Number value) { return value == 0 && std::signbit(value); });
+        const bool hasMinusZero =
+            std::ranges::any_of(values, [](Number value) { return value == 0 && std::signbit(value); });
         if (const std::optional<Expression> linear = linearFormula(values, m_loops); linear && !hasMinusZero)
             return *linear;
         if (const std::optional<Expression> geometric = geometricFormula(values, m_loops.last()))
@@ -180,7 +192,8 @@ private:
             storeScalar(number.scalar, value, table.element(indices.size()));
             indices << indices.size();
         }
-        const QString name = m_result.takeName((number.argument.isEmpty() ? "step" : number.argument) + "_values");
+        const QString name =
+            m_result.takeName((number.argument.isEmpty() ? "step" : number.argument) + "_values");
         m_result.addBuffer(name, table).note = "A number that the program changed from round to round.";
         return name + '[' + *linearFormula(indices, m_loops) + ']';
     }

@@ -35,7 +35,8 @@ TraceFile::TraceFile(const QString& path) : m_file(path) {
         header = takeRecord<capture::TraceHeader>(all);
         for (QByteArrayView rest = takeBytes(all, header.length - sizeof header); !rest.isEmpty();) {
             const auto& record = takeRecord<capture::RecordHeader>(rest);
-            if (const QByteArrayView body = takeBytes(rest, record.bytes); record.state != capture::RecordState::Void)
+            if (const QByteArrayView body = takeBytes(rest, record.bytes);
+                record.state != capture::RecordState::Void)
                 read(record, body);
         }
     } catch (const DamagedTrace&) {
@@ -52,14 +53,12 @@ void TraceFile::read(const capture::RecordHeader& record, QByteArrayView body) {
     using namespace capture;
     Command command{record.kind, record.state == RecordState::Done};
     switch (record.kind) {
-    case RecordKind::Note:
-        notes << QString::fromUtf8(body);
-        return;
+    case RecordKind::Note: notes << QString::fromUtf8(body); return;
     case RecordKind::Program: {
         requireSound(body.size() > qsizetype(sizeof(Word)));
         const QStringList texts = QString::fromUtf8(body.sliced(sizeof(Word))).split(QChar(0));
-        programs[*reinterpret_cast<const Word*>(body.data())] = {texts.value(0), texts.value(1), texts.value(2),
-                                                                 texts.value(3)};
+        programs[*reinterpret_cast<const Word*>(body.data())] = {texts.value(0), texts.value(1),
+                                                                 texts.value(2), texts.value(3)};
         return;
     }
     case RecordKind::Memory: {
@@ -90,7 +89,8 @@ void TraceFile::read(const capture::RecordHeader& record, QByteArrayView body) {
         if (record.kind == RecordKind::Copy)
             requireInside(command.transfer->source, command.transfer->sourceOffset, command.transfer->bytes);
         else
-            requireSound(record.kind == RecordKind::Fill ? !body.isEmpty() : Word(body.size()) == command.transfer->bytes);
+            requireSound(record.kind == RecordKind::Fill ? !body.isEmpty()
+                                                         : Word(body.size()) == command.transfer->bytes);
     }
     commands << command;
 }

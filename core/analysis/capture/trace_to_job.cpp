@@ -14,7 +14,8 @@ namespace {
 using capture::ArgumentSort;
 
 Shape launchSizes(const capture::LaunchRecord& launch, const std::array<capture::Word, 3>& sizes) {
-    return sizes == std::array<capture::Word, 3>{} ? Shape() : Shape(sizes.begin(), sizes.begin() + launch.dimensions);
+    return sizes == std::array<capture::Word, 3>{} ? Shape()
+                                                   : Shape(sizes.begin(), sizes.begin() + launch.dimensions);
 }
 
 bool isNullPointer(const TraceFile::Argument& given) {
@@ -30,7 +31,9 @@ QString whyNotPassed(const TraceFile::Argument& given, const ArgumentInfo& argum
         return qint64(given.length) >= each ? "" : "is smaller than one element";
     if (argument.kind == ArgumentKind::Sampler)
         return given.sort == ArgumentSort::Sampler ? "" : "is not a sampler that the program made";
-    const bool fits = argument.kind == ArgumentKind::Local ? each > 0 : argument.kind == ArgumentKind::Value && each == given.value.size();
+    const bool fits = argument.kind == ArgumentKind::Local
+                          ? each > 0
+                          : argument.kind == ArgumentKind::Value && each == given.value.size();
     return fits && argument.type.kind != Type::Kind::Unknown
                ? QString()
                : QString("has the type %1, which a job cannot pass").arg(argument.type.name);
@@ -53,7 +56,7 @@ public:
             command.launch ? addLaunch(command) : m_buffers.transfer(command);
         m_buffers.finish();
 
-        for (qsizetype launch = 0; CapturedStep& each : m_steps) {
+        for (qsizetype launch = 0; CapturedStep & each : m_steps) {
             if (each.step.kind == Step::Kind::Launch)
                 m_capture.launches[launch++].step = m_capture.steps.size();
             if (each.step.kind == Step::Kind::Launch || !each.step.buffers.isEmpty())
@@ -82,14 +85,16 @@ private:
             const TraceFile::Command& command = m_trace.commands[i];
             if (!command.launch)
                 continue;
-            const QString why = mostLaunches-- > 0 ? whyNotKept(command)
-                                                   : QString("a job file has at most %1, and the launches do not repeat")
-                                                         .arg(bytesText(limits::jobBytes));
+            const QString why = mostLaunches-- > 0
+                                    ? whyNotKept(command)
+                                    : QString("a job file has at most %1, and the launches do not repeat")
+                                          .arg(bytesText(limits::jobBytes));
             if (why.isEmpty())
                 continue;
-            m_capture.notes << QString("The job ends before launch %1, of '%2', since %3. To capture what follows, "
-                                       "use --launches or --kernel.")
-                                   .arg(QString::number(command.launch->number), QString::fromUtf8(command.data), why);
+            m_capture.notes
+                << QString("The job ends before launch %1, of '%2', since %3. To capture what follows, "
+                           "use --launches or --kernel.")
+                       .arg(QString::number(command.launch->number), QString::fromUtf8(command.data), why);
             return i;
         }
         return m_trace.commands.size();
@@ -110,8 +115,9 @@ private:
         CapturedStep captured{{.kernel = kernel.name}};
         const Shape global(launch.global.begin(), launch.global.begin() + launch.dimensions);
         const Shape local = launchSizes(launch, launch.local);
-        for (const auto& [place, sizes] :
-             {std::pair(Place::Global, global), {Place::Local, local}, {Place::Offset, launchSizes(launch, launch.offset)}})
+        for (const auto& [place, sizes] : {std::pair(Place::Global, global),
+                                           {Place::Local, local},
+                                           {Place::Offset, launchSizes(launch, launch.offset)}})
             for (const qint64 size : sizes)
                 captured.numbers.append({place, Number(size)});
 
@@ -131,31 +137,35 @@ private:
                 captured.step.args[argument.name] = view->name;
         }
         m_steps << captured;
-        m_capture.launches.append({qint64(launch.number), kernel.name, global, local,
-                                   command.isDone ? std::optional(double(launch.nanoseconds) / 1e9) : std::nullopt});
+        m_capture.launches.append(
+            {qint64(launch.number), kernel.name, global, local,
+             command.isDone ? std::optional(double(launch.nanoseconds) / 1e9) : std::nullopt});
         if (!m_buffers.launched(used, written))
-            m_capture.notes << QString("'%1' takes the same memory twice, as different parts or types. In the job "
-                                       "these are separate buffers, so it may compute something else.")
-                                   .arg(kernel.name);
+            m_capture.notes
+                << QString("'%1' takes the same memory twice, as different parts or types. In the job "
+                           "these are separate buffers, so it may compute something else.")
+                       .arg(kernel.name);
     }
 
-    static void addValue(const TraceFile::Argument& given, const ArgumentInfo& argument, CapturedStep& captured) {
+    static void addValue(const TraceFile::Argument& given, const ArgumentInfo& argument,
+                         CapturedStep& captured) {
         constexpr auto place = StepNumber::Place::Argument;
         if (argument.takesBuffer()) {
             captured.step.args[argument.name] = QJsonValue::Null;
         } else if (argument.kind == ArgumentKind::Sampler) {
             const QStringList addresses{"none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat"};
-            captured.step.args[argument.name] = QJsonObject{{"normalised", given.memory != 0},
-                                                            {"address", addresses.value(qsizetype(given.offset))},
-                                                            {"filter", given.length != 0 ? "linear" : "nearest"}};
+            captured.step.args[argument.name] =
+                QJsonObject{{"normalised", given.memory != 0},
+                            {"address", addresses.value(qsizetype(given.offset))},
+                            {"filter", given.length != 0 ? "linear" : "nearest"}};
         } else if (argument.kind == ArgumentKind::Local) {
             const qint64 count = (qint64(given.bytes) + argument.type.bytes - 1) / argument.type.bytes;
             captured.numbers.append({place, Number(count), Scalar::Long, argument.name});
         } else {
             const auto* bytes = reinterpret_cast<const std::byte*>(given.value.data());
             for (const Leaf& leaf : argument.type.leaves())
-                captured.numbers.append(
-                    {place, loadScalar(leaf.scalar, bytes + leaf.offset), leaf.scalar, argument.name, leaf.path});
+                captured.numbers.append({place, loadScalar(leaf.scalar, bytes + leaf.offset), leaf.scalar,
+                                         argument.name, leaf.path});
         }
     }
 

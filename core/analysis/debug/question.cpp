@@ -62,7 +62,7 @@ DebugStop elementAnswer(Debugger& debugger, const DebugQuestion& question) {
     std::optional<DebugStop> stop = debugger.writerOf(element);
     if (!stop) {
         const QString unwritten = QString("No work-item writes element %1 of '%2' after the job last fills "
-                                          "it, so it keeps that value. ")
+                                          "it or copies it from another place, so it keeps that value. ")
                                       .arg(idsText(coordinatesOf(shape, element.index)), element.buffer);
         const Shape likely = debugger.likelyWriter(element);
         if (likely.isEmpty())

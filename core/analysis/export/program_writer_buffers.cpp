@@ -83,7 +83,8 @@ void ProgramWriter::copy(const Step& step) {
     Shape now;
     for (const Expression& text : texts)
         now << qint64(valueOf(text));
-    say("copy bytes", QStringList{m_memories[step.buffers[0]].device, target} + wholeSizes(texts, now, false));
+    say("copy bytes",
+        QStringList{m_memories[step.buffers[0]].device, target} + wholeSizes(texts, now, false));
 }
 
 void ProgramWriter::transfer(const QString& verb, const QString& buffer, const QString& other) {

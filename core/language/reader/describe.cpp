@@ -174,7 +174,9 @@ bool namesDouble(const SyntaxTree& tree) {
 } // namespace
 
 ProgramDescription describe(const SyntaxTree& tree) {
-    ProgramDescription description{.externalCalls = externalCallsOf(tree), .usesDouble = namesDouble(tree), .declaredNames = tree.declaredNames};
+    ProgramDescription description{.externalCalls = externalCallsOf(tree),
+                                   .usesDouble = namesDouble(tree),
+                                   .declaredNames = tree.declaredNames};
     for (const Node* declaration : tree.declarations)
         if (declaration->isKernel && declaration->body())
             description.kernels << signatureOf(tree, *declaration);

@@ -107,9 +107,11 @@ private:
     void noteNames(const CXCursor& cursor) {
         if (cursor.kind == CXCursor_FieldDecl || !clang_isDeclaration(cursor.kind))
             return;
-        if (const QString name = takeString(clang_getCursorSpelling(cursor)); !name.isEmpty() && !name.contains(' '))
+        if (const QString name = takeString(clang_getCursorSpelling(cursor));
+            !name.isEmpty() && !name.contains(' '))
             m_tree.declaredNames << name;
-        if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl || cursor.kind == CXCursor_EnumDecl)
+        if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
+            cursor.kind == CXCursor_EnumDecl)
             for (const CXCursor& child : childrenOf(cursor))
                 noteNames(child);
     }

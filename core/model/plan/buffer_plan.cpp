@@ -142,7 +142,8 @@ void checkTogether(const Job& job, const QList<BufferPlan>& buffers, const Devic
         if (!step->movesWholeBuffers() && (a.image != ImageKind::None || b.image != ImageKind::None))
             refuse(QString("The copy from '%1' to '%2' has 'bytes', but an image can be copied only whole.")
                        .arg(a.name, b.name));
-        if (step->movesWholeBuffers() && (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image))
+        if (step->movesWholeBuffers() &&
+            (a.shape != b.shape || !a.type.sameLayout(b.type) || a.image != b.image))
             refuse(QString("'%1' (%2 %3) and '%4' (%5 %6) cannot be %7: they must be of one size and type.")
                        .arg(a.name, shapeText(a.shape), a.type.name, b.name, shapeText(b.shape), b.type.name,
                             step->kind == Step::Kind::Swap ? "swapped" : "copied"));

@@ -52,7 +52,8 @@ cl_uint LaunchTracer::numberOf(const QString& buffer) {
     return m_names.indexOf(buffer);
 }
 
-void LaunchTracer::noteOverwritten(const QString& to, const QString& from, const CopiedBytes& part, BufferStore& buffers) {
+void LaunchTracer::noteOverwritten(const QString& to, const QString& from, const CopiedBytes& part,
+                                   BufferStore& buffers) {
     if (m_request.goal != TraceGoal::FindWriter)
         return;
     const qint64 each = buffers.use(to, false).elementBytes();

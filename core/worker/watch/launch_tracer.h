@@ -24,7 +24,8 @@ public:
     /// Notes which memory the watched buffer's name stands for now, since a swap changes that.
     void follow(BufferStore& buffers);
     /// A step has overwritten `to` with `part` of `from`, or with values of its own if that is empty.
-    void noteOverwritten(const QString& to, const QString& from, const CopiedBytes& part, BufferStore& buffers);
+    void noteOverwritten(const QString& to, const QString& from, const CopiedBytes& part,
+                         BufferStore& buffers);
 
     /// Waits for the launches.
     void read(WatchLog& log) const;

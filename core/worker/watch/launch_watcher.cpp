@@ -65,7 +65,8 @@ LaunchWatcher::LaunchWatcher(const Runtime& runtime, protocol::Watch watch, Devi
     });
 }
 
-void LaunchWatcher::noteChange(BufferStore& buffers, const QString& to, const QString& from, const CopiedBytes& part) {
+void LaunchWatcher::noteChange(BufferStore& buffers, const QString& to, const QString& from,
+                               const CopiedBytes& part) {
     if (!m_tracer || isOver())
         return;
     if (!to.isEmpty())
@@ -162,7 +163,7 @@ Kernel* LaunchWatcher::begin(const CurrentLaunch& launch, const QList<qint64>& r
     planned->launch.rounds = rounds;
     m_result.items += double(elementCount(launch.plan.global));
 
-    noteChange(buffers);
+    noteChange(buffers, {}, {}, {});
     const auto trace =
         m_tracer ? m_tracer->setupFor(planned->launch, *planned->kernel, buffers) : std::nullopt;
     // A recorded launch may run only in part, so no expression may look at its results.

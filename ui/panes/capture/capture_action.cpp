@@ -34,8 +34,10 @@ public:
             if (!isFolder)
                 m_folder->setText(QFileInfo(path).path());
         };
-        form->addRow("Program", row({m_command, toolButton("open", "Choose the program", [=, this] { choose(m_command, false); })}));
-        form->addRow("In folder", row({m_folder, toolButton("open", "Choose the folder", [=, this] { choose(m_folder, true); })}));
+        form->addRow("Program", row({m_command, toolButton("open", "Choose the program",
+                                                           [=, this] { choose(m_command, false); })}));
+        form->addRow("In folder", row({m_folder, toolButton("open", "Choose the folder",
+                                                            [=, this] { choose(m_folder, true); })}));
         form->addRow("Keep", row({m_kernels, m_range, m_start}));
         m_folder->setText(QDir::currentPath());
         m_output->setAccessibleName("The program's output");
@@ -81,13 +83,15 @@ private:
         CaptureRequest request{.command = QProcess::splitCommand(m_command->text()),
                                .workingFolder = folder.absolutePath(),
                                .folder = unusedPath(folder.absoluteFilePath("capture")),
-                               .kernels = m_kernels->text().split(QRegularExpression("[ ,]"), Qt::SkipEmptyParts)};
+                               .kernels =
+                                   m_kernels->text().split(QRegularExpression("[ ,]"), Qt::SkipEmptyParts)};
         if (!folder.exists())
             return m_message->tell(Severity::Error, QString("There is no folder %1.").arg(folder.path()));
         if (const QString program = request.command.value(0); program.contains('/'))
             request.command[0] = folder.absoluteFilePath(program);
         present({});
-        m_message->tell(Severity::Note, "The program is running. Esc ends it, and keeps what it has launched.");
+        m_message->tell(Severity::Note,
+                        "The program is running. Esc ends it, and keeps what it has launched.");
         m_task.start(
             [request, range = m_range->text()](const TaskContext& context) {
                 CaptureRequest ranged = request;
@@ -114,7 +118,8 @@ private:
         if (m_capture->status != 0 && m_capture->status < 128)
             lines << QString("The program ended with status %1.").arg(m_capture->status);
         const Severity severity = lines.isEmpty() ? Severity::Note : Severity::Warning;
-        lines.prepend(hasJob ? "Captured in " + QFileInfo(m_capture->jobPath).path() : "Nothing was captured.");
+        lines.prepend(hasJob ? "Captured in " + QFileInfo(m_capture->jobPath).path()
+                             : "Nothing was captured.");
         m_message->tell(severity, lines.join('\n'));
     }
 
@@ -126,7 +131,8 @@ private:
             [capture = m_capture, row](TaskContext& context) {
                 return writeSingleLaunch(context, *capture, row, capture->device);
             },
-            [this](const QString& path) { emit m_bench.openJob(path); }, [this](const Error& error) { showError(error); });
+            [this](const QString& path) { emit m_bench.openJob(path); },
+            [this](const Error& error) { showError(error); });
     }
 
     Workbench& m_bench;
@@ -140,24 +146,21 @@ private:
     Banner* m_message = new Banner("Capture message");
     QPlainTextEdit* m_output = new QPlainTextEdit;
     FigureTable* m_table = new FigureTable("Captured launches");
-    QPushButton* m_openOne = button("Open this launch", "Open the chosen launch alone, with the buffers as they then stood");
+    QPushButton* m_openOne =
+        button("Open this launch", "Open the chosen launch alone, with the buffers as they then stood");
     QPushButton* m_openAll = button("Open all", "Open the whole capture as a job");
 };
 
 } // namespace
 
 void addCaptureAction(Workbench& bench, PaneHost& host) {
-    const auto page = std::make_shared<QPointer<CapturePage>>();
-    host.addAction({Menu::File, "Ca&pture a program…", "capture",
-                    "Run any OpenCL program, and open its kernels with their real data"},
-                   [page, &bench, &host] {
-                       if (!*page) {
-                           host.resultTabs().add(*page = new CapturePage(bench), "Capture");
-                           host.resultTabs().makeClosable(*page);
-                       }
-                       host.resultTabs().setCurrent(*page);
-                       (*page)->setFocus();
-                   });
+    QAction* action =
+        host.addResultTabAction({Menu::File, "Ca&pture", "capture",
+                                 "Run any OpenCL program, and open its kernels with their real data"},
+                                [&bench] { return new CapturePage(bench); });
+    action->setText("Ca&pture a program…");
+    QObject::connect(action, &QAction::triggered, &host,
+                     [&host] { host.resultTabs().current()->setFocus(); });
 }
 
 } // namespace kernelscope

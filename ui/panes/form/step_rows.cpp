@@ -104,8 +104,13 @@ private:
         case Step::Kind::Copy:
             if (m_step.bytes.isEmpty())
                 return {bufferChoice("from", 0), mutedLabel("to"), bufferChoice("to", 1)};
-            return {bufferChoice("from", 0), mutedLabel("to"), bufferChoice("to", 1), mutedLabel("bytes"),
-                    textField("bytes", "all", &Step::bytes), mutedLabel("at"), sizesField("offset", "0, 0", &Step::offset)};
+            return {bufferChoice("from", 0),
+                    mutedLabel("to"),
+                    bufferChoice("to", 1),
+                    mutedLabel("bytes"),
+                    textField("bytes", "all", &Step::bytes),
+                    mutedLabel("at"),
+                    sizesField("offset", "0, 0", &Step::offset)};
         case Step::Kind::Fill:
             return {bufferChoice("buffer", 0), mutedLabel("with"),
                     field(
