@@ -36,6 +36,12 @@ Error withAssumedSize(const Error& error, const RunRequest& request) {
 /// A kernel on a CPU could read a check's expected values from its worker's memory.
 QByteArray textForWorker(Job job) {
     job.checks.clear();
+    // These it would only have to read, twice for each frame of a pan.
+    job.navigation.reset();
+    job.notices.clear();
+    job.views.clear();
+    for (Param& param : job.params)
+        param = {.name = param.name, .value = param.value, .type = param.type, .define = param.define};
     return jobText(job);
 }
 

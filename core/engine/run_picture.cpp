@@ -4,6 +4,7 @@
 #include "core/engine/run_scope.h"
 
 #include <cmath>
+#include <future>
 
 namespace kernelscope {
 namespace {
@@ -82,6 +83,17 @@ bool Run::runPanned(const PictureGrid& grid, const QPoint& shift) {
     if (m_request.live && uncovered * m_state.history.passSeconds > slowPassSeconds)
         runCoarsePass(grid, true);
 
+    // The consumer may still be reading the old picture. It is copied while the devices compute.
+    QMap<QString, Array> moved = next.frame.buffers;
+    for (Array& picture : moved) {
+        const HostBufferPointer host = m_state.pannedPictures.acquire(picture.bytes());
+        picture.data = {host, host->data()};
+    }
+    const std::future<void> copying =
+        std::async(std::launch::async, [from = next.frame.buffers, moved, shift] {
+            for (const auto [name, picture] : moved.asKeyValueRange())
+                pastePicture(from[name], picture, -shift);
+        });
     PassSetup setup = setupFor(next.frame.buffers.keys());
     setup.live = false;
     setup.isShown = false;
@@ -93,15 +105,11 @@ bool Run::runPanned(const PictureGrid& grid, const QPoint& shift) {
             return false;
         strips << m_outcome.buffers;
     }
-    for (auto [name, picture] : next.frame.buffers.asKeyValueRange()) {
-        // The consumer may still be reading the old picture.
-        const HostBufferPointer host = m_state.pannedPictures.acquire(picture.bytes());
-        const Array moved{picture.type, picture.shape, {host, host->data()}};
-        pastePicture(picture, moved, -shift);
+    copying.wait();
+    for (const auto [name, picture] : std::as_const(moved).asKeyValueRange())
         for (qsizetype i = 0; i < parts.size(); ++i)
-            pastePicture(strips[i][name], moved, parts[i].topLeft());
-        picture = moved;
-    }
+            pastePicture(strips[i][name], picture, parts[i].topLeft());
+    next.frame.buffers = moved;
     next.job = m_request.job;
     next.grid = grid;
     next.frame.place = grid.place;

@@ -186,12 +186,14 @@ void DeviceBuffer::inspectGuards(const QString& name) const {
                 .arg(name, countText(count, "element"), where, QString::number(index)));
     };
     const std::vector<std::byte> tail = m_whole->read(m_whole->size() - m_tailPattern.size());
-    if (const auto changed = std::ranges::mismatch(tail, m_tailPattern).in1; changed != tail.end())
-        report("past its end", count + (changed - tail.begin()) / m_type.bytes);
+    if (tail != m_tailPattern)
+        report("past its end",
+               count + (std::ranges::mismatch(tail, m_tailPattern).in1 - tail.begin()) / m_type.bytes);
     const std::vector<std::byte> front = m_whole->read(0, m_frontPattern.size());
-    if (const auto changed = std::mismatch(front.rbegin(), front.rend(), m_frontPattern.rbegin()).first;
-        changed != front.rend())
-        report("before its start", -1 - (changed - front.rbegin()) / m_type.bytes);
+    if (front == m_frontPattern)
+        return;
+    const auto changed = std::mismatch(front.rbegin(), front.rend(), m_frontPattern.rbegin()).first;
+    report("before its start", -1 - (changed - front.rbegin()) / m_type.bytes);
 }
 
 } // namespace kernelscope

@@ -23,7 +23,10 @@ Decimal visibleDigits(double distance, double span) {
 
 } // namespace
 
-PictureCanvas::PictureCanvas() {
+// A mouse may report a thousand times a second, and a paint takes the cores from the kernel.
+PictureCanvas::PictureCanvas()
+    : m_dragging(8, [this] { m_dragFrom += pan(m_dragTo - m_dragFrom); }),
+      m_painting(14, [this] { update(); }) {
     setAccessibleName("Picture");
     setAccessibleDescription("The arrow keys pan, plus and minus zoom, and Home shows the whole picture.");
     setMouseTracking(true);
@@ -49,7 +52,7 @@ void PictureCanvas::setCamera(const PlaneView& camera) {
     const bool zooms = std::exchange(m_camera, camera).span != camera.span;
     if (zooms || !m_renderedPart.contains(visiblePart(m_place, gridOf(m_frame.array.shape))))
         render();
-    update();
+    m_painting.request();
 }
 
 void PictureCanvas::setOverlay(bool shown) {
@@ -132,7 +135,7 @@ void PictureCanvas::addLayer(qint64 number, const Placed& placed, bool final) {
     if (m_layers.size() > mostLayers)
         m_layers.erase(std::next(m_layers.cbegin()));
     emit rangeUsed(placed.layer.range.first, placed.layer.range.second);
-    update();
+    m_painting.request();
 }
 
 void PictureCanvas::paintEvent(QPaintEvent*) {
@@ -275,8 +278,9 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
     m_isPanning = (left ? m_leftPans : event->buttons() != Qt::NoButton) &&
                   (m_isPanning || (event->position() - m_dragFrom).manhattanLength() >= leastDrag);
     setCursor(m_isPanning ? Qt::ClosedHandCursor : Qt::CrossCursor);
+    m_dragTo = event->position();
     if (m_isPanning)
-        m_dragFrom += pan(event->position() - m_dragFrom);
+        m_dragging.request();
     // The same point stays under the pointer, and telling of it takes time from the picture.
     if (m_isPanning && m_columns > 0 && m_fillsWidth)
         return;
@@ -286,6 +290,7 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void PictureCanvas::mouseReleaseEvent(QMouseEvent* event) {
+    m_dragging.flush();
     mouseMoveEvent(event);
 }
 

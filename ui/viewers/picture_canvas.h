@@ -2,6 +2,7 @@
 
 #include "ui/viewers/picture_layer.h"
 #include "ui/widgets/background_task.h"
+#include "ui/widgets/throttle.h"
 #include "ui/workbench/debug_session.h"
 
 #include <QWidget>
@@ -82,7 +83,8 @@ private:
     /// it.
     BackgroundTask m_fine, m_coarse;
     QList<ElementMark> m_marks;
-    QPointF m_dragFrom;
+    QPointF m_dragFrom, m_dragTo;
+    Throttle m_dragging, m_painting;
     int m_columns = 0;
     bool m_isPanning = false;
     bool m_fillsWidth = false;
