@@ -1,9 +1,12 @@
+#include "core/model/defines.h"
 #include "core/model/job_file.h"
 #include "core/model/job_names.h"
 #include "core/model/json_text.h"
 
 #include <QDir>
 #include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 namespace kernelscope {
 namespace {
@@ -61,9 +64,11 @@ QString written(const Step& step);
 
 QString written(const Param& param) {
     QJsonArray sweep;
-    for (const Expression& value : param.sweep)
-        sweep << (value.startsWith(R"({"text": ")") && value.endsWith(R"("})") ? valueFromText(value)
+    for (const Expression& value : param.sweep) {
+        const Value object = QJsonDocument::fromJson(value.toUtf8()).object();
+        sweep << (param.define && textOf(object) && valueText(object) == value ? object
                                                                                : numberOrText(value));
+    }
     return Members()
         .text("name", param.name)
         .value("value", param.value.isNull() ? Value(0) : param.value)
