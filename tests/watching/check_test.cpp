@@ -201,6 +201,12 @@ private slots:
         QCOMPARE(tiled["global_bytes"], 4 * (2 * 32 * 32 * 32 / 16 + 32 * 32));
     }
 
+    void anOldVersionOfTheLanguageIsChecked() {
+        QCOMPARE(kindsAndLines(
+                     check("--options=-cl-std=CL1.1 --global 64 --local 16 " + casePath("off_by_one.cl"))),
+                 QStringList{"out-of-bounds 3"});
+    }
+
     void theSimulatorCanStillBeNamed() {
         SKIP_WITHOUT_OCLGRIND();
         if (qEnvironmentVariableIsSet("OCL_ICD_VENDORS"))

@@ -34,7 +34,10 @@ WatchedProgram instrument(const SyntaxTree& tree, const QStringList& kernels, co
         tables.noteUnwatched(*variable, "pointers in constant memory");
     WatchedProgram& program = tables.program;
     program.text = runtimeText(program, needs) + text + tree.textOf(at, tree.text.size());
-    program.options = tree.languageOptions.join(' ') + " -w";
+    // The added code needs 1.2, which takes all that 1.1 does. The version's macros have been expanded.
+    program.options = QString(tree.languageOptions.join(' ') + " -w")
+                          .replace("-cl-std=CL1.0", "-cl-std=CL1.2")
+                          .replace("-cl-std=CL1.1", "-cl-std=CL1.2");
     return program;
 }
 
