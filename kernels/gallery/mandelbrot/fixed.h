@@ -9,9 +9,12 @@ typedef struct {
 
 #if DEEP
 
-// Unrolled, the words stay in a GPU's registers.
-#if LANES == 1
+// Unrolled, the words stay in a GPU's registers. With 35 of
+// them, that crashes NVIDIA's compiler.
+#if LANES == 1 && WORDS <= 15
 #define UNROLLED _Pragma("unroll")
+#elif LANES == 1
+#define UNROLLED _Pragma("unroll 2")
 #else
 #define UNROLLED
 #endif
