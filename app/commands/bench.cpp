@@ -22,7 +22,7 @@ int benchCommand(TaskContext& context, const Options& options, Output& output) {
         output.object["devices"] = measured << entry;
         if (!peaks.errors.isEmpty()) {
             output.object["error"] = devices[i].name + ": " + peaks.errors.first();
-            status = std::max<int>(status, peaks.values.isEmpty() ? NoResult : FaultFound);
+            status = std::max<int>(status, peaks.values.isEmpty() || peaks.linkLost ? NoResult : FaultFound);
         }
     }
     for (const Table& table : {peaksTable(records), workingSetsTable(records)}) {

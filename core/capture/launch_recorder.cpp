@@ -1,5 +1,6 @@
 #include "core/capture/launch_recorder.h"
 
+#include <chrono>
 #include <climits>
 #include <cstring>
 
@@ -35,11 +36,11 @@ bool LaunchRecorder::recordsCommands() const {
 void LaunchRecorder::built(cl_program program, const char* options) {
     std::array<char, PATH_MAX> folder{};
     const std::string source = textOf(next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-    m_programs[program] =
-        source.empty() ? nullptr
-                       : std::make_shared<Program>(
-                             Program{{options ? options : "",
-                                      getcwd(folder.data(), folder.size()) ? folder.data() : "/", source}});
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    const Program known{
+        {options ? options : "", getcwd(folder.data(), folder.size()) ? folder.data() : "/", source},
+        std::chrono::duration_cast<std::chrono::milliseconds>(now).count()};
+    m_programs[program] = source.empty() ? nullptr : std::make_shared<Program>(known);
 }
 
 void LaunchRecorder::created(cl_kernel kernel) {
@@ -125,7 +126,7 @@ Word LaunchRecorder::declare(Program& program, cl_command_queue queue) {
                CL_DEVICE_NAME);
     if (isNew)
         m_trace.add(RecordKind::Program, std::string(bytesOf(program.id)) + options + '\0' + folder + '\0' +
-                                             device + '\0' + source + '\0');
+                                             device + '\0' + source + '\0' + std::to_string(program.builtAt));
     return program.id;
 }
 

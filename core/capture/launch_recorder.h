@@ -38,6 +38,8 @@ private:
     struct Program {
         /// The options, the working folder and the source.
         std::array<std::string, 3> texts;
+        /// In milliseconds since 1970.
+        long long builtAt = 0;
         /// 0 until it is in the trace.
         Word id = 0;
     };

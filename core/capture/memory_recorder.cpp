@@ -30,6 +30,10 @@ MemoryRecord imageRecord(cl_mem image, cl_mem_object_type type) {
     return record;
 }
 
+std::size_t hostHashOf(const MemoryRecorder::Allocation& allocation) {
+    return std::hash<std::string_view>()({allocation.hostMemory, allocation.record.bytes});
+}
+
 /// Gives whether it is over, one way or the other.
 bool settle(RecordHeader* record, cl_event event) {
     const auto status = infoOf<cl_int>(next.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
@@ -75,6 +79,8 @@ void MemoryRecorder::created(cl_mem handle) {
         whole.record.id = ++m_lastId;
         whole.backing = parent ? parent->whole : nullptr;
         whole.wasSet = parent || (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+        if (type == CL_MEM_OBJECT_BUFFER && (flags & CL_MEM_USE_HOST_PTR) != 0)
+            whole.hostMemory = infoOf<const char*>(ask, handle, CL_MEM_HOST_PTR);
         memory.range = {0, whole.record.bytes};
         if (whole.wasSet || whole.record.bytes <= largestUnsetKept)
             whole.changed.add(memory.range);
@@ -174,6 +180,12 @@ void MemoryRecorder::bringUpToDate(QueuePlace& place, const Memory& memory, Byte
         whole.changed.add(part);
     if (whole.backing)
         whole.changed.add(memory.range);
+    // Others write to the memory behind a host pointer without mapping it.
+    if (whole.hashAtRest && *std::exchange(whole.hashAtRest, std::nullopt) != hostHashOf(whole))
+        whole.changed.add({0, whole.record.bytes});
+    if (whole.hostMemory &&
+        std::ranges::none_of(m_inUse, [&](const auto& each) { return each.lock() == memory.whole; }))
+        m_inUse.push_back(memory.whole);
     for (const ByteRange& part : whole.changed.take(range))
         snapshot(RecordKind::Write, place, memory, part);
 }
@@ -222,6 +234,10 @@ void MemoryRecorder::collect(bool thoroughly) {
     constexpr std::size_t tooRecent = 256;
     if (thoroughly)
         std::erase_if(m_awaited, [](const auto& each) { return settle(each.first, each.second); });
+    if (thoroughly && m_awaited.empty())
+        for (const std::weak_ptr<Allocation>& each : std::exchange(m_inUse, {}))
+            if (const std::shared_ptr<Allocation> allocation = each.lock())
+                allocation->hashAtRest = hostHashOf(*allocation);
     while (m_awaited.size() > tooRecent && settle(m_awaited.front().first, m_awaited.front().second))
         m_awaited.pop_front();
 }

@@ -6,13 +6,14 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 
 namespace kernelscope::capture {
 
 /// Records what buffers and images hold.
 ///
-/// It never looks at the program's own memory, which a command that does not block may use at any time.
+/// It copies nothing from the program's own memory, which a command that does not block may use at any time.
 /// It only notes which bytes have changed in a way that the trace does not tell. When a recorded command is
 /// about to use such bytes, it reads them from the device.
 class MemoryRecorder {
@@ -24,6 +25,9 @@ public:
         std::multimap<void*, ByteRange> mapped;
         /// The buffer that an image lies in.
         std::shared_ptr<Allocation> backing;
+        /// The program's own memory, where the buffer uses that, and its hash when the launches last ended.
+        const char* hostMemory = nullptr;
+        std::optional<std::size_t> hashAtRest;
         bool isInTrace = false;
         bool wasSet = false;
         /// A recorded launch may have had a part in its contents.
@@ -76,6 +80,8 @@ private:
     TraceWriter& m_trace;
     std::unordered_map<cl_mem, Memory> m_memories;
     Word m_lastId = 0;
+    /// Those with `hostMemory` that launches have used since all last ended.
+    std::vector<std::weak_ptr<Allocation>> m_inUse;
     std::deque<std::pair<RecordHeader*, cl_event>> m_awaited;
 };
 

@@ -37,7 +37,7 @@ struct alignas(alignment) TraceHeader {
 
 enum class RecordKind : std::uint32_t {
     Note,    ///< Text
-    Program, ///< An id, then the options, the working folder, the device and the source, each ended by a 0
+    Program, ///< An id, then texts that each end in a 0: options, folder, device, source, time of the build
     Memory,  ///< MemoryRecord
     Write,   ///< TransferRecord, and the bytes
     Read,    ///< The same

@@ -119,7 +119,7 @@ void askHost(const DeviceAddress& machine, const HostConnection::Hold& connectio
             // A shared file system can be slow to load a driver.
             return askDrivers(machine, state.drivers, 3 * listingSeconds, sender);
         whole.isAwaited = state.whyClosed.isEmpty() && !state.isOpen;
-        QString text = whole.isAwaited ? state.queueText : state.whyClosed;
+        QString text = whole.isAwaited ? state.waitText : state.whyClosed;
         if (text.isEmpty())
             text = (whole.isAwaited ? QString("Connecting to %1…")
                                     : "%1 has no OpenCL driver. Install its GPU's there, or pocl-opencl-icd.")

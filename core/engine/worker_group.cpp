@@ -74,7 +74,7 @@ void WorkerGroup::leaveOutUnconnected() {
     for (const int device : std::as_const(m_active)) {
         if (!isConnecting(device))
             continue;
-        const QString why = m_links[device]->queueText();
+        const QString why = m_links[device]->waitText();
         m_events.send(
             Note{QString("%1 takes no part yet. %2")
                      .arg(m_devices[device].name, why.isEmpty() ? "Its machine has not answered." : why)});
@@ -83,12 +83,13 @@ void WorkerGroup::leaveOutUnconnected() {
 }
 
 /// The time in a queue is not the build's.
-void WorkerGroup::noteQueues() {
+void WorkerGroup::noteWaits() {
     for (const int device : std::as_const(m_active)) {
-        const QString text = m_running ? QString() : m_links[device]->queueText();
+        const QString text = m_links[device]->waitText();
         if (text.isEmpty())
             continue;
-        m_deadline = os::now() + buildSeconds;
+        if (!m_running)
+            m_deadline = os::now() + buildSeconds;
         if (!m_noted.contains(text))
             m_events.send(Note{*m_noted.insert(text)});
     }
@@ -232,7 +233,7 @@ std::optional<WorkerGroup::Answer> WorkerGroup::next(double until) {
         if (os::now() >= until)
             return std::nullopt;
         forwardPrinted(false);
-        noteQueues();
+        noteWaits();
         wait(std::min(until, m_deadline));
     }
 }
@@ -275,7 +276,8 @@ void WorkerGroup::settle(bool verified) {
     const auto isBusy = [](const WorkerLink* link) { return !link->isLost() && link->isAwaited(); };
     for (const int device : QList(m_active)) {
         // It has begun nothing, and keeps its place in the queue for the next run.
-        if (m_links[device]->isConnecting() && m_interruption.reason == Interruption::Replaced) {
+        if (!m_running && m_links[device]->isConnecting() &&
+            m_interruption.reason == Interruption::Replaced) {
             dismiss(device);
             continue;
         }

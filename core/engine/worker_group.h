@@ -62,7 +62,7 @@ private:
     std::optional<Answer> poll(int device);
     void wait(double until);
     void forwardPrinted(bool all);
-    void noteQueues();
+    void noteWaits();
     double graceSeconds() const;
     [[noreturn]] void reportLoss(int device);
 

@@ -20,7 +20,7 @@ private slots:
 
     void theProgramComputesTheSameAndSoDoesTheJob_data() {
         QTest::addColumn<QString>("scenario");
-        for (const char* scenario : {"loops", "threads", "images", "clashing"})
+        for (const char* scenario : {"loops", "host-pointer", "threads", "images", "clashing"})
             QTest::newRow(scenario) << scenario;
         for (int seed = 0; seed < std::max(6, qEnvironmentVariableIntValue("KERNELSCOPE_TEST_ROUNDS"));
              ++seed)
@@ -109,6 +109,13 @@ private slots:
         VERIFY_STATUS(none, 7);
         VERIFY_CONTAINS(notesOf(none), "its OpenCL loader has no layers");
         QVERIFY(none.json["job"].isNull() && !QFile::exists(m_scratch.path("out")));
+    }
+
+    void aHeaderThatHasChangedIsNamed() {
+        QVERIFY(!notesOf(capture("clashing")).contains("changed"));
+        const QString line =
+            QString(R"(sh -c "%1 clashing && touch -d '2 seconds' headers/salt.h")").arg(hostProgram());
+        VERIFY_CONTAINS(notesOf(captured(m_scratch, line)), "salt.h changed after a program was built");
     }
 
     void theLimitEndsTheCaptureAndNotTheProgram() {

@@ -7,6 +7,7 @@
 #include "core/model/input_limits.h"
 #include "core/model/whole_file.h"
 
+#include <QDateTime>
 #include <QDir>
 
 namespace kernelscope {
@@ -16,6 +17,22 @@ ProgramText textOfProgram(const TraceFile::Program& program) {
     const Job job{
         .folder = program.folder, .sources = {"kernelscope-captured.cl"}, .options = program.options};
     return {job, {{job.path(job.sources[0]), program.source}}};
+}
+
+/// What makes the job's text of a program differ from what its driver saw.
+QStringList doubtsAbout(const TraceFile::Program& program, bool isAlone) {
+    const ProgramText text = textOfProgram(program);
+    QStringList doubts;
+    for (const QString& header : text.files().mid(1))
+        if (QFileInfo(header).lastModified().toMSecsSinceEpoch() > program.builtAt)
+            doubts
+                << QString(
+                       "%1 changed after a program was built with it. The job has it as it is now, and may "
+                       "compute something else.")
+                       .arg(header);
+    if ((!isAlone || text.files().size() > 1) && wordsOf(text.text()).contains("__LINE__"))
+        doubts << "A source uses __LINE__, which has other values in the job.";
+    return doubts;
 }
 
 /// The headers of `text` by the names that find them from the job's folder. Empty where no such names give
@@ -72,6 +89,13 @@ public:
                 renamed[name] = own;
         }
         QStringList macros = renamed.keys();
+        static const QRegularExpression component(R"(^([xyzw]{1,4}|[rgba]{1,4}|s[0-9a-f]+|lo|hi|even|odd)$)");
+        for (const QString& name : macros.filter(component))
+            m_notes
+                << QString(
+                       "Two programs declare '%1', and renaming it also renames a vector's .%1. If the job "
+                       "does not build, rename it by hand, or capture one kernel with --kernel.")
+                       .arg(name);
         QString definitions;
         for (const auto [name, own] : renamed.asKeyValueRange())
             definitions += QString("#define %1 %2\n").arg(name, own);
@@ -152,6 +176,8 @@ CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, Jo
         }
     }
 
+    for (const quint64 id : stems.keys())
+        notes += doubtsAbout(trace.programs[id], stems.size() == 1);
     QMap<quint64, QMap<QString, QString>> renamed;
     if (stems.size() == 1) {
         addOnlyProgram(trace.programs[stems.firstKey()], stems.first(), result);

@@ -45,7 +45,7 @@ QString writeSingleLaunch(TaskContext& context, const Capture& capture, qsizetyp
     QStringList used;
     for (const ArgumentInfo& argument : kernelOf(step.step, kernels).arguments)
         if (const BufferSpec* buffer = bufferFor(argument, step.step, whole))
-            used << buffer->name;
+            used.insert(argument.mayWrite ? 0 : used.size(), buffer->name);
     used.removeDuplicates();
     const QMap<QString, Array> buffers = replayUpTo(context, capture, chosen.step, used, device);
 

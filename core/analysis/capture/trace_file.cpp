@@ -57,8 +57,8 @@ void TraceFile::read(const capture::RecordHeader& record, QByteArrayView body) {
     case RecordKind::Program: {
         requireSound(body.size() > qsizetype(sizeof(Word)));
         const QStringList texts = QString::fromUtf8(body.sliced(sizeof(Word))).split(QChar(0));
-        programs[*reinterpret_cast<const Word*>(body.data())] = {texts.value(0), texts.value(1),
-                                                                 texts.value(2), texts.value(3)};
+        programs[*reinterpret_cast<const Word*>(body.data())] = {
+            texts.value(0), texts.value(1), texts.value(2), texts.value(3), texts.value(4).toLongLong()};
         return;
     }
     case RecordKind::Memory: {

@@ -12,6 +12,8 @@ class TraceFile {
 public:
     struct Program {
         QString options, folder, device, source;
+        /// In milliseconds since 1970.
+        qint64 builtAt = 0;
     };
 
     struct Argument : capture::ArgumentRecord {

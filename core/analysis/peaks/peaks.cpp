@@ -69,6 +69,7 @@ private:
 
     Outcome run(const RunRequest& request) {
         Outcome outcome = m_context.run(request);
+        peaks.linkLost = peaks.linkLost || outcome.linkLost;
         if (outcome.error)
             throw Error(*outcome.error);
         if (const QString wrong = failedCheckText(outcome); !wrong.isEmpty())

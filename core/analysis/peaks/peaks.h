@@ -33,6 +33,8 @@ struct Peaks {
     bool deviceClock = true;
     /// The measurement was stopped early, so an absent figure may only be unmeasured.
     bool stopped = false;
+    /// An error is the connection's, and not the device's.
+    bool linkLost = false;
 
     bool isEmpty() const { return values.isEmpty() && errors.isEmpty(); }
 };

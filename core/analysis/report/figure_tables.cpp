@@ -51,8 +51,10 @@ QStringList changeRemarks(const DeviceRecords& records) {
 QString quickestRemark(DeviceRecords records) {
     const auto kernel = [](const DeviceRecord& record) { return (*record.timing)[Phase::Kernel].median(); };
     const QString job = records[0].timing->fingerprint;
-    records.removeIf(
-        [&](const DeviceRecord& record) { return kernel(record) == 0 || record.timing->fingerprint != job; });
+    records.removeIf([&](const DeviceRecord& record) {
+        return record.timing->status != Status::Finished || kernel(record) == 0 ||
+               record.timing->fingerprint != job;
+    });
     if (records.size() < 2)
         return {};
     std::ranges::stable_sort(records, {}, kernel);

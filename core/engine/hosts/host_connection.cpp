@@ -140,7 +140,7 @@ void HostConnection::serve() {
 void HostConnection::setClosed(const QString& why) {
     const std::lock_guard lock(m_mutex);
     m_state.whyClosed = why;
-    m_state.queueText.clear();
+    m_state.waitText.clear();
     m_closedAt = os::now();
     for (const std::shared_ptr<Channel>& channel : std::exchange(m_newChannels, {}))
         channel->pipe = {};
@@ -194,7 +194,7 @@ void HostConnection::awaitGreeting(os::ChildProcess& relay) {
         if (queued.isEmpty()) {
             queued = queueText(m_host, QString::fromUtf8(m_said));
             const std::lock_guard lock(m_mutex);
-            m_state.queueText = queued;
+            m_state.waitText = queued;
         }
         os::WaitSet set;
         m_wakeup.addTo(set);
@@ -208,6 +208,7 @@ void HostConnection::awaitGreeting(os::ChildProcess& relay) {
 void HostConnection::carry(os::ChildProcess& relay) {
     m_said.clear();
     double pinged = 0;
+    bool wasSilent = false;
     for (double heard = os::now();;) {
         // Before any request, so that the clocks are known by the first reply.
         if (os::now() > pinged + pingSeconds)
@@ -227,6 +228,13 @@ void HostConnection::carry(os::ChildProcess& relay) {
             heard = os::now();
         if (os::now() > heard + longestSilence)
             throw Closed{whyDisconnected(m_host, "no answer for " + secondsText(longestSilence))};
+        if (const bool isSilent = os::now() > heard + 3 * pingSeconds;
+            std::exchange(wasSilent, isSilent) != isSilent) {
+            const std::lock_guard lock(m_mutex);
+            m_state.waitText = isSilent ? QString("%1 has stopped answering. After %2 it counts as lost.")
+                                              .arg(hostLabel(m_host.text()), secondsText(longestSilence))
+                                        : QString();
+        }
 
         checkpoint(relay, false);
         relay.pipe.flush();

@@ -22,8 +22,8 @@ public:
         bool isOpen = false;
         QList<PlatformInfo> drivers;
         LinkClock clock;
-        /// Set while Slurm's queue holds the job.
-        QString queueText;
+        /// Set while Slurm's queue holds the job, or while an open connection is silent.
+        QString waitText;
         /// Set once the connection has ended, or has failed to come about.
         QString whyClosed;
     };

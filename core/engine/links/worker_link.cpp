@@ -35,11 +35,12 @@ double WorkerLink::roundTrip() const {
 }
 
 bool WorkerLink::isConnecting() const {
-    return m_remote && !m_lost && !m_remote->connection().isOpen;
+    return m_remote && !m_lost && (!m_remote->connection().isOpen || !waitText().isEmpty());
 }
 
-QString WorkerLink::queueText() const {
-    return m_remote ? m_remote->connection().queueText : QString();
+QString WorkerLink::waitText() const {
+    const HostConnection::State state = m_remote ? m_remote->connection() : HostConnection::State();
+    return state.isOpen ? state.waitText : state.waitText + state.whyClosed;
 }
 
 void WorkerLink::introduce(const HostBufferPointer& buffer) {

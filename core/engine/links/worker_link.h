@@ -46,10 +46,10 @@ public:
     qint64 unsentBytes() const { return m_process->pipe.unsentBytes(); }
     /// Seconds from a request to its answer, if the worker took no time. 0 on this machine.
     double roundTrip() const;
-    /// Its machine has yet to answer.
+    /// Its machine has yet to answer, or to answer again.
     bool isConnecting() const;
-    /// Set while it waits in Slurm's queue.
-    QString queueText() const;
+    /// Why, where that is known.
+    QString waitText() const;
 
     /// The next whole lines that kernels printed, or that the driver did. With `all`, an unfinished one too.
     QByteArray takePrinted(bool fromDriver, bool all);

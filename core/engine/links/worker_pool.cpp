@@ -51,7 +51,7 @@ void WorkerPool::release(bool restart) {
         if (entry.worker && entry.worker->isLost()) {
             m_last.clear();
             // Only a run may log in again, or take a place in a queue.
-            const bool isCut = !entry.worker->whyCut().isEmpty() || !entry.worker->queueText().isEmpty();
+            const bool isCut = !entry.worker->whyCut().isEmpty() || !entry.worker->waitText().isEmpty();
             entry.worker.reset();
             try {
                 if (restart && !isCut)

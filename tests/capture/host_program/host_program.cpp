@@ -138,6 +138,19 @@ void shuffled(const cl::CommandQueue& queue, int seed) {
         read(queue, buffer);
 }
 
+/// Uses its own memory without mapping it, as programs for CPUs do.
+void hostPointer(const cl::CommandQueue& queue, int /*number*/) {
+    const cl::Program program = built(source);
+    alignas(4096) static std::array<cl_uint, count> own{};
+    const cl::Buffer in(CL_MEM_USE_HOST_PTR, bytes, own.data());
+    const cl::Buffer out = counting();
+    for (cl_uint round = 0; round < 3; ++round) {
+        own.at(round) = 100 + round;
+        launch(queue, program, "mix_in", count, {}, out, in, 0U).wait();
+    }
+    read(queue, out);
+}
+
 void threads(const cl::CommandQueue& first, int /*number*/) {
     const cl::Program program = built(source);
     const cl::Buffer shared = counting(CL_MEM_READ_ONLY);
@@ -263,9 +276,16 @@ void timed(const cl::CommandQueue& queue, int launches) {
 
 int main(int argc, char** argv) {
     const std::map<std::string, void (*)(const cl::CommandQueue&, int)> scenarios{
-        {"loops", loops},     {"shuffled", shuffled}, {"threads", threads},
-        {"images", images},   {"clashing", clashing}, {"without-source", withoutSource},
-        {"overrun", overrun}, {"large", large},       {"timed", timed}};
+        {"loops", loops},
+        {"host-pointer", hostPointer},
+        {"shuffled", shuffled},
+        {"threads", threads},
+        {"images", images},
+        {"clashing", clashing},
+        {"without-source", withoutSource},
+        {"overrun", overrun},
+        {"large", large},
+        {"timed", timed}};
     if (argc < 2 || !scenarios.contains(argv[1]))
         return 7;
     scenarios.at(argv[1])(cl::CommandQueue::getDefault(), argc > 2 ? std::stoi(argv[2]) : 0);

@@ -12,6 +12,7 @@
 #include "ui/workbench/workbench.h"
 
 #include <QMenu>
+#include <QScrollBar>
 #include <QTreeWidget>
 
 namespace kernelscope {
@@ -114,7 +115,12 @@ QString DevicesPane::currentHost() const {
 
 void DevicesPane::rebuild() {
     const QSignalBlocker quiet(m_tree);
+    QSet<QString> knownHosts{QString()};
+    for (const Entry& entry : std::as_const(m_entries))
+        if (!entry.isMachine)
+            knownHosts << entry.device.address.host;
     const QString chosen = m_entries.value(m_tree->currentItem()).device.name;
+    const int scrolled = m_tree->verticalScrollBar()->value();
     m_tree->clear();
     m_entries.clear();
     const DeviceSelection& selection = m_bench.devices();
@@ -149,6 +155,17 @@ void DevicesPane::rebuild() {
             m_tree->setCurrentItem(item);
     for (QAction* action : std::as_const(m_machineActions))
         action->setEnabled(!currentHost().isEmpty());
+
+    m_tree->doItemsLayout();
+    m_tree->verticalScrollBar()->setValue(scrolled);
+    // A machine that has just been added must not hide below the pane's edge.
+    for (QTreeWidgetItemIterator item(m_tree); *item; ++item) {
+        if (const Entry& entry = m_entries[*item];
+            !knownHosts.contains(entry.device.address.host) && (*item)->parent()) {
+            m_tree->scrollToItem(*item);
+            break;
+        }
+    }
 
     const QList<DeviceInfo> devices = devicesOf(selection.platforms());
     m_notice->setText(selection.isListing() ? "Asking the drivers…" : "No OpenCL device was found.");

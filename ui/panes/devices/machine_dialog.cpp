@@ -30,7 +30,7 @@ MachineDialog::MachineDialog(MachineList& machines, QString replaced, QWidget* p
       m_replaced(std::move(replaced)),
       m_form(new QFormLayout),
       m_way(comboBox("Reached by", {"SSH", "Slurm, from a login node", "Slurm, from this machine"})),
-      m_destination(machineField("Machine", "me@lab.example.org, or a name in ~/.ssh/config")),
+      m_destination(machineField("Machine", "me@lab.example.org, as for ssh")),
       m_options(machineField("Options of srun", "--partition=gpu --gres=gpu:1 --time=60")),
       m_worker(machineField("Worker", "kernelscope-worker, on its PATH")),
       m_fault(new Banner("Machine message")) {
