@@ -49,7 +49,8 @@ int captureCommand(TaskContext& context, const Options& options, Output& output)
     }
     output.object["job"] = capture.jobPath;
     output.object["launches"] = capture.launches.size();
-    output.table(kernelTable(timesByKernel(capture.launches)).texts());
+    if (capture.launches.first().seconds)
+        output.table(kernelTable(timesByKernel(capture.launches)).texts());
     output.say("Captured as " + shownPath(capture.jobPath));
     return capture.status;
 }

@@ -4,6 +4,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_icd.h>
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,10 +17,9 @@ inline cl_icd_dispatch next;
 /// The answer of a clGet...Info function, or zeros.
 template <class Answer, class Ask, class Object>
 Answer infoOf(Ask ask, Object object, cl_uint query) {
-    Answer answer{};
-    ask(object, query, sizeof(Answer), static_cast<void*>(&answer),
-        nullptr); // NOLINT(bugprone-sizeof-expression)
-    return answer;
+    std::array<Answer, 1> answer{};
+    ask(object, query, sizeof answer, static_cast<void*>(answer.data()), nullptr);
+    return answer[0];
 }
 
 template <class Ask, class Object>

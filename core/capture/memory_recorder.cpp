@@ -89,8 +89,11 @@ void MemoryRecorder::created(cl_mem handle) {
 }
 
 void MemoryRecorder::retained(cl_mem handle, int change) {
-    if (const auto found = m_memories.find(handle);
-        found != m_memories.end() && (found->second.references += change) == 0)
+    const auto found = m_memories.find(handle);
+    if (found == m_memories.end())
+        return;
+    found->second.references += change;
+    if (found->second.references == 0)
         m_memories.erase(found);
 }
 

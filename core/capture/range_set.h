@@ -22,9 +22,9 @@ public:
         take(range);
         if (const auto after = m_ends.find(range.end); after != m_ends.end())
             range.end = m_ends.extract(after).mapped();
-        if (auto before = m_ends.lower_bound(range.first);
-            before != m_ends.begin() && (--before)->second == range.first)
-            range.first = before->first;
+        if (const auto later = m_ends.lower_bound(range.first);
+            later != m_ends.begin() && std::prev(later)->second == range.first)
+            range.first = std::prev(later)->first;
         m_ends[range.first] = range.end;
     }
 

@@ -122,7 +122,8 @@ void askHost(const DeviceAddress& machine, const HostConnection::Hold& connectio
         QString text = whole.isAwaited ? state.waitText : state.whyClosed;
         if (text.isEmpty())
             text = (whole.isAwaited ? QString("Connecting to %1…")
-                                    : "%1 has no OpenCL driver. Install its GPU's there, or pocl-opencl-icd.")
+                                    : "%1 has no OpenCL driver. Install the GPU's driver there, or "
+                                      "pocl-opencl-icd for the CPU.")
                        .arg(whole.name);
         if (std::exchange(whole.error, text) != text)
             sender.send({whole});

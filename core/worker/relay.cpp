@@ -104,7 +104,8 @@ bool Relay::forwardFrom(qint64 id, os::Process& worker) {
         if (!worker.pipe.isClosed())
             return true;
     } catch (const Error&) {
-        // A kernel has scribbled on its message, and the worker is ended.
+        // A kernel has scribbled on its message.
+        worker.kill();
     }
     const int ending = worker.reap();
     // At the end of an allocation, Slurm signals one process after another. That is no fault of the kernel.

@@ -132,7 +132,8 @@ private slots:
         QProcess waiting;
         waiting.start(programPath(), {"devices", "--host", host, "--worker", m_servers->worker()});
         QByteArray said;
-        QTRY_VERIFY_WITH_TIMEOUT((said += waiting.readAllStandardError()).contains("squeue --start"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(said.append(waiting.readAllStandardError()).contains("squeue --start"),
+                                 60'000);
         VERIFY_CONTAINS(queue(), "kernelscope:PD");
         waiting.kill();
         waiting.waitForFinished();

@@ -183,6 +183,9 @@ Capture captureProgram(const TaskContext& context, const CaptureRequest& request
     result.notes.removeDuplicates();
     if (result.launches.isEmpty())
         return result;
+    if (made.job.checks.isEmpty())
+        result.notes << "No result of these launches was read back, so the job has no checks that it "
+                        "computes the same.";
     made.job.title = "Capture of " + QFileInfo(request.command[0]).fileName();
     made.job.description =
         QString("%1 on %2, from: %3")

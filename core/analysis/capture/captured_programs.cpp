@@ -119,6 +119,8 @@ public:
                   QString("#include \"%1\"\n").arg(m_result.addFile(stem, ".cl", text.text().toUtf8()));
         for (const QString& macro : std::as_const(macros))
             m_text += QString("#pragma pop_macro(\"%1\")\n").arg(macro);
+        if (words.contains("pack"))
+            m_text += "#pragma pack()\n";
         if (words.contains("FP_CONTRACT"))
             m_text += "#pragma OPENCL FP_CONTRACT ON\n";
         return renamed;

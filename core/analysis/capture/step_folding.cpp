@@ -72,7 +72,7 @@ public:
                                          : valueText(value));
             for (const StepNumber& number : numbers)
                 key += QChar('0' + int(number.place));
-            all.append({keyFor(key)});
+            all << Folded{keyFor(key)};
         }
         return written(folded(all), 0);
     }

@@ -154,9 +154,9 @@ void hostPointer(const cl::CommandQueue& queue, int /*number*/) {
 void threads(const cl::CommandQueue& first, int /*number*/) {
     const cl::Program program = built(source);
     const cl::Buffer shared = counting(CL_MEM_READ_ONLY);
-    std::vector<std::jthread> all;
+    std::array<std::jthread, 3> all;
     for (cl_uint thread = 0; thread < 3; ++thread) {
-        all.emplace_back([&, thread] {
+        all.at(thread) = std::jthread([&, thread] {
             const cl::CommandQueue queue(cl::Context::getDefault(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
             const cl::Buffer a = counting(), b = counting();
             std::vector<cl_uint> host(count);

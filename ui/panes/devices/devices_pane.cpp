@@ -86,12 +86,12 @@ void DevicesPane::addMachineActions(QHBoxLayout& buttons) {
     QAction* add = m_host.addAction(
         {Menu::Run, "Add mac&hine…", "machine", "Use the devices of another machine, over SSH or Slurm"},
         [this] { editMachine({}); });
-    m_machineActions = {
-        m_host.addAction({Menu::Run, "Change machine…", {}, "Change how the chosen machine is reached"},
-                         [this] { editMachine(currentHost()); }),
-        m_host.addAction(
-            {Menu::Run, "Remove machine", {}, "Disconnect from the chosen machine, and forget it"},
-            [this, &machines] { machines.remove(currentHost()); })};
+    m_machineActions = {m_host.addAction({Menu::Run, "Change machine…", "sliders",
+                                          "Change how the chosen machine is reached"},
+                                         [this] { editMachine(currentHost()); }),
+                        m_host.addAction({Menu::Run, "Remove machine", "close",
+                                          "Disconnect from the chosen machine, and forget it"},
+                                         [this, &machines] { machines.remove(currentHost()); })};
     for (QAction* action : std::as_const(m_machineActions))
         action->setEnabled(false);
     buttons.insertWidget(2, toolButton(add));
