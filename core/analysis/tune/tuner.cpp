@@ -150,7 +150,7 @@ private:
         const QString name = queue.device().name;
         m_queues.remove_if([&](const BuildQueue& each) { return &each == &queue; });
         if (m_queues.empty())
-            throw Error(Error::Kind::Device, error.message() + " No device is left to go on with.");
+            throw Error(Error::Kind::Device, "No device is left to go on with. " + error.message());
         m_tuning.notes
             << QString("%1 dropped out, and the other devices took over. %2").arg(name, error.message());
     }

@@ -52,6 +52,15 @@ VariablesTree::VariablesTree(DebugSession& session) : m_session(session) {
     connect(&session, &DebugSession::changed, this, &VariablesTree::present, Qt::QueuedConnection);
 }
 
+/// The rows hold the theme's colours.
+void VariablesTree::changeEvent(QEvent* event) {
+    QTreeWidget::changeEvent(event);
+    if (event->type() != QEvent::PaletteChange)
+        return;
+    m_shown = {};
+    QMetaObject::invokeMethod(this, &VariablesTree::present, Qt::QueuedConnection);
+}
+
 void VariablesTree::present() {
     setFaded(this, m_session.isStale());
     const DebugStop* stop = m_session.stop();

@@ -16,6 +16,9 @@ public:
     /// For the selected value, or else for the first that the step reads.
     void goToWriter();
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void present();
     QTreeWidgetItem* addSection(const QString& title);

@@ -88,10 +88,13 @@ void ClassPage::present() {
     const int row = m_table->currentIndex().row();
     const QPoint scrolled(m_table->horizontalScrollBar()->value(), m_table->verticalScrollBar()->value());
     Table sheet = gradeSheet(m_lesson, m_marks);
-    // The ids are for the grade book.
-    sheet.columns.removeAt(1);
-    for (QList<Cell>& cells : sheet.rows)
-        cells.removeAt(1);
+    // The ids are for the grade book. The reason goes before the criteria, since the pane is narrow.
+    const auto arrange = [](auto& row) {
+        row.removeAt(1);
+        row.move(row.size() - 2, 3);
+    };
+    arrange(sheet.columns);
+    std::ranges::for_each(sheet.rows, arrange);
     m_table->present(sheet);
     if (row >= 0)
         m_table->setCurrentIndex(m_table->model()->index(row, 0));
