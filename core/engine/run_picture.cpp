@@ -80,7 +80,9 @@ bool Run::runPanned(const PictureGrid& grid, const QPoint& shift) {
         uncovered += double(part.width()) / grid.size.width() * part.height() / grid.size.height();
     if (uncovered > mostUncovered || next.frame.buffers.isEmpty())
         return false;
-    if (m_request.live && uncovered * m_state.history.passSeconds > slowPassSeconds)
+    // Over a slow link, a strip's pixels come two round trips later than a coarse picture's.
+    const double delay = 2 * m_workers->roundTrip(m_workers->first());
+    if (m_request.live && uncovered * m_state.history.passSeconds + delay > slowPassSeconds)
         runCoarsePass(grid, true);
 
     // The consumer may still be reading the old picture. It is copied while the devices compute.

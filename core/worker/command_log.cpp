@@ -29,7 +29,8 @@ void CommandLog::countLaunch(const QString& kernel, qint64 launches) {
 
 cl::Event* CommandLog::countUntimedLaunch(const QString& kernel) {
     // A prime, so that the sample does not keep meeting the same round of an inner repeat.
-    constexpr qint64 interval = 61;
+    // An event costs a GPU as much as several launches.
+    constexpr qint64 interval = 251;
     // More than are ever queued at once, so that taking the older ones waits for nothing.
     constexpr std::size_t samplesHeld = 64;
     const qsizetype place = placeOf(kernel);
