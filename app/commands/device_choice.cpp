@@ -38,6 +38,7 @@ std::vector<Stream<QList<PlatformInfo>>> startListing(const Options& options) {
     for (const QString& host : std::as_const(hosts))
         commands << (host == localHost ? QStringList() : Host::parse(host).relayCommand(options.worker));
     std::vector<Stream<QList<PlatformInfo>>> machines;
+    machines.reserve(hosts.size());
     for (qsizetype i = 0; i < hosts.size(); ++i)
         machines.push_back(commands[i].isEmpty() ? listPlatforms() : listPlatformsOn(hosts[i], commands[i]));
     return machines;

@@ -157,14 +157,13 @@ private slots:
         writeSpinner(lab);
         RunRequest request{.job = loadJob(lab.path("k.job.json"))};
         const DeviceInfo local = defaultDevices(devicesOf(allPlatforms()), false).at(0);
-        DeviceInfo other = overByteLink(local, 0);
-        other.address.host = "other";
+        const DeviceInfo other = overByteLink(local, 0);
         request.devices = {local, local, other};
         QCOMPARE(tuningDevices(request.devices).size(), local.kind == DeviceKind::Gpu ? 3 : 2);
         TaskContext context;
         const Tuning tuning = tune(context, request, {parseSweep("a=1,2,4,5 b=0,1,2,3,4")});
         QCOMPARE(std::ranges::count(tuning.variants, VariantStatus::Ok, &Variant::status), 20);
-        for (const QString host : {"local", "other"})
+        for (const QString& host : {QString("local"), other.address.host})
             QVERIFY(std::ranges::count(tuning.variants, host, &Variant::host) > 0);
     }
 

@@ -36,7 +36,7 @@ class LayersTest : public QObject {
             {"ui/panes", widgets + QStringList{"ui/widgets", "ui/viewers"}},
             {"ui/shell", widgets + QStringList{"ui/widgets", "ui/viewers", "ui/panes"}},
             {"app/commands", workbench},
-            {"app", {"app/commands", "ui/shell", "core/worker", "core/language"}},
+            {"app", {"app/commands", "ui/shell", "core/worker", "core/language", "core/protocol"}},
         };
     }
 
