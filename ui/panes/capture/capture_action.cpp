@@ -155,12 +155,13 @@ private:
 
 void addCaptureAction(Workbench& bench, PaneHost& host) {
     QAction* action =
-        host.addResultTabAction({Menu::File, "Ca&pture", "capture",
+        host.addResultTabAction({Menu::File, "Ca&pture a program…", "capture",
                                  "Run any OpenCL program, and open its kernels with their real data"},
                                 [&bench] { return new CapturePage(bench); });
-    action->setText("Ca&pture a program…");
-    QObject::connect(action, &QAction::triggered, &host,
-                     [&host] { host.resultTabs().current()->setFocus(); });
+    QObject::connect(action, &QAction::triggered, &host, [&tabs = host.resultTabs()] {
+        tabs.setTitle(tabs.current(), "Capture");
+        tabs.current()->setFocus();
+    });
 }
 
 } // namespace kernelscope
