@@ -23,8 +23,7 @@ int writeHandout(TaskContext& context, const Options& options, Output& output) {
         !options.buildOptions.isEmpty())
         refuse("A handout has the lesson's job as it is. To change that, edit its job file.");
     const Lesson lesson = loadLesson(options.job);
-    const QList<DeviceInfo> devices =
-        chooseDevices(context, options, output, lesson.job.isSplit());
+    const QList<DeviceInfo> devices = chooseDevices(context, options, output, lesson.job.isSplit());
     const QStringList paths = exportHandout(context, lesson, devices, options.exportFolder);
     if (!lesson.hints.isEmpty())
         output.note(QString("The handout has the lesson's %1.").arg(countText(lesson.hints.size(), "hint")));

@@ -116,8 +116,7 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
         refuse(QString("There is no file %1.").arg(options.answer));
     if (!options.csv.isEmpty() || !options.feedback.isEmpty())
         refuse("--csv and --feedback are for a class. Give a folder or a zip file of answers.");
-    const QList<DeviceInfo> devices =
-        chooseDevices(context, options, output, lesson.job.isSplit());
+    const QList<DeviceInfo> devices = chooseDevices(context, options, output, lesson.job.isSplit());
     AnswerKey key(context, lesson, devices, options.timeout);
     const Marking marking = markAnswer(context, key, readAnswer(answer), {devices});
     addPoints(output.object, marking);
