@@ -24,6 +24,8 @@ inline QString serverPath(const QString& path) {
     do {                                                                                                     \
         if (!QFile::exists(kernelscope::test::serverPath("usr/sbin/slurmctld")))                             \
             QSKIP("Run scripts/unpack-servers build/servers, which needs Debian or Ubuntu.");                \
+        if (getuid() == 0 && QProcess::execute("unshare", {"--mount", "true"}) != 0)                         \
+            QSKIP("As root, sshd needs a mount namespace, which this container or chroot forbids.");         \
     } while (false)
 
 /// Listens on a free port of the loopback address.
