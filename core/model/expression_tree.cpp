@@ -126,7 +126,7 @@ private:
     }
 
     bool accept(const char* token) {
-        const bool found = m_tokens.value(m_next) == token;
+        const bool found = m_next < m_tokens.size() && m_tokens.at(m_next) == QLatin1String(token);
         m_next += found ? 1 : 0;
         return found;
     }

@@ -13,35 +13,64 @@
 namespace kernelscope {
 namespace {
 
-QRegularExpressionMatchIterator jsonTokens(const QString& text) {
-    static const QRegularExpression token(R"("(?:[^"\\]++|\\.)*+"|[-+.\w]+|\S)");
-    return token.globalMatch(text);
+/// The strings, words and signs of valid JSON, as parts of `text`. A job is read for each frame of a pan, and
+/// a regular expression would take most of that time.
+QList<QStringView> jsonTokens(QStringView text) {
+    const auto isInWord = [](QChar c) { return c.isLetterOrNumber() || c == '-' || c == '+' || c == '.'; };
+    QList<QStringView> tokens;
+    for (qsizetype end = 0; end < text.size();) {
+        const qsizetype start = end++;
+        if (text[start] == '"') {
+            while (end < text.size() && text[end] != '"')
+                end += text[end] == '\\' ? 2 : 1;
+            ++end;
+        }
+        while (isInWord(text[start]) && end < text.size() && isInWord(text[end]))
+            ++end;
+        if (!text[start].isSpace())
+            tokens << text.mid(start, end - start);
+    }
+    return tokens;
+}
+
+/// Whether Qt would change the number in `token`, which is the `value` of something or not.
+bool isTooLong(QStringView token, bool isValue) {
+    constexpr qsizetype safeInDouble = 16;
+    if (token.size() <= safeInDouble || token.front() == '"')
+        return false;
+    if (!token.contains('.'))
+        return token.toULongLong() > quint64(std::numeric_limits<qint64>::max());
+    return isValue && Decimal::fromText(token.toString()).value_or(token.toDouble()) != token.toDouble();
 }
 
 } // namespace
 
 qsizetype offsetOfPath(const QString& text, const QStringList& path) {
-    QStringList here;
-    QString brackets;
-    QString previous;
+    struct Bracket {
+        QChar sign;
+        qsizetype members = 0;
+    };
+    QList<Bracket> open;
+    qsizetype depthOnPath = 0;
     qsizetype nearest = 0;
-    for (const auto& match : jsonTokens(text)) {
-        const QString token = match.captured();
-        if (token == "}" || token == "]") {
-            brackets.chop(1);
-            here = here.first(brackets.size());
-        } else if (!brackets.isEmpty() && (previous == "," || previous == brackets.back())) {
-            here.last() = brackets.back() == '{'
-                              ? token.mid(1).chopped(1)
-                              : QString::number(previous == "," ? here.last().toInt() + 1 : 0);
-            if (path.mid(0, here.size()) == here)
-                nearest = match.capturedStart();
+    QChar previous;
+    for (const QStringView token : jsonTokens(text)) {
+        const QChar sign = token.front();
+        if (sign == '}' || sign == ']') {
+            open.removeLast();
+        } else if (!open.isEmpty() && (previous == ',' || previous == open.last().sign)) {
+            const qsizetype index = open.last().members++;
+            depthOnPath = std::min(depthOnPath, open.size() - 1);
+            if (depthOnPath == open.size() - 1 && depthOnPath < path.size() &&
+                (open.last().sign == '{' ? path[depthOnPath] == token.mid(1).chopped(1)
+                                         : path[depthOnPath] == QString::number(index))) {
+                ++depthOnPath;
+                nearest = token.data() - text.constData();
+            }
         }
-        if (token == "{" || token == "[") {
-            brackets += token;
-            here << QString();
-        }
-        previous = token;
+        if (sign == '{' || sign == '[')
+            open.append({sign});
+        previous = sign;
     }
     return nearest;
 }
@@ -64,22 +93,24 @@ namespace {
 QJsonValue parseJson(const QString& text, const QString& file) {
     const QByteArray bytes = text.toUtf8();
     QJsonParseError error;
-    if (QJsonDocument::fromJson(bytes, &error).isNull())
+    QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
+    if (document.isNull())
         refuseAfter(QString::fromUtf8(bytes.left(std::max(0, error.offset - 1))), file,
                     QString("This is not valid JSON: %1. JSON has straight double quotes, no comments, and "
                             "no comma before a closing bracket.")
                         .arg(error.errorString()));
+    const QList<QStringView> tokens = jsonTokens(text);
     QString exact;
-    for (const auto& match : jsonTokens(text)) {
-        const QString token = match.captured();
-        constexpr qsizetype safeInDouble = 16;
-        const bool losesDigits = token.size() > safeInDouble && exact.endsWith("\"value\":") &&
-                                 token.contains('.') &&
-                                 Decimal::fromText(token).value_or(token.toDouble()) != token.toDouble();
-        const bool tooLong = losesDigits || token.toULongLong() > quint64(std::numeric_limits<qint64>::max());
-        exact += tooLong ? '"' + token + '"' : token;
+    const QChar* copiedTo = text.constData();
+    for (qsizetype i = 0; i < tokens.size(); ++i) {
+        const QStringView token = tokens[i];
+        if (!isTooLong(token, i >= 2 && tokens[i - 1] == u":" && tokens[i - 2] == u"\"value\""))
+            continue;
+        exact.append(QStringView(copiedTo, token.begin())).append('"').append(token).append('"');
+        copiedTo = token.end();
     }
-    const QJsonDocument document = QJsonDocument::fromJson(exact.toUtf8());
+    if (!exact.isEmpty())
+        document = QJsonDocument::fromJson(exact.append(QStringView(copiedTo, text.cend())).toUtf8());
     return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
 }
 

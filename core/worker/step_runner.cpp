@@ -5,6 +5,8 @@
 
 #include <QScopeGuard>
 
+#include <numeric>
+
 namespace kernelscope {
 namespace {
 
@@ -48,32 +50,16 @@ public:
 
     void launch(const Step& step) override {
         keepPace();
-        LaunchWatcher* watcher = m_runner.m_watcher.get();
         const CurrentLaunch& launch = m_runner.m_walk.plan(step);
+        LaunchWatcher* watcher = m_runner.m_watcher.get();
+        if (!watcher)
+            return enqueue(m_runner.kernelOf(step), step, launch, launch.plan.local);
         Shape local = launch.plan.local;
-        Kernel* watched = watcher && !watcher->isOver()
-                              ? watcher->begin(launch, m_rounds, m_runner.m_buffers, local)
-                              : nullptr;
-        if (!watched && watcher && watcher->isOver())
-            return;
-        Kernel& kernel = m_runner.bind(watched ? *watched : m_runner.kernelOf(step), launch);
-        Shape global = launch.plan.global;
-        Shape offset = launch.plan.offset;
-        if (m_request.count > 0) {
-            offset.resize(global.size());
-            offset.last() += m_request.first;
-            global.last() = m_request.count;
-        }
-        const Grid grid{rangeOf(global), rangeOf(local), rangeOf(offset)};
-        m_log.addItems(double(elementCount(global)));
-        m_bufferSteps.forgetReads();
-        if (++m_commands > timedCommands)
-            return kernel.enqueue(m_through.queue(), grid, {}, m_log.countUntimedLaunch(step.kernel));
-        m_log.countLaunch(step.kernel, m_request.count > 0 ? 0 : 1);
-        const double queued = os::now();
-        m_last = {cl::Event()};
-        kernel.enqueue(m_through.queue(), grid, {}, m_last.data());
-        m_log.add(Span::Kind::Launch, step.kernel, queued, m_last[0]);
+        if (Kernel* watched =
+                watcher->isOver() ? nullptr : watcher->begin(launch, m_rounds, m_runner.m_buffers, local))
+            enqueue(*watched, step, launch, local);
+        else if (!watcher->isOver())
+            enqueue(m_runner.kernelOf(step), step, launch, local);
     }
 
     void swap(const Step& step) override {
@@ -126,6 +112,33 @@ public:
 
 private:
     static constexpr double batchSeconds = 0.004;
+
+    /// All of a launch, or the piece of it that the request names.
+    Grid gridOf(const LaunchPlan& plan, const Shape& local) const {
+        if (m_request.count == 0)
+            return {rangeOf(plan.global), rangeOf(local), rangeOf(plan.offset)};
+        Shape global = plan.global;
+        Shape offset = plan.offset;
+        offset.resize(global.size());
+        offset.last() += m_request.first;
+        global.last() = m_request.count;
+        return {rangeOf(global), rangeOf(local), rangeOf(offset)};
+    }
+
+    void enqueue(Kernel& kernel, const Step& step, const CurrentLaunch& launch, const Shape& local) {
+        m_runner.bind(kernel, launch);
+        const Grid grid = gridOf(launch.plan, local);
+        m_log.addItems(std::reduce(grid.global.get(), grid.global.get() + grid.global.dimensions(), 1.0,
+                                   std::multiplies<double>()));
+        m_bufferSteps.forgetReads();
+        if (++m_commands > timedCommands)
+            return kernel.enqueue(m_through.queue(), grid, {}, m_log.countUntimedLaunch(step.kernel));
+        m_log.countLaunch(step.kernel, m_request.count > 0 ? 0 : 1);
+        const double queued = os::now();
+        m_last = {cl::Event()};
+        kernel.enqueue(m_through.queue(), grid, {}, m_last.data());
+        m_log.add(Span::Kind::Launch, step.kernel, queued, m_last[0]);
+    }
 
     void noteChange(const QString& to = {}, const QString& from = {}, const CopiedBytes& part = {}) const {
         if (m_runner.m_watcher)
@@ -207,7 +220,7 @@ Kernel& StepRunner::kernelOf(const Step& step) {
     return *known;
 }
 
-Kernel& StepRunner::bind(Kernel& kernel, const CurrentLaunch& launch) {
+void StepRunner::bind(Kernel& kernel, const CurrentLaunch& launch) {
     const bool valuesAreSet = std::exchange(m_bound[&kernel], launch.serial) == launch.serial;
     for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
         const BoundArgument& argument = launch.plan.arguments[i];
@@ -231,7 +244,6 @@ Kernel& StepRunner::bind(Kernel& kernel, const CurrentLaunch& launch) {
             kernel.setBytes(i, std::as_bytes(std::span(argument.bytes)));
         }
     }
-    return kernel;
 }
 
 } // namespace kernelscope

@@ -33,7 +33,7 @@ private:
     class Execution;
 
     Kernel& kernelOf(const Step& step);
-    Kernel& bind(Kernel& kernel, const CurrentLaunch& launch);
+    void bind(Kernel& kernel, const CurrentLaunch& launch);
 
     StepWalk m_walk;
     CompiledProgram& m_program;

@@ -13,20 +13,23 @@ namespace {
 const QString jobSuffix = ".job.json";
 
 /// Paths by name.
-QMap<QString, QString> bundledPaths() {
-    QMap<QString, QString> paths;
-    QDirIterator files(":/kernels", {'*' + jobSuffix}, QDir::Files, QDirIterator::Subdirectories);
-    while (files.hasNext()) {
-        const QFileInfo file = files.nextFileInfo();
-        paths.insert(file.fileName().chopped(jobSuffix.size()), file.filePath());
-    }
-    return paths;
+const QMap<QString, QString>& bundledPaths() {
+    static const QMap<QString, QString> all = [] {
+        QMap<QString, QString> paths;
+        QDirIterator files(":/kernels", {'*' + jobSuffix}, QDir::Files, QDirIterator::Subdirectories);
+        while (files.hasNext()) {
+            const QFileInfo file = files.nextFileInfo();
+            paths.insert(file.fileName().chopped(jobSuffix.size()), file.filePath());
+        }
+        return paths;
+    }();
+    return all;
 }
 
 } // namespace
 
 QList<BundledJob> galleryJobs() {
-    const QMap<QString, QString> paths = bundledPaths();
+    const QMap<QString, QString>& paths = bundledPaths();
     // The order of the gallery, from the showpiece through the simple to the involved.
     const QStringList order =
         decodeText(readFile(":/kernels/gallery/order.txt", limits::jobBytes)).split('\n');
@@ -44,7 +47,7 @@ QList<BundledJob> galleryJobs() {
 }
 
 QList<BundledJob> bundledJobs() {
-    const QMap<QString, QString> paths = bundledPaths();
+    const QMap<QString, QString>& paths = bundledPaths();
     QList<BundledJob> jobs = galleryJobs();
     for (const QString kind : {"lesson", "solution"}) {
         for (const auto [name, path] : paths.asKeyValueRange()) {
@@ -66,7 +69,7 @@ QString locateJob(const QString& pathOrName) {
     const QFileInfo file(pathOrName);
     if (file.isFile())
         return QDir::cleanPath(file.absoluteFilePath());
-    const QMap<QString, QString> paths = bundledPaths();
+    const QMap<QString, QString>& paths = bundledPaths();
     if (paths.contains(pathOrName))
         return paths[pathOrName];
     if (pathOrName.contains('.') || pathOrName.contains('/'))
