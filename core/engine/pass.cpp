@@ -201,7 +201,10 @@ void Pass::stopSplitting(const Step& step, const QString& reason) {
 void Pass::runSplit(const Step& step, const SplitLayout& layout) {
     const bool prints = std::ranges::any_of(
         m_walks, [&](const auto& each) { return kernelOf(step, each.second.kernels()).facts.prints; });
-    SplitLaunch::Setup setup{.layout = layout, .request = requestFor(step, true), .prints = prints};
+    SplitLaunch::Setup setup{.layout = layout,
+                             .request = requestFor(step, true),
+                             .prints = prints,
+                             .isUrgent = m_setup.live && m_setup.frame.coarse};
     QStringList written;
     collectBuffers(step, setup.used, written);
     const bool isLast = &step == &m_walk.job().steps.last();

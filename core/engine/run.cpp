@@ -272,8 +272,9 @@ void Run::runPass(Job job, PassSetup setup, const Variables& inputs, bool keep) 
     ProgramHistory& history = m_state.history;
     const auto addTime = qScopeGuard([&] {
         m_outcome.seconds += pass.seconds();
-        if (!coarse && m_request.live && pass.fraction() > 0)
-            history.passSeconds = pass.seconds() / pass.fraction();
+        // The first rows may be the quick ones, so a part of a pass lowers the estimate only by that part.
+        if (const double part = pass.fraction(); !coarse && m_request.live && part > 0)
+            history.passSeconds = std::max(pass.seconds() / part, history.passSeconds * (1 - part));
     });
     m_outcome.buffers = pass.run();
     if (!coarse)

@@ -3,6 +3,8 @@
 
 #include "core/engine/run_scope.h"
 
+#include <QScopeGuard>
+
 #include <cmath>
 #include <future>
 
@@ -61,14 +63,21 @@ bool Run::runPartialPass(const PictureGrid& grid, PassSetup setup) {
 }
 
 void Run::runCoarsePass(const PictureGrid& grid, bool beforePan) {
-    const double passSeconds = m_state.history.passSeconds;
+    double& passSeconds = m_state.history.passSeconds;
     // A power of two, so that the coarse buffers mostly keep their size from run to run.
     const double wanted = passSeconds > 0 ? std::sqrt(passSeconds / coarsePassSeconds) : 8;
+    const double factor = std::clamp(std::exp2(std::ceil(std::log2(wanted))), 4.0, 64.0);
     PassSetup setup = setupFor(m_request.job.shownBuffers());
     setup.frame.panned = beforePan;
-    runPartialPass(grid.coarser(int(std::clamp(std::exp2(std::ceil(std::log2(wanted))), 4.0, 64.0))), setup);
+    const double delay = 2 * m_workers->roundTrip(m_workers->first());
+    // While the view keeps moving, no full pass gets far enough to show that the picture has become slower.
+    const auto learn = qScopeGuard([&] {
+        const double seconds = std::exchange(m_outcome.seconds, 0) - delay;
+        if (!beforePan && seconds > coarsePassSeconds)
+            passSeconds = std::max(passSeconds, seconds * factor * factor);
+    });
+    runPartialPass(grid.coarser(int(factor)), setup);
     m_usage.dropPass();
-    m_outcome.seconds = 0;
 }
 
 bool Run::runPanned(const PictureGrid& grid, const QPoint& shift) {

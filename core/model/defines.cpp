@@ -59,7 +59,7 @@ public:
             return false;
         m_seen << param.name;
         try {
-            return passesOnFraction(parseExpression(expressionOf(param.value), {}).root);
+            return passesOnFraction(Formula(expressionOf(param.value), {}).root());
         } catch (const Error&) {
             // The run reports the mistake.
             return false;

@@ -3,6 +3,8 @@
 #include "core/model/scope.h"
 #include "core/stream/error.h"
 
+#include <QCache>
+
 #include <cmath>
 
 namespace kernelscope {
@@ -149,7 +151,27 @@ struct Evaluator {
     }
 };
 
+/// Each run makes several scopes of the same job, so a thread keeps the trees that it has lately read.
+std::shared_ptr<const ExpressionTree> treeOf(const Expression& text, const QString& place,
+                                             const QStringList& buffers) {
+    struct Parsed {
+        QStringList buffers;
+        std::shared_ptr<const ExpressionTree> tree;
+    };
+    constexpr qsizetype charactersKept = 1 << 16;
+    thread_local QCache<std::pair<Expression, qsizetype>, Parsed> cache(charactersKept);
+    const std::pair key(text, buffers.size());
+    if (const Parsed* known = cache.object(key); known && known->buffers == buffers)
+        return known->tree;
+    auto tree = std::make_shared<const ExpressionTree>(parseExpression(text, place, buffers));
+    cache.insert(key, new Parsed{buffers, tree}, text.size());
+    return tree;
+}
+
 } // namespace
+
+Formula::Formula(const Expression& text, const QString& place, const QStringList& buffers)
+    : m_tree(treeOf(text, place, buffers)), m_place(place) {}
 
 quint64 seedOf(const QString& name) {
     quint64 seed = 1;

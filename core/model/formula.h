@@ -3,6 +3,7 @@
 #include "core/model/expression_tree.h"
 
 #include <functional>
+#include <memory>
 #include <span>
 
 namespace kernelscope {
@@ -19,12 +20,11 @@ using ElementReader = std::function<Number(qsizetype use, Number index)>;
 class Formula {
 public:
     /// `place` says where the text stands, for errors.
-    Formula(const Expression& text, const QString& place, const QStringList& buffers = {})
-        : m_tree(parseExpression(text, place, buffers)), m_place(place) {}
+    Formula(const Expression& text, const QString& place, const QStringList& buffers = {});
 
-    const ExpressionNode& root() const { return m_tree.root; }
-    const QStringList& names() const { return m_tree.names; }
-    const QList<ElementUse>& elements() const { return m_tree.elements; }
+    const ExpressionNode& root() const { return m_tree->root; }
+    const QStringList& names() const { return m_tree->names; }
+    const QList<ElementUse>& elements() const { return m_tree->elements; }
     bool isRandom() const { return root().isRandom; }
     /// The buffers of which it reads elements or figures.
     QStringList buffers() const;
@@ -41,7 +41,7 @@ public:
     bool usesLongInteger(std::span<const Number> values) const;
 
 private:
-    ExpressionTree m_tree;
+    std::shared_ptr<const ExpressionTree> m_tree;
     QString m_place;
 };
 

@@ -144,6 +144,9 @@ QString jsonText(const QJsonValue& value) {
     }
     if (value.isDouble() && std::isfinite(value.toDouble()))
         return expressionOf(value);
+    const auto isPlain = [](QChar c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (const QString text = value.toString(); value.isString() && std::ranges::all_of(text, isPlain))
+        return '"' + text + '"';
     return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact))
         .mid(1)
         .chopped(1);

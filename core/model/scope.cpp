@@ -195,26 +195,24 @@ Number Scope::compute(const Expression& text, const QString& place) {
         ok && !(std::isfinite(value) && std::abs(value) >= 0x1p53))
         return value;
 
-    std::shared_ptr<Formula> formula = m_formulas.value(trimmed);
-    if (!formula)
-        formula = *m_formulas.insert(trimmed, std::make_shared<Formula>(trimmed, place, m_bufferNames));
+    const Formula formula(trimmed, place, m_bufferNames);
     QVarLengthArray<Number, 8> values;
-    for (const QString& name : formula->names())
+    for (const QString& name : formula.names())
         values << lookUp(name, place);
     QVarLengthArray<Leaf, 2> leaves;
-    for (const ElementUse& use : formula->elements()) {
+    for (const ElementUse& use : formula.elements()) {
         leaves << leafOf(use, place);
         m_used |= onBuffers;
     }
     const bool isKnown = (m_used & m_unknown) == 0;
-    if (isKnown && leaves.isEmpty() ? !formula->isPortable(values, false) : formula->usesLongInteger(values))
+    if (isKnown && leaves.isEmpty() ? !formula.isPortable(values, false) : formula.usesLongInteger(values))
         m_unportable << trimmed;
     if (!isKnown)
         return 1;
     bool hasNan = std::ranges::any_of(values, [](Number value) { return std::isnan(value); });
     const Number result =
-        formula->evaluate(values, formula->isRandom() ? seedOf(place) : 0, [&](qsizetype use, Number index) {
-            const QString& buffer = formula->elements()[use].buffer;
+        formula.evaluate(values, formula.isRandom() ? seedOf(place) : 0, [&](qsizetype use, Number index) {
+            const QString& buffer = formula.elements()[use].buffer;
             const qint64 count = elementCount(layoutOf(buffer, place).shape);
             const Number value =
                 read(buffer, checkedIndex(buffer, index, count, place), 1, place).at(0, leaves[use]);
@@ -222,7 +220,7 @@ Number Scope::compute(const Expression& text, const QString& place) {
             return value;
         });
     // Or a loop that has diverged could look converged.
-    if (hasNan && m_used != 0 && passesOverNan(*formula))
+    if (hasNan && m_used != 0 && passesOverNan(formula))
         refuse(QString("%1 compares a result that is nan (%2).").arg(place, trimmed));
     return result;
 }

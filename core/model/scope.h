@@ -91,7 +91,6 @@ private:
     QHash<QString, Layout> m_layouts;
     BufferReader m_reader;
     QStringList m_evaluating;
-    QHash<Expression, std::shared_ptr<Formula>> m_formulas;
     QSet<Expression> m_unportable;
 };
 

@@ -46,12 +46,6 @@ void BufferStore::initialise(Entry& entry, const BufferPlan& plan, CommandLog& l
     entry.changed = false;
 }
 
-const DeviceBuffer& BufferStore::use(const QString& name, bool writes) {
-    Entry& entry = m_entries.at(name);
-    entry.changed = entry.changed || writes;
-    return *entry.memory;
-}
-
 void BufferStore::swap(const QString& first, const QString& second) {
     Entry& a = m_entries.at(first);
     Entry& b = m_entries.at(second);

@@ -55,8 +55,9 @@ public:
         if (!watcher)
             return enqueue(m_runner.kernelOf(step), step, launch, launch.plan.local);
         Shape local = launch.plan.local;
-        if (Kernel* watched =
-                watcher->isOver() ? nullptr : watcher->begin(launch, m_rounds, m_runner.m_buffers, local))
+        if (Kernel* watched = watcher->isOver() ? nullptr
+                                                : watcher->begin(launch, {m_rounds.begin(), m_rounds.end()},
+                                                                 m_runner.m_buffers, local))
             enqueue(*watched, step, launch, local);
         else if (!watcher->isOver())
             enqueue(m_runner.kernelOf(step), step, launch, local);
@@ -90,10 +91,10 @@ public:
             m_log.done().ranOut << number;
     }
 
-    void beginRound(const Step& /*repeat*/, qint64 round) override { m_rounds << round; }
+    void beginRound(const Step& /*repeat*/, qint64 round) override { m_rounds.push_back(round); }
 
     bool endRound(const Step& /*repeat*/, const Round& /*round*/) override {
-        m_rounds.removeLast();
+        m_rounds.pop_back();
         m_observer.roundEnded();
         return !isStopped();
     }
@@ -177,7 +178,7 @@ private:
     const StepObserver& m_observer;
     BufferSteps m_bufferSteps;
     WaitList m_last;
-    QList<qint64> m_rounds;
+    std::vector<qint64> m_rounds;
     qint64 m_commands = 0;
     std::size_t m_batchSize = 1;
     std::size_t m_inBatch = 0;
@@ -221,28 +222,39 @@ Kernel& StepRunner::kernelOf(const Step& step) {
 }
 
 void StepRunner::bind(Kernel& kernel, const CurrentLaunch& launch) {
-    const bool valuesAreSet = std::exchange(m_bound[&kernel], launch.serial) == launch.serial;
-    for (qsizetype i = 0; i < launch.plan.arguments.size(); ++i) {
-        const BoundArgument& argument = launch.plan.arguments[i];
-        if (!argument.buffer.isEmpty()) {
-            kernel.setMemory(i, m_buffers.use(argument.buffer, argument.writes).handle());
-        } else if (valuesAreSet) {
-            continue;
-        } else if (argument.kind == ArgumentKind::Global || argument.kind == ArgumentKind::Constant) {
-            kernel.setMemory(i, cl::Buffer());
-        } else if (argument.kind == ArgumentKind::Local) {
-            kernel.set(i, Local<std::byte>{std::size_t(argument.localBytes)});
-        } else if (argument.kind == ArgumentKind::Sampler) {
-            const auto& [normalised, address, linear] = argument.sampler;
-            cl::Sampler& sampler = m_samplers[argument.sampler];
-            if (!sampler())
-                sampler =
-                    makeSampler(m_program.runtime, {normalised, Addressing(CL_ADDRESS_NONE + int(address)),
-                                                    linear ? Filtering::Linear : Filtering::Nearest});
-            kernel.set(i, sampler);
-        } else {
-            kernel.setBytes(i, std::as_bytes(std::span(argument.bytes)));
+    const QList<BoundArgument>& arguments = launch.plan.arguments;
+    Bound& bound = m_bound[&kernel];
+    if (bound.serial != launch.serial) {
+        bound.serial = 0;
+        bound.buffers.assign(arguments.size(), nullptr);
+        for (qsizetype i = 0; i < arguments.size(); ++i) {
+            if (arguments[i].buffer.isEmpty())
+                setValue(kernel, i, arguments[i]);
+            else
+                bound.buffers[i] = &m_buffers.entry(arguments[i].buffer);
         }
+        bound.serial = launch.serial;
+    }
+    // A swap changes these under the same plan.
+    for (qsizetype i = 0; i < arguments.size(); ++i)
+        if (BufferStore::Entry* buffer = bound.buffers[i])
+            kernel.setMemory(i, buffer->use(arguments[i].writes).handle());
+}
+
+void StepRunner::setValue(Kernel& kernel, qsizetype index, const BoundArgument& argument) {
+    if (argument.kind == ArgumentKind::Global || argument.kind == ArgumentKind::Constant) {
+        kernel.setMemory(index, cl::Buffer());
+    } else if (argument.kind == ArgumentKind::Local) {
+        kernel.set(index, Local<std::byte>{std::size_t(argument.localBytes)});
+    } else if (argument.kind == ArgumentKind::Sampler) {
+        const auto& [normalised, address, linear] = argument.sampler;
+        cl::Sampler& sampler = m_samplers[argument.sampler];
+        if (!sampler())
+            sampler = makeSampler(m_program.runtime, {normalised, Addressing(CL_ADDRESS_NONE + int(address)),
+                                                      linear ? Filtering::Linear : Filtering::Nearest});
+        kernel.set(index, sampler);
+    } else {
+        kernel.setBytes(index, std::as_bytes(std::span(argument.bytes)));
     }
 }
 

@@ -32,15 +32,23 @@ public:
 private:
     class Execution;
 
+    /// What a kernel's arguments were last set from.
+    struct Bound {
+        /// Of the plan.
+        qint64 serial = 0;
+        /// For each argument, null unless it takes a buffer.
+        std::vector<BufferStore::Entry*> buffers;
+    };
+
     Kernel& kernelOf(const Step& step);
     void bind(Kernel& kernel, const CurrentLaunch& launch);
+    void setValue(Kernel& kernel, qsizetype index, const BoundArgument& argument);
 
     StepWalk m_walk;
     CompiledProgram& m_program;
     BufferStore& m_buffers;
     std::shared_ptr<LaunchWatcher> m_watcher;
-    /// The serial of the plan whose values each kernel holds.
-    std::map<const Kernel*, qint64> m_bound;
+    std::map<const Kernel*, Bound> m_bound;
     std::map<const Step*, Kernel*> m_kernels;
     std::map<SamplerSpec, cl::Sampler> m_samplers;
 };

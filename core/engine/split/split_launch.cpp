@@ -56,7 +56,8 @@ SplitLaunch::Result SplitLaunch::run(const std::function<void(double)>& progress
 
 void SplitLaunch::handOut(int device) {
     // Should a device be dismissed, no read of its must be left to land in a result later.
-    const bool reads = !m_scheduler.isDoubtful(device);
+    const bool reads = !m_scheduler.isDoubtful(device) || (m_setup.isUrgent && device == m_devices.first() &&
+                                                           m_scheduler.workOf(device).isEmpty());
     while (const std::optional<Lease> lease = m_scheduler.lease(device, os::now()))
         send(device, {m_setup.layout.indices(*lease), true, reads});
 }

@@ -23,6 +23,8 @@ public:
         HostBuffers streamed;
         /// A piece must not run twice, since it prints.
         bool prints = false;
+        /// The first pixels matter most, so the first device is not doubted before it has finished a piece.
+        bool isUrgent = false;
     };
 
     struct Result {

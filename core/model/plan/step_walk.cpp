@@ -56,12 +56,12 @@ void StepWalk::validate() const {
     walk.run(visitor);
 }
 
-void StepWalk::visit(const QList<Step>& steps, Interval progress, StepVisitor& visitor) {
+void StepWalk::visit(const QList<Step>& steps, const Interval& progress, StepVisitor& visitor) {
     for (qsizetype i = 0; i < steps.size(); ++i)
         visit(steps[i], progress.part(i, steps.size()), visitor);
 }
 
-void StepWalk::visit(const Step& step, Interval progress, StepVisitor& visitor) {
+void StepWalk::visit(const Step& step, const Interval& progress, StepVisitor& visitor) {
     m_progress = progress;
     if (visitor.isStopped() || visitor.takeOver(step))
         return;
@@ -78,7 +78,7 @@ void StepWalk::visit(const Step& step, Interval progress, StepVisitor& visitor) 
         perform(step, progress, visitor);
 }
 
-void StepWalk::perform(const Step& step, Interval progress, StepVisitor& visitor) {
+void StepWalk::perform(const Step& step, const Interval& progress, StepVisitor& visitor) {
     invalidate(onBuffers);
     switch (step.kind) {
     case Step::Kind::Launch:
@@ -94,7 +94,7 @@ void StepWalk::perform(const Step& step, Interval progress, StepVisitor& visitor
     }
 }
 
-void StepWalk::repeat(const Step& step, Interval progress, StepVisitor& visitor) {
+void StepWalk::repeat(const Step& step, const Interval& progress, StepVisitor& visitor) {
     const QString countPlace = QStringLiteral("A repeat's count");
     const QString untilPlace = QStringLiteral("A repeat's 'until'");
     const Number outerValue = m_counters.value(step.counter);
@@ -115,7 +115,8 @@ void StepWalk::repeat(const Step& step, Interval progress, StepVisitor& visitor)
     const qint64 rounds = m_scope.whole(step.repeat, countPlace, 0);
     m_usedInRound |= m_scope.takeDependencies();
     for (qint64 round = 0; round < rounds; ++round) {
-        const Dependencies counter = setCounter(step.counter, round);
+        // Making a Number takes as long as the rest of a short round.
+        const Dependencies counter = step.counter.isEmpty() ? 0 : setCounter(step.counter, round);
         const Dependencies usedOutside = std::exchange(m_usedInRound, 0);
         visitor.beginRound(step, round);
         visit(step.steps, progress.part(round, rounds), visitor);

@@ -21,7 +21,8 @@ struct Interval {
 
     double at(double fraction) const { return from + (to - from) * fraction; }
     Interval part(qint64 index, qint64 count) const {
-        return {at(double(index) / double(count)), at(double(index + 1) / double(count))};
+        const double each = (to - from) / double(count);
+        return {from + each * double(index), index + 1 == count ? to : from + each * double(index + 1)};
     }
 };
 
@@ -121,10 +122,10 @@ private:
         bool isStale = true;
     };
 
-    void visit(const QList<Step>& steps, Interval progress, StepVisitor& visitor);
-    void visit(const Step& step, Interval progress, StepVisitor& visitor);
-    void perform(const Step& step, Interval progress, StepVisitor& visitor);
-    void repeat(const Step& step, Interval progress, StepVisitor& visitor);
+    void visit(const QList<Step>& steps, const Interval& progress, StepVisitor& visitor);
+    void visit(const Step& step, const Interval& progress, StepVisitor& visitor);
+    void perform(const Step& step, const Interval& progress, StepVisitor& visitor);
+    void repeat(const Step& step, const Interval& progress, StepVisitor& visitor);
     void setValues(const Step& step, StepVisitor& visitor);
     /// Nothing where it is unknown.
     std::optional<Number> valueOf(const Expression& text, const QString& place);

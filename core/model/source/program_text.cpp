@@ -80,7 +80,7 @@ void ProgramText::append(const QString& path, QStringList including) {
     int number = 0;
     const auto add = [&](const QString& text) {
         m_lines.append({text, file, number});
-        m_text += text + '\n';
+        m_text.append(text).append('\n');
         if (m_text.size() > limits::sourceBytes)
             refuse(QString("The sources and their includes are larger than the limit of %1.")
                        .arg(bytesText(limits::sourceBytes)));
@@ -92,12 +92,17 @@ void ProgramText::append(const QString& path, QStringList including) {
     if (source.endsWith('\n'))
         source.chop(1);
     const QStringList lines = source.split('\n');
-    const QStringList code = withoutComments(source).split('\n');
+    const QString uncommented = withoutComments(source);
+    const QList<QStringView> code = QStringView(uncommented).split('\n');
     bool guarded = false;
     for (number = 1; number <= lines.size(); ++number) {
         const QString& line = lines[number - 1];
-        const QString& statement = code[number - 1];
-        const auto match = statement.contains('#') ? include.match(statement) : QRegularExpressionMatch();
+        if (!code[number - 1].contains('#')) {
+            add(line);
+            continue;
+        }
+        const QString statement = code[number - 1].toString();
+        const auto match = include.match(statement);
         // One that is not found stays: the compiler knows whether an #if hides it.
         const QString header = match.hasMatch() ? findInclude(match.captured(1), path) : QString();
         if (!header.isEmpty()) {
@@ -106,7 +111,7 @@ void ProgramText::append(const QString& path, QStringList including) {
                 append(header, including);
             // A comment that starts on this line may go on in the next.
             add(line.mid(match.capturedEnd()));
-        } else if (!guarded && statement.contains('#') && once.match(statement).hasMatch()) {
+        } else if (!guarded && once.match(statement).hasMatch()) {
             guarded = true;
             add(QString("#ifndef KERNELSCOPE_ONCE_%1").arg(file));
             add(QString("#define KERNELSCOPE_ONCE_%1").arg(file));
