@@ -1,8 +1,11 @@
 #include "app/commands/device_choice.h"
 
 #include "core/engine/device_listing.h"
-#include "core/model/host.h"
+#include "core/engine/hosts/host_connection.h"
+#include "core/engine/hosts/host_of.h"
 #include "core/model/wording.h"
+
+#include <condition_variable>
 
 namespace kernelscope {
 namespace {
@@ -28,37 +31,57 @@ QList<DeviceInfo> devicesMatching(const QString& wanted, const QList<DeviceInfo>
     return real.isEmpty() ? matches : real;
 }
 
-std::vector<Stream<QList<PlatformInfo>>> startListing(const Options& options) {
+struct NamedMachine {
+    QString host;
+    /// Empty for this machine.
+    QStringList command;
+};
+
+/// Throws for any mistake, so that all are checked before any is contacted.
+QList<NamedMachine> machinesNamedIn(const Options& options) {
     QStringList hosts = options.hosts.isEmpty() ? QStringList(localHost) : options.hosts;
     hosts.removeDuplicates();
     if (!options.worker.isEmpty() && hosts == QStringList(localHost))
         refuse("--worker names a program on another machine, so it needs --host.");
-    // All are checked before any is contacted.
-    QList<QStringList> commands;
+    QList<NamedMachine> machines;
     for (const QString& host : std::as_const(hosts))
-        commands << (host == localHost ? QStringList() : Host::parse(host).relayCommand(options.worker));
-    std::vector<Stream<QList<PlatformInfo>>> machines;
-    machines.reserve(hosts.size());
-    for (qsizetype i = 0; i < hosts.size(); ++i)
-        machines.push_back(commands[i].isEmpty() ? listPlatforms() : listPlatformsOn(hosts[i], commands[i]));
+        machines.append(
+            {host, host == localHost ? QStringList() : Host::parse(host).relayCommand(options.worker)});
     return machines;
+}
+
+/// Says once what each connection waits for. The lists cannot, since a silent machine sends none.
+void tellWaits(const std::stop_token& stop, const QList<NamedMachine>& machines, const Output& output) {
+    QStringList told;
+    std::mutex mutex;
+    std::condition_variable_any pause;
+    std::unique_lock lock(mutex);
+    while (
+        !pause.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); })) {
+        for (const NamedMachine& machine : machines) {
+            const std::optional<HostConnection::State> state = HostConnection::stateOf(machine.command);
+            if (state && !state->waitText.isEmpty() && !told.contains(state->waitText))
+                output.warn(told.emplace_back(state->waitText));
+        }
+    }
 }
 
 } // namespace
 
 QList<PlatformInfo> installedPlatforms(const TaskContext& context, const Options& options,
                                        const Output& output) {
-    std::vector<Stream<QList<PlatformInfo>>> machines = startListing(options);
+    const QList<NamedMachine> machines = machinesNamedIn(options);
+    std::vector<Stream<QList<PlatformInfo>>> listings;
+    listings.reserve(machines.size());
+    for (const auto& [host, command] : machines)
+        listings.push_back(command.isEmpty() ? listPlatforms() : listPlatformsOn(host, command));
+    const std::jthread telling([&](const std::stop_token& stop) { tellWaits(stop, machines, output); });
     QList<PlatformInfo> platforms;
-    for (Stream<QList<PlatformInfo>>& lists : machines) {
+    for (Stream<QList<PlatformInfo>>& lists : listings) {
         const std::stop_callback cancel(context.stopToken(), [&lists] { lists.cancel(); });
         QList<PlatformInfo> last;
-        for (const QList<PlatformInfo>& list : lists) {
-            // The first only says that it is connecting.
-            if (list.value(0).isAwaited && !list[0].error.endsWith(u'…'))
-                output.warn(list[0].error);
+        for (const QList<PlatformInfo>& list : lists)
             last = list;
-        }
         context.checkpoint();
         platforms += last;
     }
@@ -66,8 +89,7 @@ QList<PlatformInfo> installedPlatforms(const TaskContext& context, const Options
 }
 
 QJsonObject deviceJson(const DeviceInfo& device) {
-    return {{"name", device.model()},
-            {"host", device.address.host.isEmpty() ? localHost : device.address.host}};
+    return {{"name", device.model()}, {"host", hostOf(device)}};
 }
 
 QList<DeviceInfo> chooseDevices(const TaskContext& context, const Options& options, Output& output,

@@ -156,6 +156,22 @@ private slots:
             QVERIFY(std::get<protocol::FromWorker>(reply).reply == picture.reply);
         }
     }
+
+    void aCommandSaysThatItWaitsForASilentMachine() {
+        const Scratch lab;
+        QFile::setPermissions(lab.write("ssh", "#!/bin/sh\nexec cat 3>&1 >/dev/null\n"),
+                              QFile::ReadOwner | QFile::ExeOwner);
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("PATH", lab.folder() + ':' + environment.value("PATH"));
+        QProcess waiting;
+        waiting.setProcessEnvironment(environment);
+        waiting.start(programPath(), {"devices", "--host", "ssh:lab"});
+        QByteArray said;
+        QTRY_VERIFY_WITH_TIMEOUT(said.append(waiting.readAllStandardError()).endsWith('\n'), 20'000);
+        QCOMPARE(said, "lab has not answered yet. Waiting for up to 30 s.\n");
+        waiting.terminate();
+        waiting.waitForFinished();
+    }
 };
 
 KERNELSCOPE_TEST(CutLinksTest)

@@ -73,6 +73,20 @@ private slots:
         QTRY_VERIFY(!rows(window).contains("stranger"));
     }
 
+    void aMachineThatIsLostLaterIsMarked() {
+        // The other Mandelbrot goes on to smooth its picture, which would connect again at once.
+        DrivenWindow window("mandelbrot-plain");
+        addMachine(window, "lab");
+        awaitListing(window);
+        window.settle();
+        QVERIFY(!rows(window).contains("lab"));
+        for (const auto relay : livingProcesses("--stdio", m_servers->mark()))
+            kill(pid_t(relay), SIGKILL);
+        QTRY_VERIFY(rows(window).join('\n').contains("lab\nNot connected"));
+        QCOMPARE(window.runToEnd().status, Status::Finished);
+        QTRY_VERIFY_WITH_TIMEOUT(!rows(window).contains("lab"), 60'000);
+    }
+
     void startingTheWindowTakesNoAllocation() {
         QSettings().setValue("devices/machines", QVariantMap{{"slurm", ""}});
         m_servers->script("bin/srun", "touch \"$0.called\"");

@@ -4,7 +4,6 @@
 #include "core/engine/hosts/host_connection.h"
 #include "ui/workbench/settings.h"
 
-#include <QRegularExpression>
 #include <QSettings>
 
 namespace kernelscope {
@@ -14,6 +13,15 @@ QList<PlatformInfo> onlySaying(const QString& host, const QString& sentence, boo
     return {{.name = hostLabel(host), .error = sentence, .host = host, .isAwaited = isAwaited}};
 }
 
+/// False for a mistaken name, whose mistake list() shows.
+bool isBehindSlurm(const QString& host) {
+    try {
+        return Host::parse(host).srunOptions.has_value();
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 MachineList::MachineList() {
@@ -21,12 +29,14 @@ MachineList::MachineList() {
     const QVariantMap added = QSettings().value("devices/machines").toMap();
     for (const auto [host, worker] : added.asKeyValueRange()) {
         Machine& machine = m_machines.emplace_back(Machine{host, worker.toString()});
-        if (host.contains(QRegularExpression(R"((^|\+)slurm(:|$))")))
+        if (isBehindSlurm(host))
             machine.platforms =
                 onlySaying(host, "Not connected. Double-click to ask Slurm for a node.", true);
         else
             list(machine, false);
     }
+    m_watch.setInterval(500);
+    connect(&m_watch, &QTimer::timeout, this, &MachineList::watchConnections);
 }
 
 void MachineList::list(Machine& machine, bool reportsFailure) {
@@ -39,6 +49,9 @@ void MachineList::list(Machine& machine, bool reportsFailure) {
         return;
     }
     machine.isListing = true;
+    machine.trouble.clear();
+    if (!host.isEmpty())
+        m_watch.start();
     machine.updates = host.isEmpty() ? listPlatforms() : listPlatformsOn(host, machine.command);
     machine.updates.connect(
         this,
@@ -52,6 +65,18 @@ void MachineList::list(Machine& machine, bool reportsFailure) {
             if (reportsFailure && devicesOf(machine.platforms).isEmpty())
                 emit failed(machine.host, machine.platforms.value(0).error);
         });
+}
+
+void MachineList::watchConnections() {
+    for (Machine& machine : m_machines) {
+        const std::optional<HostConnection::State> state = HostConnection::stateOf(machine.command);
+        // Only an answer ends the trouble, and not the next attempt.
+        if (!state || machine.isListing || (!state->isOpen && !state->hasFailed))
+            continue;
+        const QString trouble = state->hasFailed ? state->whyClosed : state->waitText;
+        if (std::exchange(machine.trouble, trouble) != trouble)
+            emit troubleChanged();
+    }
 }
 
 void MachineList::refresh(const std::optional<QString>& host) {
@@ -92,6 +117,11 @@ void MachineList::remove(const QString& host) {
 QString MachineList::workerOn(const QString& host) const {
     const auto machine = std::ranges::find(m_machines, host, &Machine::host);
     return machine == m_machines.end() ? QString() : machine->worker;
+}
+
+QString MachineList::troubleWith(const QString& host) const {
+    const auto machine = std::ranges::find(m_machines, host, &Machine::host);
+    return machine == m_machines.end() ? QString() : machine->trouble;
 }
 
 void MachineList::store() const {

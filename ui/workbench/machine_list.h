@@ -3,7 +3,7 @@
 #include "core/model/device_info.h"
 #include "core/stream/stream.h"
 
-#include <QObject>
+#include <QTimer>
 
 #include <list>
 
@@ -27,9 +27,13 @@ public:
     void add(const QString& host, const QString& worker);
     void remove(const QString& host);
     QString workerOn(const QString& host) const;
+    /// Why a machine that has listed its devices cannot be reached now. Empty where all is well.
+    QString troubleWith(const QString& host) const;
 
 signals:
     void changed();
+    /// The devices stay as they are, since the next run connects again.
+    void troubleChanged();
     /// The listing that add() or a refresh() of this one machine began has ended without a device.
     void failed(const QString& host, const QString& why);
 
@@ -42,12 +46,15 @@ private:
         Stream<QList<PlatformInfo>> updates;
         QStringList command;
         bool isListing = false;
+        QString trouble;
     };
 
     void list(Machine& machine, bool reportsFailure);
+    void watchConnections();
     void store() const;
 
     std::list<Machine> m_machines;
+    QTimer m_watch;
 };
 
 } // namespace kernelscope

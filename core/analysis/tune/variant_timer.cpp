@@ -2,6 +2,7 @@
 
 #include "core/analysis/compare/difference.h"
 #include "core/analysis/tune/varied_inputs.h"
+#include "core/engine/hosts/host_of.h"
 
 #include <QElapsedTimer>
 
@@ -27,10 +28,6 @@ bool isHopeless(const Timings& times, double best) {
 }
 
 } // namespace
-
-QString hostOf(const DeviceInfo& device) {
-    return device.address.host.isEmpty() ? "local" : device.address.host;
-}
 
 VariantTimer::VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep)
     : m_context(context), m_request(request), m_sweep(std::move(sweep)) {

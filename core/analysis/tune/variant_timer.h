@@ -63,7 +63,4 @@ private:
     std::atomic<bool> m_variesInputs = true;
 };
 
-/// "local", or the machine as `--host` names it.
-QString hostOf(const DeviceInfo& device);
-
 } // namespace kernelscope

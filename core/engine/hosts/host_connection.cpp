@@ -8,6 +8,8 @@ namespace kernelscope {
 namespace {
 
 constexpr double pingSeconds = 1;
+/// After this long without a byte, the user is told what is being waited for.
+constexpr double notableSilence = 3;
 /// After this long without a byte, the connection counts as lost.
 constexpr double longestSilence = 20;
 /// A machine that could not be reached is not tried again at each frame of a pan.
@@ -68,6 +70,14 @@ HostConnection::Hold HostConnection::hold() {
                 --self->m_holds;
                 self->m_lastHeld = os::now();
             }};
+}
+
+std::optional<HostConnection::State> HostConnection::stateOf(const QStringList& command) {
+    const std::lock_guard lock(registry().mutex);
+    const QList<std::shared_ptr<HostConnection>>& all = registry().connections;
+    const auto latest = std::find_if(all.crbegin(), all.crend(),
+                                     [&](const auto& each) { return each->m_command == command; });
+    return latest == all.crend() ? std::nullopt : std::optional((*latest)->state());
 }
 
 void HostConnection::close(const QStringList& command) {
@@ -140,6 +150,7 @@ void HostConnection::serve() {
 void HostConnection::setClosed(const QString& why) {
     const std::lock_guard lock(m_mutex);
     m_state.whyClosed = why;
+    m_state.hasFailed = !m_mustClose;
     m_state.waitText.clear();
     m_closedAt = os::now();
     for (const std::shared_ptr<Channel>& channel : std::exchange(m_newChannels, {}))
@@ -194,7 +205,10 @@ void HostConnection::awaitGreeting(os::ChildProcess& relay) {
         if (queued.isEmpty()) {
             queued = queueText(m_host, QString::fromUtf8(m_said));
             const std::lock_guard lock(m_mutex);
-            m_state.waitText = queued;
+            m_state.waitText = queued.isEmpty() && os::now() > start + notableSilence
+                                   ? QString("%1 has not answered yet. Waiting for up to %2.")
+                                         .arg(hostLabel(m_host.text()), secondsText(allowed))
+                                   : queued;
         }
         os::WaitSet set;
         m_wakeup.addTo(set);
@@ -228,7 +242,7 @@ void HostConnection::carry(os::ChildProcess& relay) {
             heard = os::now();
         if (os::now() > heard + longestSilence)
             throw Closed{whyDisconnected(m_host, "no answer for " + secondsText(longestSilence))};
-        if (const bool isSilent = os::now() > heard + 3 * pingSeconds;
+        if (const bool isSilent = os::now() > heard + notableSilence;
             std::exchange(wasSilent, isSilent) != isSilent) {
             const std::lock_guard lock(m_mutex);
             m_state.waitText = isSilent ? QString("%1 has stopped answering. After %2 it counts as lost.")

@@ -22,10 +22,12 @@ public:
         bool isOpen = false;
         QList<PlatformInfo> drivers;
         LinkClock clock;
-        /// Set while Slurm's queue holds the job, or while an open connection is silent.
+        /// Set while Slurm's queue holds the job, or while the machine is slow to answer.
         QString waitText;
         /// Set once the connection has ended, or has failed to come about.
         QString whyClosed;
+        /// It was not closed from here, as an idle one is.
+        bool hasFailed = false;
     };
 
     /// Joins an os::Process here to a worker there.
@@ -54,6 +56,8 @@ public:
     /// Holds the connection that `command` makes to `host`, and starts a new one where there is none. One
     /// that has just failed to come about is tried again only with `insist`.
     static Hold to(const QString& host, const QStringList& command, bool insist = false);
+    /// Of the latest one that `command` has made, without holding it. A closed one is soon forgotten.
+    static std::optional<State> stateOf(const QStringList& command);
     /// Closes the one that `command` made, whoever holds it.
     static void close(const QStringList& command);
     /// Also waits for their processes.

@@ -16,6 +16,22 @@
 #include <QTreeWidget>
 
 namespace kernelscope {
+namespace {
+
+/// Puts an entry for the whole machine before the platforms of each one that can no longer be reached.
+QList<PlatformInfo> withLostMachines(const QList<PlatformInfo>& platforms, const MachineList& machines) {
+    QList<PlatformInfo> all;
+    for (const PlatformInfo& platform : platforms) {
+        const QString trouble = machines.troubleWith(platform.host);
+        if (!trouble.isEmpty() && !platform.standsForMachine() &&
+            (all.isEmpty() || all.last().host != platform.host))
+            all.append({.name = hostLabel(platform.host), .error = trouble, .host = platform.host});
+        all << platform;
+    }
+    return all;
+}
+
+} // namespace
 
 DevicesPane::DevicesPane(Workbench& bench, PaneHost& host)
     : m_bench(bench),
@@ -64,6 +80,7 @@ DevicesPane::DevicesPane(Workbench& bench, PaneHost& host)
     connect(m_divide, &QMenu::aboutToShow, this, &DevicesPane::fillDivideMenu);
     // Queued, since a tick must not delete the item that is being ticked.
     connect(&bench.devices(), &DeviceSelection::changed, this, &DevicesPane::rebuild, Qt::QueuedConnection);
+    connect(&bench.devices().machines(), &MachineList::troubleChanged, this, &DevicesPane::rebuild);
     connect(m_tree, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
         m_bench.devices().setTicked(m_entries[item].device, item->checkState(0) == Qt::Checked);
     });
@@ -125,7 +142,7 @@ void DevicesPane::rebuild() {
     m_entries.clear();
     const DeviceSelection& selection = m_bench.devices();
     m_failures.clear();
-    QList<PlatformInfo> platforms = selection.platforms();
+    QList<PlatformInfo> platforms = withLostMachines(selection.platforms(), m_bench.devices().machines());
     std::ranges::stable_partition(platforms, [](const PlatformInfo& each) {
         return !each.devices.isEmpty() || each.standsForMachine();
     });
