@@ -21,14 +21,22 @@ QString criteriaHtml(const Marking& marking) {
     for (const Criterion& criterion : marking.criteria)
         table.rows.append({{criterion.name},
                            {QString("%1 of %2").arg(criterion.points()).arg(criterion.mostPoints)},
-                           {QStringList{"met", "missed", "not reached"}.at(int(criterion.state))}});
+                           {QStringList{"met", "missed", "not judged"}.at(int(criterion.state)),
+                            {},
+                            criterion.state == Criterion::State::Missed}});
     Table inputs{"Inputs", {{"Input"}, {"Result"}}};
     for (const Trial& trial : marking.trials)
         inputs.rows.append({{trial.inputs},
                             {trial.passed()          ? "right"
                              : trial.wrong.isEmpty() ? trial.error
-                                                     : trial.wrong[0].text}});
-    return htmlTable(table) + htmlTable(inputs);
+                                                     : trial.wrong[0].text,
+                             {},
+                             !trial.passed()}});
+    return htmlTable(table) +
+           htmlElement(
+               "p", "Check looks for faults such as races and accesses out of bounds. It and any technique "
+                    "earn points only where the results are right.") +
+           htmlTable(inputs);
 }
 
 QString listingHtml(const Answer& answer, const QList<Diagnostic>& faults) {
@@ -108,11 +116,14 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
     if (mark.place > 0)
         html += htmlElement("p", QString("That is place %1.").arg(mark.place));
     html += criteriaHtml(marking);
-    if (const WrongBuffer* wrong = marking.wrongBuffer())
+    if (const WrongBuffer* wrong = marking.wrongBuffer(); wrong && !wrong->actual.isNull())
         html += htmlSection(
             QString("Where '%1' is wrong").arg(wrong->result.buffer),
-            htmlDrawing([&](const ChartFormat& format) { return wrongCellsChart(*wrong, format).drawing; },
-                        "Your result beside the expected one"));
+            htmlElement(
+                "p", QString("With %1. Red marks the wrong elements.").arg(marking.failedTrial()->inputs)) +
+                htmlDrawing(
+                    [&](const ChartFormat& format) { return wrongCellsChart(*wrong, format).drawing; },
+                    "Your result beside the expected one"));
     if (mark.submission.answer)
         html += htmlSection("Your code", listingHtml(*mark.submission.answer, mark.faults()));
     if (marking.accesses)

@@ -25,8 +25,15 @@ QString htmlLadder(const Ladder& ladder, const DeviceRecords& records) {
         }
         return ladderChart(ladder, colours, format);
     };
+    if (ladder.versions.isEmpty())
+        return {};
+    QStringList key{
+        QString("A bar shows speed, so a longer one is quicker. Gain is the speed over that of %1.")
+            .arg(ladder.versions[0].name)};
+    if (!ladder.roofs.isEmpty())
+        key << "A percentage is the share of the roof: the most speed that the device's peaks allow.";
     return htmlParagraphs(ladderRemarks(ladder)) + htmlChart(chart, records, "Versions") +
-           htmlTable(ladderTable(ladder)) + htmlTable(ladderPicturesTable(ladder)) +
+           htmlParagraphs(key) + htmlTable(ladderTable(ladder)) + htmlTable(ladderPicturesTable(ladder)) +
            htmlParagraphs(ladderPictureRemarks(ladder));
 }
 
@@ -35,20 +42,22 @@ QString htmlLadder(const Ladder& ladder, const DeviceRecords& records) {
 QByteArray htmlReport(const DeviceRecords& records, const Ladder& ladder) {
     const auto timed =
         std::ranges::find_if(records, [](const DeviceRecord& record) { return record.timing.has_value(); });
+    const bool hasVersions = ladder.versions.size() > 1;
     const QString title =
-        timed == records.end() ? "Devices compared" : timed->timing->title + ": devices compared";
+        timed == records.end()
+            ? "Devices compared"
+            : timed->timing->title + (hasVersions ? ": versions compared" : ": devices compared");
     QString html =
         htmlElement("p", "Written by Kernelscope on " + QDate::currentDate().toString(Qt::ISODate) + '.') +
         '\n';
     html += htmlSection("Versions", htmlLadder(ladder, records));
     if (timed != records.end())
-        html += htmlSection(
-            "Times",
-            htmlParagraphs(
-                timingRemarks(records)
-                << "A bar is the median after a warm-up, and its whisker goes from the least to the most.") +
-                htmlChart(timesChart, records, "Times") + htmlTable(timesTable(records, false)) +
-                htmlTable(differencesTable(records)));
+        html += htmlSection(hasVersions ? "Times of " + ladder.versions[0].name : "Times",
+                            htmlParagraphs(timingRemarks(records)
+                                           << "A bar is the median time after a warm-up, so a shorter one is "
+                                              "quicker. Its whisker goes from the least to the most.") +
+                                htmlChart(timesChart, records, "Times") +
+                                htmlTable(timesTable(records, false)) + htmlTable(differencesTable(records)));
     html += htmlSection(
         "Peaks", htmlParagraphs(peakRemarks(records)) + htmlChart(peaksChart, records, "Peaks") +
                      htmlChart(workingSetsChart, records, "Bandwidth against working set") +

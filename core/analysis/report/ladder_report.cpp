@@ -71,8 +71,10 @@ Table ladderTable(const Ladder& ladder) {
             const std::optional<double> share = ladder.shareOfRoof(version, device);
             table.rows.append({{version.name},
                                {ladder.devices[device].name},
-                               {statusName(version.timings[device].status)},
-                               {verdictText(version)},
+                               {statusName(version.timings[device].status),
+                                {},
+                                version.timings[device].status != Status::Finished},
+                               {verdictText(version), {}, version.isWrong},
                                seconds ? Cell{secondsText(*seconds), seconds} : Cell(),
                                seconds && first
                                    ? Cell{QString::number(*first / *seconds, 'f', 2) + "×", *first / *seconds}

@@ -10,6 +10,8 @@ struct Cell {
     QString text;
     /// What a spreadsheet gets in place of the text, in the column's unit.
     std::optional<double> number;
+    /// A web page shows it in red.
+    bool isFault = false;
 };
 
 /// Figures for a terminal, the window, a report or a spreadsheet. A plain value for any thread.
