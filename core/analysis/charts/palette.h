@@ -16,4 +16,9 @@ inline QRgb seriesRgb(qsizetype index) {
     return 0xff000000 | series.at(std::size_t(index) % series.size());
 }
 
+inline QRgb fadedInto(QRgb colour, QRgb ground) {
+    const auto mix = [&](int (*channel)(QRgb)) { return (channel(colour) + 2 * channel(ground)) / 3; };
+    return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
+}
+
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #include "core/analysis/lessons/access_chart.h"
 
+#include "core/analysis/charts/palette.h"
 #include "core/model/wording.h"
 
 #include <set>
@@ -28,11 +29,6 @@ QList<MemoryPair> pairedMemories(const AccessComparison& accesses) {
     return pairs;
 }
 
-QRgb fadedInto(QRgb colour, QRgb ground) {
-    const auto mix = [&](int (*channel)(QRgb)) { return (channel(colour) + 2 * channel(ground)) / 3; };
-    return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
-}
-
 void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& area, qint64 items,
                  qint64 elements, QRgb ground) {
     const double wide = area.width() / double(elements);
@@ -57,7 +53,7 @@ void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& a
 
 } // namespace
 
-Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format) {
+Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format, const QString& whose) {
     const qint64 items =
         std::max<qint64>({1, accesses.own.items, accesses.intended.value_or(AccessMap()).items});
     const QList<MemoryPair> pairs = pairedMemories(accesses);
@@ -70,21 +66,25 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format)
                   .arg(countText(items, "work-item"))};
     if (accesses.own.isCut || accesses.intended.value_or(AccessMap()).isCut)
         remarks << "Only the first accesses are drawn.";
-    Drawing drawing = remarksDrawing(remarks, format);
+    const Drawing key = remarksDrawing(remarks, format);
     const int sides = accesses.intended ? 2 : 1;
     const double line = format.line;
     const double panel = (format.width - (sides - 1) * line) / sides - 1;
+    // The key comes last, so that a low pane still shows whole pictures.
+    const double room =
+        (format.height - key.height) / double(std::max<qsizetype>(1, pairs.size())) - 2.7 * line;
+    const double high = std::clamp(std::min(double(items) * line / 2, room), 2 * line, 7 * line);
+    Drawing drawing;
     for (const MemoryPair& pair : pairs) {
         qint64 elements = 8;
         for (const MemoryAccesses::Touch& touch : pair[0].touches + pair[1].touches)
             elements = std::max(elements, touch.element + 1);
         const double top = drawing.height + 1.6 * line;
-        const double high = std::clamp(double(items) * line / 2, 2 * line, 7 * line);
         for (int side = 0; side < sides; ++side) {
             const MemoryAccesses& memory = pair.at(side);
             const QRectF area(side * (panel + line), top, panel, high);
             const QString title =
-                (side == 0 ? "Yours: " : "Intended: ") + memory.name + (memory.isLocal ? " (local)" : "");
+                (side == 0 ? whose : "Intended") + ": " + memory.name + (memory.isLocal ? " (local)" : "");
             drawing.heading({area.left(), top - 0.7 * line}, format.elided(title, panel), format.text);
             drawing.line(QPolygonF(area), format.grid);
             if (memory.touches.isEmpty())
@@ -96,6 +96,7 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format)
         }
         drawing.height = top + high + 1.1 * line;
     }
+    drawing.append(key);
     return drawing;
 }
 

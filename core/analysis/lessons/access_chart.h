@@ -6,7 +6,8 @@
 namespace kernelscope {
 
 /// For each memory, which work-item touches which element: the answer's on the left, and the intended on the
-/// right.
-Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format);
+/// right. `whose` labels the answer's.
+Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format,
+                    const QString& whose = "Yours");
 
 } // namespace kernelscope

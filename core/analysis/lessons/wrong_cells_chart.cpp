@@ -9,12 +9,13 @@ namespace {
 
 class CellsPainter {
 public:
-    CellsPainter(const WrongBuffer& wrong, const ChartFormat& format)
+    CellsPainter(const WrongBuffer& wrong, const ChartFormat& format, QString whose)
         : m_expected(wrong.result.reference),
           m_actual{m_expected.type, wrong.actual.shape, wrong.actual.data},
           m_wrong(wrong.result.wrongElements),
           m_first(wrong.result.first),
           m_format(format),
+          m_whose(std::move(whose)),
           m_leaves(m_expected.type.leaves()) {
         const auto differing = std::ranges::find_if(m_leaves, [this](const Leaf& leaf) {
             return m_expected.at(m_first, leaf) != m_actual.at(m_first, leaf);
@@ -45,7 +46,7 @@ public:
 
 private:
     QString tipOf(qint64 index) const {
-        return QString("%1: expected %2, yours %3")
+        return QString("%1: expected %2, got %3")
             .arg(idsText(coordinatesOf(m_actual.shape, index)), m_expected.elementText(index).left(200),
                  m_actual.elementText(index).left(200));
     }
@@ -87,16 +88,22 @@ private:
         const qint64 columns = (width + across - 1) / across;
         const qint64 rows = (height + down - 1) / down;
         const double panel = (m_format.width - 2 * m_format.line) / 3;
-        const double side = std::min(panel / double(columns), 14 * m_format.line / double(rows));
+        const double tallest =
+            std::clamp(m_format.height - 2 * m_format.line, 3 * m_format.line, 14 * m_format.line);
+        const double side = std::min(panel / double(columns), tallest / double(rows));
         const double cell = side > 4 ? std::floor(side) : side;
         const double top = 1.5 * m_format.line;
-        const QStringList titles{titled("Expected"), titled("Yours"),
+        const QStringList titles{titled("Expected"), titled(m_whose),
                                  m_actual.shape.size() > 2 ? QString("Wrong in slice %1").arg(slice)
                                                            : "Wrong"};
+        // A small picture must still leave room for its title.
+        double pitch = cell * double(columns);
+        for (const QString& title : titles)
+            pitch = std::max(pitch, std::min(panel, m_format.textWidth(title)));
         Drawing& drawing = m_chart.drawing;
         for (int which = 0; which < titles.size(); ++which) {
-            const double left = std::floor(which * (cell * double(columns) + m_format.line));
-            drawing.heading({left, m_format.line / 2}, titles[which], m_format.text);
+            const double left = std::floor(which * (pitch + m_format.line));
+            drawing.heading({left, m_format.line / 2}, m_format.elided(titles[which], pitch), m_format.text);
             for (qint64 k = 0; k < rows * columns; ++k) {
                 const qint64 column = k % columns;
                 const qint64 row = k / columns;
@@ -117,7 +124,8 @@ private:
 
     void paintNumbers() {
         const double line = m_format.line;
-        const double left = m_format.textWidth("Expected") + line;
+        const QString whose = m_format.elided(m_whose, std::max(4 * line, m_format.width / 4));
+        const double left = std::max(m_format.textWidth("Expected"), m_format.textWidth(whose)) + line;
         double cell = 2 * line;
         for (qint64 i = 0; i < m_actual.count(); ++i)
             for (const Array* array : {&m_expected, &m_actual})
@@ -128,7 +136,7 @@ private:
         for (qint64 i = 0; i < m_actual.count(); ++i) {
             if (i % perRow == 0) {
                 drawing.heading({0, drawing.height + 1.7 * line}, "Expected", m_format.text);
-                drawing.heading({0, drawing.height + 3.1 * line}, "Yours", m_format.text);
+                drawing.heading({0, drawing.height + 3.1 * line}, whose, m_format.text);
                 drawing.height += 4.4 * line;
             }
             const QRectF area(left + double(i % perRow) * cell, drawing.height - 4.4 * line, cell - 2,
@@ -148,51 +156,104 @@ private:
         }
     }
 
-    void paintCurves() {
-        constexpr qint64 mostPoints = 512;
+    /// Faint, so that the answer's curve stands out on it.
+    QRgb expectedColour() const { return fadedInto(m_format.muted, m_format.grid); }
+
+    /// Names each colour of the curves. NaN and infinity are named only where there are any.
+    void paintLegend() {
+        QList<std::pair<QRgb, QString>> keys{
+            {expectedColour(), titled("Expected")},
+            {seriesRgb(0), m_format.elided(m_whose, m_format.width / 2)},
+            {m_format.error, QString("%1 wrong").arg(m_wrong.count(char(1)))}};
+        Statistics own;
+        own.add(m_actual, m_leaf, 0, m_actual.count());
+        if (own.nans > 0)
+            keys.append({nanColour, QString("%1 NaN").arg(own.nans)});
+        if (own.infinities > 0)
+            keys.append({infinityColour, QString("%1 infinite").arg(own.infinities)});
         const double line = m_format.line;
+        Drawing& drawing = m_chart.drawing;
+        double x = m_format.width;
+        for (const auto& [colour, label] : keys) {
+            const double wide = 0.9 * line + m_format.textWidth(label);
+            if (x + wide > m_format.width) {
+                x = 0;
+                drawing.height += 1.1 * line;
+            }
+            const double y = drawing.height - 0.55 * line;
+            drawing.dot({x + 0.3 * line, y}, 0.3 * line, colour);
+            drawing.text({x + 0.9 * line, y}, label, m_format.text);
+            x += wide + 0.7 * line;
+        }
+    }
+
+    /// An element that is not finite has no height. It breaks the curve, and is marked in a strip below.
+    void paintCurve(const QRectF& area, bool isOwn) {
+        constexpr qint64 mostPoints = 512;
         const qint64 count = m_actual.count();
         const qint64 each = (count + mostPoints - 1) / mostPoints;
+        const double wide = area.width() * double(each) / double(count);
+        const QRgb colour = isOwn ? seriesRgb(0) : expectedColour();
+        // The expected curve is the wider, so that it still shows where the two agree.
+        const double thickness = isOwn ? 2 : 5;
+        Drawing& drawing = m_chart.drawing;
+        QPolygonF stretch;
+        const auto endStretch = [&] {
+            if (stretch.size() == 1)
+                drawing.dot(stretch[0], thickness, colour);
+            else if (!stretch.isEmpty())
+                drawing.line(stretch, colour, thickness);
+            stretch.clear();
+        };
+        Drawing marks;
+        for (qint64 first = 0; first < count; first += each) {
+            const qint64 index = standingFor(first, std::min(each, count - first), 1);
+            const Array& array = isOwn ? m_actual : m_expected;
+            const Number value = array.at(index, m_leaf);
+            const double x = area.left() + area.width() * (double(index) + 0.5) / double(count);
+            if (std::isfinite(value))
+                stretch << QPointF(x, curveY(area, shareOf(array, index)));
+            else
+                endStretch();
+            if (!isOwn)
+                continue;
+            if (!std::isfinite(value))
+                marks.box({x - wide / 2, area.bottom(), std::max(2.0, wide + 0.6), m_format.line / 2},
+                          std::isnan(value) ? nanColour : infinityColour, tipOf(index));
+            else if (m_wrong[index])
+                marks.dot(stretch.last(), std::clamp(wide / 2, 1.8, 3.5), m_format.error, tipOf(index));
+            m_chart.elements.append({{x - wide, area.top(), 2 * wide, area.height() + m_format.line}, index});
+        }
+        endStretch();
+        drawing.shapes += marks.shapes;
+    }
+
+    /// Values outside the expected range stay at a rim.
+    static double curveY(const QRectF& area, double share) {
+        return area.bottom() - area.height() * (std::clamp(share, -0.1, 1.1) + 0.1) / 1.2;
+    }
+
+    void paintCurves() {
+        const double line = m_format.line;
         const QString low = QString::number(m_low, 'g', 4);
         const QString high = QString::number(m_high, 'g', 4);
         const double left = std::max(m_format.textWidth(low), m_format.textWidth(high)) + line / 2;
-        // Values outside the expected range stay at a rim.
-        const auto yOf = [](const QRectF& area, double share) {
-            return area.bottom() - area.height() * (std::clamp(share, -0.1, 1.1) + 0.1) / 1.2;
-        };
         Drawing& drawing = m_chart.drawing;
-        for (const bool isOwn : {false, true}) {
-            drawing.heading({left, drawing.height + line / 2},
-                            isOwn ? titled("Yours") + ", with the wrong elements in red" : titled("Expected"),
-                            m_format.text);
-            const QRectF area(left, drawing.height + 1.2 * line, m_format.width - left - 4,
-                              std::clamp(m_format.height / 2 - 4 * line, 4 * line, 9 * line));
-            for (const double share : {0.0, 1.0}) {
-                const double y = yOf(area, share);
-                drawing.line(QList{QPointF(area.left(), y), QPointF(area.right(), y)}, m_format.grid);
-                drawing.text({left - line / 3, y}, share > 0 ? high : low, m_format.muted, Qt::AlignRight);
-            }
-            const double wide = area.width() * double(each) / double(count);
-            QPolygonF curve;
-            Drawing marks;
-            for (qint64 first = 0; first < count; first += each) {
-                const qint64 index = standingFor(first, std::min(each, count - first), 1);
-                const double share = shareOf(isOwn ? m_actual : m_expected, index);
-                const QPointF at(area.left() + area.width() * (double(index) + 0.5) / double(count),
-                                 yOf(area, std::isnan(share) ? -1 : share));
-                curve << at;
-                if (isOwn && m_wrong[index])
-                    marks.dot(at, std::clamp(wide / 2, 1.8, 3.5), m_format.error, tipOf(index));
-                m_chart.elements.append({{at.x() - wide, area.top(), 2 * wide, area.height()}, index});
-            }
-            drawing.line(curve, seriesRgb(0), 1.5);
-            drawing.shapes += marks.shapes;
-            drawing.height = area.bottom() + line / 3;
+        paintLegend();
+        const QRectF area(left, drawing.height + line / 4, m_format.width - left - 4,
+                          std::clamp(m_format.height - drawing.height - 2 * line, 3 * line, 14 * line));
+        for (const double share : {0.0, 1.0}) {
+            const double y = curveY(area, share);
+            drawing.line(QList{QPointF(area.left(), y), QPointF(area.right(), y)}, m_format.grid);
+            drawing.text({left - line / 3, y}, share > 0 ? high : low, m_format.muted, Qt::AlignRight);
         }
-        drawing.text({left, drawing.height + line / 2}, "0", m_format.muted);
-        drawing.text({m_format.width - 4, drawing.height + line / 2}, QString::number(count - 1),
-                     m_format.muted, Qt::AlignRight);
-        drawing.height += 1.4 * line;
+        for (const bool isOwn : {false, true})
+            paintCurve(area, isOwn);
+        const double y = area.bottom() + 1.1 * line;
+        drawing.text({left, y}, "0", m_format.muted);
+        drawing.text({area.right(), y}, QString::number(m_actual.count() - 1), m_format.muted,
+                     Qt::AlignRight);
+        drawing.height = y + 0.6 * line;
     }
 
     /// White text can be read on it in either theme.
@@ -202,6 +263,7 @@ private:
     const QByteArray m_wrong;
     const qint64 m_first;
     const ChartFormat& m_format;
+    const QString m_whose;
     const QList<Leaf> m_leaves;
     /// The scalar that is drawn, and its expected range.
     Leaf m_leaf;
@@ -212,10 +274,10 @@ private:
 
 } // namespace
 
-WrongCellsChart wrongCellsChart(const WrongBuffer& wrong, const ChartFormat& format) {
+WrongCellsChart wrongCellsChart(const WrongBuffer& wrong, const ChartFormat& format, const QString& whose) {
     if (wrong.actual.isNull() || wrong.actual.type.leaves().isEmpty())
         return {};
-    return CellsPainter(wrong, format).paint();
+    return CellsPainter(wrong, format, whose).paint();
 }
 
 } // namespace kernelscope

@@ -12,7 +12,8 @@ struct WrongCellsChart {
 };
 
 /// The answer's buffer beside the expected one, with its wrong elements marked: as pictures, curves or, for a
-/// few elements, numbers. Empty where the marking did not keep the buffers.
-WrongCellsChart wrongCellsChart(const WrongBuffer& wrong, const ChartFormat& format);
+/// few elements, numbers. `whose` labels the answer's. Empty where the marking did not keep the buffers.
+WrongCellsChart wrongCellsChart(const WrongBuffer& wrong, const ChartFormat& format,
+                                const QString& whose = "Yours");
 
 } // namespace kernelscope

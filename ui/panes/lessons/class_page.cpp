@@ -15,6 +15,8 @@
 namespace kernelscope {
 namespace {
 
+constexpr int reasonColumn = 3;
+
 /// The marks from `first` on.
 struct MarksUpdate {
     qsizetype first = 0;
@@ -39,10 +41,11 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
     m_summary->setContentsMargins(8, 4, 8, 4);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->endAtEdge(reasonColumn);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_table);
     splitter->addWidget(m_feedback);
-    splitter->setSizes({3000, 2000});
+    splitter->setSizes({2000, 3000});
     QList<QWidget*> buttons;
     for (QAction* action : actions)
         buttons << labelledButton(action);
@@ -88,10 +91,20 @@ void ClassPage::present() {
     const int row = m_table->currentIndex().row();
     const QPoint scrolled(m_table->horizontalScrollBar()->value(), m_table->verticalScrollBar()->value());
     Table sheet = gradeSheet(m_lesson, m_marks);
+    // The grade book takes bare numbers, and a reader needs their maximum.
+    const auto firstPoints =
+        std::ranges::find(sheet.columns, "Points", &Table::Column::title) - sheet.columns.begin();
+    QList<double> most{m_lesson.mostPoints()};
+    for (const Criterion& criterion : criteriaOf(m_lesson))
+        most << criterion.mostPoints;
+    for (QList<Cell>& cells : sheet.rows)
+        for (qsizetype i = 0; i < most.size(); ++i)
+            if (QString& text = cells[firstPoints + i].text; !text.isEmpty())
+                text += QString(" of %1").arg(most[i]);
     // The ids are for the grade book. The reason goes before the criteria, since the pane is narrow.
     const auto arrange = [](auto& row) {
         row.removeAt(1);
-        row.move(row.size() - 2, 3);
+        row.move(row.size() - 2, reasonColumn);
     };
     arrange(sheet.columns);
     std::ranges::for_each(sheet.rows, arrange);
@@ -113,6 +126,7 @@ void ClassPage::showChosen() {
         return;
     Feedback feedback = feedbackOf(mark->marking);
     feedback.remarks << mark->reason();
+    feedback.whose = mark->submission.name;
     m_feedback->present(feedback);
 }
 
@@ -146,7 +160,9 @@ void ClassPage::goToFault() {
         emit m_bench.showFindings(faults, questions);
     if (!faults.isEmpty())
         emit m_bench.showLocation(faults[0].file, faults[0].line, std::max(1, faults[0].column));
-    else if (const WrongBuffer* wrong = mark.marking.wrongBuffer(); wrong && wrong->result.first >= 0)
+    // In a presentation the debugger would take the room of the student's pictures.
+    else if (const WrongBuffer* wrong = mark.marking.wrongBuffer();
+             wrong && wrong->result.first >= 0 && !m_host.theme().isPresenting())
         askWhy(wrong->result.first);
 }
 

@@ -34,15 +34,21 @@ void FeedbackView::present(const Feedback& feedback) {
 Drawing FeedbackView::layOut(const ChartFormat& format) {
     Drawing drawing = remarksDrawing(m_feedback.remarks, format);
     m_elements.clear();
+    // The pictures shrink to what the remarks leave.
+    ChartFormat rest = format;
+    rest.height -= drawing.height;
     if (m_feedback.wrong) {
-        const WrongCellsChart chart = wrongCellsChart(*m_feedback.wrong, format);
+        const Drawing advice =
+            remarksDrawing({"Double-click an element to see why it has its value."}, format);
+        rest.height -= advice.height;
+        const WrongCellsChart chart = wrongCellsChart(*m_feedback.wrong, rest, m_feedback.whose);
         for (const auto& [area, element] : chart.elements)
             m_elements.append({area.translated(0, drawing.height), element});
         drawing.append(chart.drawing);
-        drawing.append(remarksDrawing({"Double-click an element to see why it has its value."}, format));
+        drawing.append(advice);
     }
     if (m_feedback.accesses)
-        drawing.append(accessChart(*m_feedback.accesses, format));
+        drawing.append(accessChart(*m_feedback.accesses, rest, m_feedback.whose));
     return drawing;
 }
 

@@ -8,6 +8,8 @@ namespace kernelscope {
 /// What a marking has to show as pictures.
 struct Feedback {
     QStringList remarks;
+    /// Labels the answer's side of each picture.
+    QString whose = "Yours";
     std::optional<WrongBuffer> wrong;
     std::optional<AccessComparison> accesses;
 };

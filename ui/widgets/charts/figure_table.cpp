@@ -11,13 +11,19 @@ class FigureTable::Model : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void present(const Table& table, const QStringList& titles, const QList<QColor>& swatches) {
+    void present(const Table& table, const QList<QColor>& swatches) {
         beginResetModel();
         m_table = table;
-        m_titles = titles;
         m_swatches = swatches;
         endResetModel();
     }
+    void setTitles(const QStringList& titles) {
+        m_titles = titles;
+        if (!titles.isEmpty())
+            emit headerDataChanged(Qt::Horizontal, 0, int(titles.size()) - 1);
+    }
+    const Table& table() const { return m_table; }
+    const QList<QColor>& swatches() const { return m_swatches; }
 
     int rowCount(const QModelIndex&) const override { return int(m_table.rows.size()); }
     int columnCount(const QModelIndex&) const override { return int(m_table.columns.size()); }
@@ -57,6 +63,19 @@ FigureTable::FigureTable(const QString& name) : TextTable(name), m_model(new Mod
 }
 
 void FigureTable::present(const Table& table, const QList<QColor>& swatches) {
+    m_model->present(table, swatches);
+    fitColumns();
+}
+
+void FigureTable::changeEvent(QEvent* event) {
+    TextTable::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        fitColumns();
+}
+
+void FigureTable::fitColumns() {
+    const Table& table = m_model->table();
+    const QList<QColor>& swatches = m_model->swatches();
     const QFontMetrics metrics = fontMetrics();
     const int line = metrics.height();
     const auto plain = int(table.columns.size() - swatches.size());
@@ -77,9 +96,22 @@ void FigureTable::present(const Table& table, const QList<QColor>& swatches) {
         const int room = widths[column] - (column < plain ? 0 : 5 * line / 2);
         titles << metrics.elidedText(table.columns[column].title, Qt::ElideMiddle, room);
     }
-    m_model->present(table, titles, swatches);
+    m_model->setTitles(titles);
     for (int column = 0; column < widths.size(); ++column)
         setColumnWidth(column, widths[column]);
+    fitEdgeColumn();
+}
+
+void FigureTable::resizeEvent(QResizeEvent* event) {
+    TextTable::resizeEvent(event);
+    fitEdgeColumn();
+}
+
+void FigureTable::fitEdgeColumn() {
+    if (m_edgeColumn >= 0 && m_edgeColumn < horizontalHeader()->count())
+        setColumnWidth(m_edgeColumn,
+                       std::max(6 * fontMetrics().height(),
+                                viewport()->width() - horizontalHeader()->sectionPosition(m_edgeColumn)));
 }
 
 } // namespace kernelscope

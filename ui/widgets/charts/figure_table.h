@@ -14,9 +14,20 @@ public:
     /// the spare width.
     void present(const Table& table, const QList<QColor>& swatches = {});
 
+    /// Makes a column of long texts end at the pane's edge, where they are cut short with an ellipsis.
+    void endAtEdge(int column) { m_edgeColumn = column; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
 private:
+    void fitColumns();
+    void fitEdgeColumn();
+
     class Model;
     Model* m_model;
+    int m_edgeColumn = -1;
 };
 
 } // namespace kernelscope
