@@ -59,6 +59,11 @@ void DebugSession::ask(const DebugQuestion& question) {
     recordAgain();
 }
 
+void DebugSession::askAboutShownRun(DebugQuestion::Kind kind) {
+    const DebugQuestion run = (m_shownRun ? m_shownRun() : std::nullopt).value_or(DebugQuestion());
+    ask({.kind = kind, .params = run.params, .coversAllFrames = run.coversAllFrames});
+}
+
 void DebugSession::close() {
     m_task.cancel();
     m_typingPause.stop();

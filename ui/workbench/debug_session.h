@@ -42,6 +42,12 @@ public:
     bool canGoBack() const { return !m_history.isEmpty() && !m_isStale; }
 
     void ask(const DebugQuestion& question);
+    /// Asks about the run whose results are in view, which may have other parameters than the form.
+    void askAboutShownRun(DebugQuestion::Kind kind);
+    /// `shownRun` gives any question about that run, or none while it is the form's.
+    void setShownRun(std::function<std::optional<DebugQuestion>()> shownRun) {
+        m_shownRun = std::move(shownRun);
+    }
     void close();
 
     // These do nothing without a recording that matches the job.
@@ -83,6 +89,7 @@ private:
     Workbench& m_bench;
     Task m_task;
     QTimer m_typingPause;
+    std::function<std::optional<DebugQuestion>()> m_shownRun;
     DebugQuestion m_question;
     std::optional<AnimationInputs> m_frame;
     /// Of the recording. Empty while the job has to be read anew.

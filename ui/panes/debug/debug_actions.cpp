@@ -14,11 +14,11 @@ void addQuestions(Workbench& bench, PaneHost& host) {
     host.addAction({Menu::Debug, "&Debug", "debug",
                     "Step through a work-item. To see how a result came about, double-click it",
                     QKeySequence("Shift+F7"), true},
-                   [session] { session->ask({}); });
+                   [session] { session->askAboutShownRun(DebugQuestion::Kind::Item); });
     host.addAction({Menu::Debug, "Find the first &NaN", "warning",
                     "Go to the first statement that makes a NaN or an infinity",
                     QKeySequence("Ctrl+Shift+N")},
-                   [session] { session->ask({.kind = DebugQuestion::Kind::NonFinite}); });
+                   [session] { session->askAboutShownRun(DebugQuestion::Kind::NonFinite); });
 }
 
 } // namespace

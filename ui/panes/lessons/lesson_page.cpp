@@ -14,6 +14,7 @@
 
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QToolBar>
 
 namespace kernelscope {
 
@@ -50,6 +51,10 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
     connect(
         &host.theme(), &Theme::changed, this, [this] { present(LessonPart::Unchanged); },
         Qt::QueuedConnection);
+    bench.debugger().setShownRun([this] {
+        return m_feedbackTab && m_host.resultTabs().current() == m_feedbackTab ? wrongElement()
+                                                                               : std::nullopt;
+    });
     connect(&bench.document(), &Document::textEdited, this, [this] {
         m_task.cancel();
         if (m_feedbackTab) {
@@ -119,7 +124,8 @@ void LessonPage::present(LessonPart part) {
         return;
     if (part != LessonPart::Unchanged)
         emit attentionWanted();
-    m_text->present(*m_lesson, m_state, part);
+    m_text->present(*m_lesson, m_state, part,
+                    m_host.theme().isPresenting() ? m_host.toolBar().actions() : QList<QAction*>());
 }
 
 QMap<QString, Value> LessonPage::changedParams(const QMap<QString, Value>& input) const {

@@ -3,6 +3,7 @@
 #include "ui/panes/lessons/lesson_formulas.h"
 #include "ui/widgets/theme/theme.h"
 
+#include <QAction>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextDocumentFragment>
@@ -49,17 +50,33 @@ QString markingHtml(const Marking& marking) {
     return html;
 }
 
+/// A lesson names a button in bold. One that is not on screen gets its key.
+QString withKeysFor(const QList<QAction*>& hiddenButtons, QString markdown) {
+    for (const QAction* action : hiddenButtons) {
+        if (action->shortcut().isEmpty())
+            continue;
+        const QString name = "**" + action->iconText() + "**";
+        markdown.replace(name + " in the tool bar", name);
+        markdown.replace(name, name + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
+    }
+    return markdown;
+}
+
 } // namespace
 
 LessonText::LessonText() {
     setAccessibleName("Lesson");
 }
 
-void LessonText::present(const Lesson& lesson, const LessonState& state, Part part) {
+void LessonText::present(const Lesson& lesson, const LessonState& state, Part part,
+                         const QList<QAction*>& hiddenButtons) {
     const int scrolled = verticalScrollBar()->value();
     setSearchPaths({lesson.job.folder});
     LessonFormulas formulas;
-    document()->setMarkdown(formulas.setAside(lesson.text), features);
+    const auto prepared = [&](const QString& text) {
+        return formulas.setAside(withKeysFor(hiddenButtons, text));
+    };
+    document()->setMarkdown(prepared(lesson.text), features);
     QTextCursor cursor(document());
     // Gives the block with which the new part starts.
     const auto append = [&](const QString& text, bool isHtml) {
@@ -67,7 +84,7 @@ void LessonText::present(const Lesson& lesson, const LessonState& state, Part pa
         if (!cursor.block().text().isEmpty())
             cursor.insertBlock({}, {});
         const int start = cursor.blockNumber();
-        isHtml ? cursor.insertHtml(text) : cursor.insertMarkdown(formulas.setAside(text), features);
+        isHtml ? cursor.insertHtml(text) : cursor.insertMarkdown(prepared(text), features);
         return start;
     };
     int help = 0;

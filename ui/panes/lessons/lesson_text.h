@@ -24,7 +24,8 @@ public:
     LessonText();
 
     /// Scrolls to `part`.
-    void present(const Lesson& lesson, const LessonState& state, Part part);
+    void present(const Lesson& lesson, const LessonState& state, Part part,
+                 const QList<QAction*>& hiddenButtons);
 };
 
 } // namespace kernelscope

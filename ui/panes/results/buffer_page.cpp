@@ -27,14 +27,15 @@ QString statisticsText(const BufferFrame& frame, const Leaf& leaf) {
         return isFloating(leaf.scalar) || !fits(Scalar::Long, value) ? rounded(value)
                                                                      : scalarText(Scalar::Long, value);
     };
+    // The faults come first, since a narrow pane cuts the end off.
     QStringList parts;
-    if (figures.finite > 0)
-        parts = {"min " + exact(figures.min), "max " + exact(figures.max), "mean " + rounded(figures.mean()),
-                 "sum " + exact(figures.sum)};
     if (figures.nans > 0)
         parts << QString("%1 NaN").arg(figures.nans);
     if (figures.infinities > 0)
         parts << QString("%1 infinite").arg(figures.infinities);
+    if (figures.finite > 0)
+        parts += {"min " + exact(figures.min), "max " + exact(figures.max), "mean " + rounded(figures.mean()),
+                  "sum " + exact(figures.sum)};
     return parts.join("    ");
 }
 
@@ -66,6 +67,8 @@ BufferPage::BufferPage(Workbench& bench, PaneHost& host, View view, bool setsPic
     m_statistics->setProperty("muted", true);
     m_statistics->setContentsMargins(8, 0, 8, 3);
     m_kinds->setEnabled(false);
+    // Qt would let it shrink to the width of the item that it starts with.
+    m_kinds->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     for (QWidget* later : QList<QWidget*>{m_field, m_against, m_statistics})
         later->hide();
 
@@ -239,7 +242,10 @@ void BufferPage::showStatistics(const QString& lead) {
         return;
     m_summing.start([frame = m_frame, leaf = m_layout.type.leaves().value(
                                           m_field->currentIndex())] { return statisticsText(frame, leaf); },
-                    [this, lead](const QString& text) { m_statistics->setText(lead + text); });
+                    [this, lead](const QString& text) {
+                        m_statistics->setText(lead + text);
+                        m_statistics->setToolTip(plainTip(text));
+                    });
 }
 
 void BufferPage::save() {
