@@ -1,7 +1,10 @@
+#include "core/analysis/charts/palette.h"
+#include "core/analysis/lessons/wrong_cells_chart.h"
 #include "tests/ui/driven_window.h"
 #include "ui/widgets/formula_image.h"
 
 #include <QSignalSpy>
+#include <Qsci/qsciscintilla.h>
 #include <QtWidgets>
 
 using namespace kernelscope;
@@ -27,6 +30,8 @@ private slots:
     void aNewcomerMeetsAShortKernel() {
         DrivenWindow window;
         QVERIFY(window.source().count('\n') < 40);
+        for (const QString& line : window.source().split('\n'))
+            QVERIFY2(line.size() <= 54, qPrintable(line + " would wrap at 1280x720"));
         window.control<QPushButton>("First lesson")->click();
         QTRY_COMPARE(window.text("Title of the lesson"), "1. Your first work-item");
     }
@@ -48,6 +53,99 @@ private slots:
         QVERIFY(!window.control("Feedback"));
         window.showResult("Accesses");
         VERIFY_CONTAINS(textsIn(window, "Feedback"), "Stale");
+    }
+
+    void theFirstNanIsSoughtInTheRunThatIsShown() {
+        DrivenWindow window("20-nan-hunting");
+        QTRY_VERIFY(window.action("Mark")->isEnabled());
+        window.settle();
+        QTRY_VERIFY(window.text("Statistics").startsWith("33 NaN"));
+        // Right with the job's own parameters, and NaN with the lesson's next input.
+        window.pasteOver("share.cl", window.source().replace("[i]);", "[i] - 60);"));
+        window.settle();
+        window.trigger("Mark");
+        QTRY_VERIFY_WITH_TIMEOUT(textsIn(window, "Feedback").contains(" NaN"), patience);
+        const DebugSession& debugger = window.bench().debugger();
+        window.trigger("Find the first NaN");
+        QTRY_VERIFY_WITH_TIMEOUT(!debugger.isRecording(), patience);
+        QVERIFY(debugger.stop());
+        VERIFY_CONTAINS(debugger.message().message, "top = 1000");
+
+        window.showResult("out");
+        window.trigger("Find the first NaN");
+        QTRY_VERIFY_WITH_TIMEOUT(!debugger.isRecording(), patience);
+        QVERIFY(!debugger.stop());
+    }
+
+    void aNanBreaksTheCurve() {
+        constexpr qint64 count = 30;
+        const auto filled = [](float middle) {
+            const auto values = std::make_shared<std::array<float, count>>();
+            values->fill(1);
+            (*values)[count / 2] = middle;
+            return Array{Type::numeric(Scalar::Float),
+                         {count},
+                         {values, reinterpret_cast<std::byte*>(values->data())}};
+        };
+        WrongBuffer wrong{.actual = filled(NAN)};
+        wrong.result.reference = filled(2);
+        wrong.result.first = count / 2;
+        wrong.result.wrongElements = QByteArray(count, 0).replace(count / 2, 1, "\1");
+        const ChartFormat format{400, 150, 16, [](const QString& text) { return 7.0 * double(text.size()); }};
+        const Drawing drawing = wrongCellsChart(wrong, format).drawing;
+        QList<qsizetype> stretches;
+        for (const ChartShape& shape : drawing.shapes)
+            if (shape.kind == ChartShape::Kind::Line && shape.colour == seriesRgb(0))
+                stretches << shape.points.size();
+        QCOMPARE(stretches, (QList<qsizetype>{15, 14}));
+        QVERIFY(drawing.height <= format.height);
+    }
+
+    void aStudentsPicturesAreWholeAndNamed() {
+        const Scratch lab;
+        DrivenWindow window("04-two-dimensions");
+        window.resize(1280, 720);
+        QTRY_VERIFY(window.action("Mark")->isEnabled());
+        lab.write("answers/Ann.cl", window.source().toUtf8());
+        answerWithPath(lab.path("answers"));
+        window.trigger("Mark a folder of answers");
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("State of the class").contains("1 failed."), patience);
+        auto* table = window.control<QTableView>("Class");
+        QCOMPARE(table->model()->index(0, 2).data(), "0 of 3");
+        table->setCurrentIndex(table->model()->index(0, 0));
+        VERIFY_CONTAINS(textsIn(window, "The student's feedback"), "Expected Ann Wrong");
+        QCOMPARE(
+            window.control<QAbstractScrollArea>("The student's feedback")->verticalScrollBar()->maximum(), 0);
+
+        const int nameWidth = table->columnWidth(0);
+        window.trigger("Presentation");
+        QTRY_VERIFY(table->columnWidth(0) > nameWidth && !window.control("Parameters"));
+        window.showResult("out");
+        QTRY_VERIFY(window.control("Parameters"));
+        window.trigger("Presentation");
+    }
+
+    void aPresentationKeepsTheLessonUsable() {
+        DrivenWindow window("22-bank-conflicts");
+        QTRY_VERIFY(window.action("Mark")->isEnabled());
+        window.pasteOver("row_sums.cl", QString(22, '\n') + window.source());
+        auto* editor = window.control<QsciScintilla>("row_sums.cl");
+        emit window.bench().showLocation(window.document().files().first()->path(), 25, 1);
+        editor->setFirstVisibleLine(3);
+        window.trigger("Presentation");
+        window.trigger("Hint");
+        QTRY_VERIFY(editor->firstVisibleLine() > 3);
+        QTRY_VERIFY(window.control<QTextBrowser>("Lesson")->toPlainText().contains("Cost (Ctrl+Shift+I)"));
+
+        const QWidget* form = window.findChild<QDockWidget*>("Parameters");
+        window.trigger("Debug");
+        QTRY_VERIFY(form->width() == window.width() && !window.control("Lesson"));
+        window.trigger("Close the debugger");
+        QTRY_VERIFY(form->width() < window.width() && window.control("Lesson"));
+        window.trigger("Debug");
+        QTRY_COMPARE(form->width(), window.width());
+        window.trigger("Presentation");
+        QCOMPARE(window.corner(Qt::BottomLeftCorner), Qt::LeftDockWidgetArea);
     }
 
     void formulasAreTypeset() {

@@ -127,7 +127,7 @@ void MainWindow::addPanes() {
     addCaptureAction(m_bench, m_host);
 
     addWindowCommands(m_host);
-    m_presentation.emplace(m_host, code, dock(Dock::Parameters));
+    m_presentation.emplace(m_host, m_bench.debugger(), code, dock(Dock::Gallery), dock(Dock::Parameters));
 }
 
 QDockWidget* MainWindow::addGallery() {

@@ -5,6 +5,7 @@
 #include "ui/widgets/text_field.h"
 #include "ui/workbench/workbench.h"
 
+#include <QAbstractItemView>
 #include <QSlider>
 
 #include <cmath>
@@ -144,10 +145,11 @@ QList<QWidget*> PictureViewer::tools() {
 QList<QWidget*> PictureViewer::heatTools() {
     QComboBox* maps = comboBox("Colour map. NaN is magenta and infinity cyan.");
     maps->setIconSize({48, 12});
-    // In a narrow pane the map's name gives way to the figures.
-    maps->setMinimumWidth(76);
+    // The row has no room for the map's name, so only the list shows it.
+    maps->setFixedWidth(76);
     for (const QString& name : colourMapNames())
         maps->addItem(legendIcon(colourMap(name)), name);
+    maps->view()->setMinimumWidth(76 + 10 * fontMetrics().averageCharWidth());
     maps->setCurrentText(m_setup.view.colours);
     connect(maps, &QComboBox::currentTextChanged, this, [this](const QString& name) {
         m_shading.map = colourMap(name);

@@ -39,6 +39,15 @@ void TabStack::makeClosable(QWidget* page) {
     m_tabs->setTabButton(m_pages->indexOf(page), QTabBar::RightSide, button);
 }
 
+void TabStack::makeRoomy(QWidget* page) {
+    m_roomy.removeAll(nullptr);
+    m_roomy << page;
+}
+
+bool TabStack::currentIsRoomy() const {
+    return current() && m_roomy.contains(current());
+}
+
 void TabStack::setTitle(QWidget* page, const QString& title, const QString& tip) {
     const int index = m_pages->indexOf(page);
     m_tabs->setTabText(index, QString(title).replace('&', "&&"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPointer>
 #include <QWidget>
 
 class QHBoxLayout;
@@ -22,6 +23,9 @@ public:
     void add(QWidget* page, const QString& title, int index = -1);
     /// Gives the page's tab a button that deletes the page.
     void makeClosable(QWidget* page);
+    /// For a page that needs more room than a result, and no sliders. A presentation makes way for it.
+    void makeRoomy(QWidget* page);
+    bool currentIsRoomy() const;
     void setTitle(QWidget* page, const QString& title, const QString& tip = {});
     void setCurrent(QWidget* page);
     QWidget* current() const;
@@ -35,6 +39,7 @@ private:
     QWidget* m_header;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
+    QList<QPointer<QWidget>> m_roomy;
 };
 
 } // namespace kernelscope

@@ -77,7 +77,7 @@ void CellTable::setCells(const QStringList& rows, const QStringList& columns, Ce
                 std::max(widest, fontMetrics().horizontalAdvance(m_model->index(y, x).data().toString()));
     }
     const int digit = fontMetrics().horizontalAdvance('0');
-    horizontalHeader()->setDefaultSectionSize(std::clamp(widest, 3 * digit, 12 * digit) + 12);
+    horizontalHeader()->setDefaultSectionSize(std::clamp(widest, 3 * digit, 15 * digit) + 12);
     updateGeometries();
     horizontalScrollBar()->setValue(scrolled.x());
     verticalScrollBar()->setValue(scrolled.y());

@@ -92,9 +92,9 @@ public:
         m_variablesAreDue = true;
     }
 
-    /// Only once there are steps, or an empty pane would hide a lesson.
+    /// Only once there are steps, or an empty pane would hide a lesson. A presentation has no room for it.
     void showVariables() {
-        if (std::exchange(m_variablesAreDue, false))
+        if (std::exchange(m_variablesAreDue, false) && !m_host.theme().isPresenting())
             show(m_host.sideTabs(), m_variables);
     }
 

@@ -10,6 +10,7 @@
 
 #include <QKeyEvent>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QToolTip>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexer.h>
@@ -80,6 +81,14 @@ CodeEditor::CodeEditor(SourceFile& file, Theme& theme) : m_file(file) {
     m_typing.setSingleShot(true);
     m_typing.setInterval(600);
     connect(&m_typing, &QTimer::timeout, this, &CodeEditor::annotateLines);
+    m_resizing.setSingleShot(true);
+    m_resizing.setInterval(50);
+    connect(&m_resizing, &QTimer::timeout, this, [this] {
+        if (m_keptLine > 0)
+            bringIntoView(m_keptLine, 0);
+    });
+    connect(this, &QsciScintilla::cursorPositionChanged, this, [this](int line) { m_keptLine = line + 1; });
+    connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { m_keptLine = 0; });
     // These keys belong to the window's menus.
     for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::WordPartLeft,
                                QsciCommand::LineCut, QsciCommand::LineTranspose, QsciCommand::Cancel})
@@ -132,6 +141,7 @@ void CodeEditor::applyTheme() {
         SendScintilla(SCI_STYLESETBACK, firstAnnotationStyle + number, washed(colour));
     }
     fitMargin();
+    m_resizing.start();
 }
 
 void CodeEditor::fitMargin() {
@@ -224,13 +234,23 @@ void CodeEditor::markLine(const Diagnostic& diagnostic) {
 void CodeEditor::goTo(int line, int column) {
     SendScintilla(SCI_GOTOPOS, positionOf(line, column));
     SendScintilla(SCI_VERTICALCENTRECARET);
+    m_keptLine = line;
     setFocus();
 }
 
 void CodeEditor::reveal(int line) {
-    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
+    m_keptLine = line;
+    bringIntoView(line, 2);
+}
+
+void CodeEditor::bringIntoView(int line, int rowsBelow) {
+    const int index = std::clamp(line - 1, 0, lines() - 1);
+    // This wraps the lines above, which Scintilla otherwise leaves until it is idle.
+    SendScintilla(SCI_ENSUREVISIBLE, index);
+    const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, index);
     const long rows = SendScintilla(SCI_LINESONSCREEN);
-    if (row < firstVisibleLine() || row + 3 > firstVisibleLine() + rows)
+    if (row < firstVisibleLine() ||
+        row + SendScintilla(SCI_WRAPCOUNT, index) + rowsBelow > firstVisibleLine() + rows)
         setFirstVisibleLine(int(std::max(0L, row - rows / 2)));
 }
 
@@ -285,6 +305,11 @@ bool CodeEditor::viewportEvent(QEvent* event) {
         SendScintilla(SCI_POSITIONFROMPOINTCLOSE, static_cast<unsigned long>(asked->x()), long(asked->y()));
     QToolTip::showText(asked->globalPos(), helpTip(position < 0 ? QString() : helpAt(position)), this);
     return true;
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event) {
+    QsciScintilla::resizeEvent(event);
+    m_resizing.start();
 }
 
 bool CodeEditor::event(QEvent* event) {

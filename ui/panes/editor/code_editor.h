@@ -29,10 +29,13 @@ public:
 protected:
     bool event(QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void applyTheme();
     void fitMargin();
+    /// Centres `line` unless it is on screen, with `rowsBelow` more rows.
+    void bringIntoView(int line, int rowsBelow);
     void takeFileText();
     long positionOf(int line, int column);
     void markLine(const Diagnostic& diagnostic);
@@ -43,6 +46,10 @@ private:
     SourceFile& m_file;
     QList<Diagnostic> m_diagnostics;
     QTimer m_typing;
+    /// The caret's line or the revealed one, which stays in view when the room or the font changes. It is 0
+    /// once the user has scrolled.
+    int m_keptLine = 0;
+    QTimer m_resizing;
     bool m_annotationsDue = false;
     bool m_syncing = false;
 };

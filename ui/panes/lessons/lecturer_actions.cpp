@@ -112,6 +112,7 @@ void LecturerActions::markAnswers(bool inZip) {
     m_class = new ClassPage(m_bench, m_host, *lesson, answers, m_classActions);
     m_host.resultTabs().add(m_class, "Class");
     m_host.resultTabs().makeClosable(m_class);
+    m_host.resultTabs().makeRoomy(m_class);
     m_host.resultTabs().setCurrent(m_class);
     for (QAction* action : std::as_const(m_classActions)) {
         action->setEnabled(true);
