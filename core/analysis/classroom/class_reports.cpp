@@ -34,8 +34,8 @@ QString criteriaHtml(const Marking& marking) {
                              !trial.passed()}});
     return htmlTable(table) +
            htmlElement(
-               "p", "Check looks for faults such as races and accesses out of bounds. It and any technique "
-                    "earn points only where the results are right.") +
+               "p", "Check looks for faults such as races and accesses out of bounds. Like any technique, it "
+                    "earns points only where the results are right.") +
            htmlTable(inputs);
 }
 
@@ -119,8 +119,7 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
     if (const WrongBuffer* wrong = marking.wrongBuffer(); wrong && !wrong->actual.isNull())
         html += htmlSection(
             QString("Where '%1' is wrong").arg(wrong->result.buffer),
-            htmlElement(
-                "p", QString("With %1. Red marks the wrong elements.").arg(marking.failedTrial()->inputs)) +
+            htmlElement("p", QString("With %1.").arg(marking.failedTrial()->inputs)) +
                 htmlDrawing(
                     [&](const ChartFormat& format) { return wrongCellsChart(*wrong, format).drawing; },
                     "Your result beside the expected one"));

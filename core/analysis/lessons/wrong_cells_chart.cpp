@@ -159,12 +159,15 @@ private:
     /// Faint, so that the answer's curve stands out on it.
     QRgb expectedColour() const { return fadedInto(m_format.muted, m_format.grid); }
 
-    /// Names each colour of the curves. NaN and infinity are named only where there are any.
+    /// Names each colour of the curves that is in use.
     void paintLegend() {
-        QList<std::pair<QRgb, QString>> keys{
-            {expectedColour(), titled("Expected")},
-            {seriesRgb(0), m_format.elided(m_whose, m_format.width / 2)},
-            {m_format.error, QString("%1 wrong").arg(m_wrong.count(char(1)))}};
+        QList<std::pair<QRgb, QString>> keys{{expectedColour(), titled("Expected")},
+                                             {seriesRgb(0), m_format.elided(m_whose, m_format.width / 2)}};
+        qint64 wrongNumbers = 0;
+        for (qsizetype at = m_wrong.indexOf(char(1)); at >= 0; at = m_wrong.indexOf(char(1), at + 1))
+            wrongNumbers += std::isfinite(m_actual.at(at, m_leaf)) ? 1 : 0;
+        if (wrongNumbers > 0)
+            keys.append({m_format.error, QString("%1 wrong").arg(wrongNumbers)});
         Statistics own;
         own.add(m_actual, m_leaf, 0, m_actual.count());
         if (own.nans > 0)

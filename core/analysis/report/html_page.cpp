@@ -23,15 +23,15 @@ pre > span { display: block; padding-right: 1em }
 pre i { display: inline-block; width: 3em; margin-right: 1em; text-align: right; font-style: normal; color: #59636e; user-select: none }
 pre .fault { background: #ffebe9 }
 pre .why { padding-left: 4em; white-space: pre-wrap; font-family: system-ui, sans-serif; background: #ffebe9; color: #a40e26 }
-.short, .number { white-space: nowrap }
+.short, td.number { white-space: nowrap }
 .number { text-align: right }
 .good { color: #1a7f37 } .bad { color: #cf222e }
 </style>
 )";
 
-QString htmlCell(const QString& tag, const Cell& cell, bool isAmongNumbers) {
-    // So that a number is not parted from its unit.
-    constexpr qsizetype shortCell = 12;
+QString htmlCell(const QString& tag, const Cell& cell, qsizetype column, bool isAmongNumbers) {
+    // So that a number is not parted from its unit, and one long value does not squeeze the rows' names.
+    const qsizetype shortCell = column == 0 ? 36 : 12;
     QStringList classes;
     if (isAmongNumbers || cell.text.size() < shortCell)
         classes << (isAmongNumbers ? "number" : "short");
@@ -71,9 +71,9 @@ QString htmlTable(const Table& table, bool open) {
             std::ranges::all_of(cells, [&](const Cell& cell) { return cell.number || isBlank(cell); });
         // A terminal needs the table's title over its first column, but here it already stands above.
         const QString& title = table.columns[column].title;
-        head += htmlCell("th", {column == 0 && title == table.title ? QString() : title}, isNumbers);
+        head += htmlCell("th", {column == 0 && title == table.title ? QString() : title}, column, isNumbers);
         for (qsizetype i = 0; i < cells.size(); ++i)
-            rows[i] += htmlCell("td", cells[i], isNumbers);
+            rows[i] += htmlCell("td", cells[i], column, isNumbers);
     }
     return (open ? "<details open>" : "<details>") + htmlElement("summary", table.title) + "<table>\n<tr>" +
            (QStringList(head) + rows).join("</tr>\n<tr>") + "</tr>\n</table></details>\n";
