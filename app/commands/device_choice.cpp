@@ -2,7 +2,7 @@
 
 #include "core/engine/device_listing.h"
 #include "core/engine/hosts/host_connection.h"
-#include "core/engine/hosts/host_of.h"
+#include "core/model/host.h"
 #include "core/model/wording.h"
 
 #include <condition_variable>

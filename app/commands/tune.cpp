@@ -4,7 +4,7 @@
 #include "core/analysis/tune/tuner.h"
 #include "core/analysis/tune/tuning_cache.h"
 #include "core/analysis/tune/variant_timer.h"
-#include "core/engine/hosts/host_of.h"
+#include "core/model/host.h"
 #include "core/model/wording.h"
 
 namespace kernelscope {

@@ -38,6 +38,20 @@ bool dependsOnDouble(const Job& job, DeviceLimits limits, const Variables& input
     });
 }
 
+/// Nothing else would tell the user that right code gave wrong numbers.
+void noteFragileLoop(const KernelSignature& kernel, const DeviceInfo& device, const ProgramText& program,
+                     const Sender<RunEvent>& events) {
+    if (kernel.facts.fragileLoopLine == 0 || device.platform != "Portable Computing Language" ||
+        !device.property("CL_DRIVER_VERSION").toString().startsWith("3.") ||
+        program.options().contains("-cl-opt-disable"))
+        return;
+    const Diagnostic place = program.located({.line = kernel.facts.fragileLoopLine});
+    events.send(
+        Note{QString("The results may be wrong: PoCL 3 miscompiles some loops like the one in %1, line %2. "
+                     "End its body with a barrier, or add the build option -cl-opt-disable.")
+                 .arg(place.file.section('/', -1), QString::number(place.line))});
+}
+
 } // namespace
 
 QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramText& program,
@@ -99,6 +113,9 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
             usage.add(device, compiled.spans);
             events.send(Built{device, explained(compiled.diagnostics, program), built[device].kernels,
                               program.text(), program.files(), compiled.binary});
+            for (const KernelSignature& kernel : std::as_const(built[device].kernels))
+                if (launched.contains(kernel.name))
+                    noteFragileLoop(kernel, request.devices[device], program, events);
         }
     } catch (const Error& error) {
         // Other errors are not worth waiting for the reader.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/device_info.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -24,6 +26,11 @@ struct Host {
 
 /// What `--host` and JSON call this machine.
 inline constexpr const char* localHost = "local";
+
+/// The device's machine, as `--host` and JSON name it.
+inline QString hostOf(const DeviceInfo& device) {
+    return device.address.host.isEmpty() ? localHost : device.address.host;
+}
 
 /// How sentences and the names of devices call the machine with this text.
 QString hostLabel(const QString& text);

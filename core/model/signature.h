@@ -90,6 +90,8 @@ struct KernelFacts {
     Guess global, local;
     /// Its code depends on exactly that local size.
     bool needsLocal = false;
+    /// The line of a loop that PoCL 3 may compile wrongly, or 0.
+    int fragileLoopLine = 0;
 };
 
 struct KernelSignature {

@@ -61,7 +61,7 @@ KERNELSCOPE_STRUCT(Guess, expressions, why)
 KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel, contents, size, sizeIsOpen)
 KERNELSCOPE_STRUCT(RangeQuery, function, dimension, ofLaunch, ofGroups)
 KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread, global, local,
-                   needsLocal)
+                   needsLocal, fragileLoopLine)
 KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
                    groupPrivateLimit, allowsPartialGroups, partialGroupsOption, facts)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)

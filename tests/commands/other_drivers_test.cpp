@@ -152,6 +152,34 @@ private slots:
         VERIFY_CONTAINS(errorOf("\n"), "names no library");
     }
 
+    void aReductionIsRightOrSaysThatItMayNotBe() {
+        const auto sumWith = [&](const QByteArray& loop, const QByteArray& options = {}) {
+            m_scratch.write("sum.cl", R"(#define SYNC barrier(CLK_LOCAL_MEM_FENCE);
+                #define ADD if (l % (2 * step) == 0) part[l] += part[l + step];
+                kernel void sum(global const int *in, global int *out) {
+                    local int part[64];
+                    int l = get_local_id(0), n = get_local_size(0);
+                    part[l] = in[l];
+                    )" + loop + " if (l == 0) out[0] = part[0]; }");
+            m_scratch.write("sum.job.json", R"({"sources": ["sum.cl"], "options": ")" + options + R"(",
+                "buffers": [{"name": "in", "size": 64, "fill": "i"}, {"name": "out", "size": 1}],
+                "steps": [{"kernel": "sum", "global": 64, "local": 64}],
+                "checks": [{"buffer": "out", "equals": 2016}]})");
+            const CommandRun done = runProgram(m_scratch, "run sum.job.json --device cpu");
+            return done.err.contains("like the one in sum.cl, line 7") ? QString("noted")
+                   : done.status == 0                                  ? QString("right")
+                                                                       : done.out + done.err;
+        };
+        const QByteArray textbook = "for (int step = 1; step < get_local_size(0); step *= 2) { SYNC ADD }";
+        for (const QByteArray& loop :
+             {textbook, QByteArray("for (int step = 1;; step *= 2) { SYNC if (step >= n) break; ADD }")})
+            QVERIFY(QStringList({"noted", "right"}).contains(sumWith(loop)));
+        QCOMPARE(sumWith(textbook, "-cl-opt-disable"), "right");
+        QCOMPARE(sumWith("for (int step = 1; step < n; step *= 2) { SYNC ADD }"), "right");
+        QCOMPARE(sumWith("SYNC for (int step = 1; step < get_local_size(0); step *= 2) { ADD SYNC }"),
+                 "right");
+    }
+
     void anAmdDeviceHasItsProductName() {
         const QString library = QCoreApplication::applicationDirPath() + "/../lib/libfake_icd_amd.so";
         QCOMPARE(platformOf(library.toUtf8())["devices"][0]["name"], "Radeon RX 7900 XTX (gfx1100)");

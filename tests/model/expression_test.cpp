@@ -72,6 +72,12 @@ private slots:
         VERIFY_CONTAINS(errorOf([] { scope().whole(QTest::currentDataTag(), "Here"); }), reason);
     }
 
+    void oneTextIsReadAnewForOtherBuffers() {
+        QCOMPARE(Formula("sum(a)", {}, {"a"}).buffers(), QStringList{"a"});
+        QCOMPARE(Formula("sum(a)", {}, {"b"}).names(), QStringList{"a"});
+        QCOMPARE(Formula("sum(a)", {}).names(), QStringList{"a"});
+    }
+
     void keepsAllSixtyFourBits() {
         Scope names = scope();
         QCOMPARE(encodeValue(Type::numeric(Scalar::ULong), "big", names, {}), QByteArray(8, '\xff'));

@@ -30,6 +30,18 @@ private slots:
         QVERIFY(parse("\xef\xbb\xbf" + QByteArray(m_stored).replace("\n", "\r\n")) == parse(m_stored));
     }
 
+    void signsInTextAreNoPartOfTheStructure() {
+        const Job job = parseJob(
+            "{\"title\": \"\\\"value\\\": 18446744073709551615, [{\\\\\", \"sources\": [\"k.cl\"],"
+            "\"params\": [{\"name\": \"A\", \"description\": \"}], \", \"value\": 2, \"define\": true},"
+            "{\"name\": \"B\", \"value\": 2.0, \"define\": true}]}",
+            {});
+        QCOMPARE(job.title, "\"value\": 18446744073709551615, [{\\");
+        QCOMPARE(job.params[0].value, Value(2));
+        QCOMPARE(job.params[1].value, Value("2.0"));
+        QVERIFY(parseJob(jobText(job), {}) == job);
+    }
+
     void aLongIntegerNeedsNoQuotes() {
         QVERIFY(parse(QByteArray(m_stored).replace("\"18446744073709551615\"", "18446744073709551615")) ==
                 parse(m_stored));

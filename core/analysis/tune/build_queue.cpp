@@ -1,9 +1,9 @@
 #include "core/analysis/tune/build_queue.h"
 
 #include "core/analysis/planning/planned_job.h"
-#include "core/engine/hosts/host_of.h"
 #include "core/engine/run_scope.h"
 #include "core/model/defines.h"
+#include "core/model/host.h"
 
 #include <QThread>
 

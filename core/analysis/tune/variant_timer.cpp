@@ -2,7 +2,7 @@
 
 #include "core/analysis/compare/difference.h"
 #include "core/analysis/tune/varied_inputs.h"
-#include "core/engine/hosts/host_of.h"
+#include "core/model/host.h"
 
 #include <QElapsedTimer>
 

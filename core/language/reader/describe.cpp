@@ -120,6 +120,29 @@ QString whyUnread(const SyntaxTree& tree, const QList<const Node*>& functions) {
     return {};
 }
 
+bool isBarrier(const Node& node) {
+    return node.kind == Kind::Call && node.name.endsWith("barrier");
+}
+
+/// Whether an `if` comes between a loop's last barrier and a test that the compiler cannot move to the end of
+/// the body: a condition with a call, or a break.
+bool isFragileLoop(const Node& loop) {
+    if (!loop.isLoop())
+        return false;
+    const Node& body = loop.kind == Kind::Do ? loop[0] : *loop.children.last();
+    const auto has = [](const Node& part, Kind kind) {
+        return part.find([kind](const Node& node) { return node.kind == kind; }) != nullptr;
+    };
+    bool hasBarrier = false;
+    bool endsInBranch = false;
+    body.forEach([&](const Node& node) {
+        hasBarrier = hasBarrier || isBarrier(node);
+        endsInBranch = hasBarrier && !isBarrier(node) && (endsInBranch || node.kind == Kind::If);
+    });
+    const bool testsByCall = loop.kind != Kind::Do && has(loop[loop.kind == Kind::For ? 1 : 0], Kind::Call);
+    return endsInBranch && (testsByCall || has(body, Kind::Break));
+}
+
 KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel) {
     const QList<const Node*> functions = functionsReachedFrom(kernel);
     KernelSignature signature{.name = kernel.name};
@@ -137,6 +160,8 @@ KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel) {
         function->forEach([&](const Node& node) {
             if (node.kind == Kind::Call && !node.declaration)
                 addBuiltInCall(signature.facts, node);
+            if (isFragileLoop(node))
+                signature.facts.fragileLoopLine = tree.lineOf(node);
         });
     }
     QHash<const Node*, qint64> known;
