@@ -74,6 +74,10 @@ CodePage::CodePage(Workbench& bench, PaneHost& host)
     m_soon.setInterval(400);
     connect(&m_soon, &QTimer::timeout, this, &CodePage::compile);
     connect(m_form, &QComboBox::activated, this, &CodePage::compile);
+    connect(&bench.document(), &Document::opened, this, [this] {
+        m_task.cancel();
+        present({});
+    });
     for (const auto signal : {&Document::opened, &Document::textEdited, &Document::jobAdjusted})
         connect(&bench.document(), signal, &m_soon, qOverload<>(&QTimer::start));
     connect(&bench.devices(), &DeviceSelection::changed, &m_soon, qOverload<>(&QTimer::start));

@@ -49,6 +49,7 @@ CompareTab::CompareTab(Workbench& bench, PaneHost& host)
 
     connect(&bench.document(), &Document::opened, this, [this] {
         m_comparing.cancel();
+        m_racing.cancel();
         m_banner->hide();
     });
 }

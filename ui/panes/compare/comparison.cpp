@@ -56,7 +56,11 @@ DeviceRecords Comparison::records() const {
     QSet<QRgb> taken;
     for (const DeviceRecord& record : records)
         taken << record.colour;
-    records += m_pinned;
+    for (DeviceRecord record : m_pinned) {
+        if (m_pinnedPath != m_bench.document().path())
+            record.origin += " from " + m_pinnedTitle;
+        records << record;
+    }
     qsizetype next = 0;
     for (const DeviceRecords& file : m_loaded) {
         for (DeviceRecord record : file) {
@@ -101,6 +105,8 @@ bool Comparison::hasTimings() const {
 
 void Comparison::setPinned(bool pinned) {
     m_pinned.clear();
+    m_pinnedPath = m_bench.document().path();
+    m_pinnedTitle = m_bench.document().title();
     for (const DeviceRecord& record : pinned ? tickedRecords() : DeviceRecords()) {
         // The device's own colour, greyed.
         const QRgb colour = 0xff000000 | (((record.colour & 0xfefefe) >> 1) + 0x484848);

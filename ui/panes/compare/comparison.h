@@ -52,6 +52,8 @@ private:
     QMap<QString, JobTiming> m_timings;
     Ladder m_ladder;
     DeviceRecords m_pinned;
+    /// Of the job whose times are pinned.
+    QString m_pinnedPath, m_pinnedTitle;
     QMap<QString, DeviceRecords> m_loaded;
     /// Operations and bytes of the job as it stands, and as it was timed.
     std::pair<double, double> m_counted, m_countedWhenTimed;

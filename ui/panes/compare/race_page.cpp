@@ -12,21 +12,32 @@
 
 namespace kernelscope {
 
-RacePage::RacePage(Workbench& bench, PaneHost& host)
-    : m_bench(bench),
-      m_track(placeholderLabel("Race starts the open job on all ticked devices at once, and their pictures "
-                               "fill in next to each other.")) {
+namespace {
+
+QWidget* emptyTrack() {
+    return placeholderLabel("Race starts the open job on all ticked devices at once, and their pictures "
+                            "fill in next to each other.");
+}
+
+} // namespace
+
+RacePage::RacePage(Workbench& bench, PaneHost& host) : m_bench(bench), m_track(emptyTrack()) {
     auto* caveat = new ElidedLabel;
     caveat->setText("Racers share the host. For fair times, use Compare.");
     caveat->setProperty("muted", true);
     caveat->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     column({m_track, footerOf({labelledButton(host.action(ActionId::Race)), caveat})}, this);
+    connect(&bench.document(), &Document::opened, this, [this] { replaceTrack(emptyTrack()); });
+}
+
+void RacePage::replaceTrack(QWidget* track) {
+    m_lanes.clear();
+    delete std::exchange(m_track, track);
+    static_cast<QBoxLayout*>(layout())->insertWidget(0, m_track, 1);
 }
 
 void RacePage::prepare(const RunRequest& request) {
-    m_lanes.clear();
-    delete std::exchange(m_track, new QWidget);
-    static_cast<QBoxLayout*>(layout())->insertWidget(0, m_track, 1);
+    replaceTrack(new QWidget);
     m_view = viewOf(request.job, request.read.value(0));
     auto* grid = new QGridLayout(m_track);
     grid->setContentsMargins(4, 2, 4, 0);

@@ -27,6 +27,7 @@ private:
         std::optional<double> seconds;
     };
 
+    void replaceTrack(QWidget* track);
     void finish(Lane& lane, const Outcome& outcome);
 
     Workbench& m_bench;

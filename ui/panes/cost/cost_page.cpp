@@ -8,6 +8,7 @@
 #include "ui/workbench/workbench.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace kernelscope {
 namespace {
@@ -22,29 +23,45 @@ QString changeText(double before, double now) {
     return now < before ? "÷ " + shortFigure(before / now) : "× " + shortFigure(now / before);
 }
 
+/// Says what else than the code was different before, since that also changes the counts.
+QStringList differencesOf(const Job& before, const Job& now) {
+    constexpr qsizetype mostNamed = 3;
+    QStringList parts;
+    if (before.steps.size() == 1 && now.steps.size() == 1 && before.steps[0].kernel != now.steps[0].kernel)
+        parts << "the kernel " + before.steps[0].kernel;
+    for (const Param& old : before.params)
+        if (const Param* param = now.param(old.name); param && param->value != old.value)
+            parts << QString("%1 = %2 (now %3)")
+                         .arg(old.name, valueText(old.value).left(24), valueText(param->value).left(24));
+    if (parts.size() > mostNamed)
+        parts = parts.first(mostNamed) << QString("%1 more").arg(parts.size() - mostNamed);
+    return parts.isEmpty() ? parts : QStringList("Before is with " + parts.join(", ") + '.');
+}
+
 } // namespace
 
 CostPage::CostPage(Workbench& bench)
     : m_bench(bench),
+      m_table(new TextTable("Cost")),
       m_tabs(new TabStack("Parts of Cost")),
       m_linesPage(new LinesPage(bench)),
       m_state(mutedLabel({})),
       m_task(bench.tasks(), Task::Kind::Analysis, "Counting…") {
-    auto* table = new TextTable("Cost");
-    table->setModel(&m_model);
-    table->setAlternatingRowColors(true);
-    table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_tabs->add(table, "Totals");
+    m_table->setModel(&m_model);
+    m_table->setAlternatingRowColors(true);
+    m_table->setStyleSheet("QHeaderView::section { padding: 1px 4px; }");
+    m_tabs->add(m_table, "Totals");
     m_tabs->add(m_linesPage, "Lines, by a model of a GPU");
     m_state->setAccessibleName("State of the count");
     m_state->setWordWrap(true);
     m_state->setContentsMargins(8, 4, 8, 4);
     column({m_tabs, m_state}, this)->setStretch(0, 1);
-    setFocusProxy(table);
+    setFocusProxy(m_table);
 
     m_soon.setSingleShot(true);
     m_soon.setInterval(700);
     connect(&m_soon, &QTimer::timeout, this, &CostPage::count);
+    connect(&bench.document(), &Document::opened, this, &CostPage::forget);
     for (const auto signal : {&Document::opened, &Document::textEdited, &Document::jobAdjusted}) {
         connect(&bench.document(), signal, this, [this] {
             m_task.cancel();
@@ -72,6 +89,21 @@ void CostPage::showEvent(QShowEvent*) {
     count();
 }
 
+void CostPage::resizeEvent(QResizeEvent*) {
+    fitColumns();
+}
+
+void CostPage::forget() {
+    m_counted.reset();
+    m_now.reset();
+    m_before.reset();
+    m_lines.clear();
+    m_model.clear();
+    m_linesPage->present({});
+    m_tabs->setCurrent(m_table);
+    say({});
+}
+
 void CostPage::count() {
     if (!isVisible())
         return;
@@ -79,11 +111,11 @@ void CostPage::count() {
     if (m_counted && m_counted->hasSameInputs(job))
         return present();
     say("Counting…");
-    using Counted = std::pair<Cost, GpuPicture>;
+    using Counted = std::pair<CountedJob, GpuPicture>;
     m_task.start(
         [job](TaskContext& context) {
             const RunRequest request = job.forDevice(context);
-            Counted counted{countCost(context, request), {}};
+            Counted counted{{countCost(context, request), request.job}, {}};
             try {
                 counted.second = pictureOf(context, request, counted.first);
             } catch (const Error& error) {
@@ -98,7 +130,7 @@ void CostPage::count() {
         });
 }
 
-void CostPage::take(const JobSnapshot& job, Cost cost, const GpuPicture& picture) {
+void CostPage::take(const JobSnapshot& job, CountedJob cost, const GpuPicture& picture) {
     cost.total.insert(picture.total);
     cost.notes += picture.notes;
     m_counted = job;
@@ -113,7 +145,8 @@ void CostPage::take(const JobSnapshot& job, Cost cost, const GpuPicture& picture
 void CostPage::present() {
     m_model.setRowCount(0);
     m_model.setHorizontalHeaderLabels(
-        QStringList{"In all", "Per work-item", "Before", "Change"}.first(m_before ? 4 : 2));
+        QStringList{"In all", m_before ? "Per item" : "Per work-item", "Before", "Change"}.first(
+            m_before ? 4 : 2));
     for (int column = 0; column < m_model.columnCount(); ++column)
         m_model.horizontalHeaderItem(column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (const CostMeasure& measure : costMeasures() + pictureMeasures()) {
@@ -140,12 +173,25 @@ void CostPage::present() {
         m_model.setVerticalHeaderItem(m_model.rowCount() - 1,
                                       new QStandardItem(measure.label + (isModelled ? " (model)" : "")));
     }
+    fitColumns();
     m_tabs->setEnabled(true);
     if (isVisible())
         emit m_bench.showGpuPicture(m_lines, false);
     const QString counted = m_now->exact ? "Counted for " : "For ";
-    say((QStringList(counted + countText(qint64(m_now->items), "work-item") + '.') + m_now->notes).join(' '));
+    say((QStringList(counted + countText(qint64(m_now->items), "work-item") + '.') +
+         (m_before ? differencesOf(m_before->job, m_now->job) : QStringList()) + m_now->notes)
+            .join(' '));
     emit m_bench.workCounted(m_now->operations(), m_now->bytes());
+}
+
+void CostPage::fitColumns() {
+    constexpr int perItem = 1;
+    m_table->showColumn(perItem);
+    m_table->resizeColumnsToContents();
+    // Where room is short, the comparison matters more than a figure that follows from the first.
+    const int room = width() - m_table->verticalHeader()->sizeHint().width() -
+                     m_table->verticalScrollBar()->sizeHint().width();
+    m_table->setColumnHidden(perItem, m_before && m_table->horizontalHeader()->length() > room);
 }
 
 void CostPage::say(const QString& text, bool isError) {

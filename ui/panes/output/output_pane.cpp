@@ -30,6 +30,7 @@ OutputPane::OutputPane(Workbench& bench, PaneHost& host) {
     };
     connect(&m_log, &OutputLog::rowsInserted, this, showCount);
     connect(&m_log, &OutputLog::modelReset, this, showCount);
+    connect(&bench.document(), &Document::opened, this, [this] { m_log.clear(); });
     connect(&bench.runs(), &RunController::started, this, [this](bool continues) {
         if (!continues)
             m_log.clear();
