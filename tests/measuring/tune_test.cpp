@@ -40,6 +40,22 @@ class TuneTest : public QObject {
     }
 
 private slots:
+    void theSummaryExplainsFiguresThatDisagree() {
+        const auto timed = [](const Setting& setting, const QList<double>& seconds) {
+            return Variant{.setting = setting, .kernelSeconds = {seconds}};
+        };
+        Tuning tuning{.sweep = parseSweep("a=1,2"),
+                      .baseline = timed({}, {7, 8, 9}),
+                      .ownSetting = {"1"},
+                      .variants = {timed({"1"}, {8}), timed({"2"}, {4})}};
+        QCOMPARE(tuning.summary("d"), "Best: a=2, in 4 s, against 8 s as the job stood (d, device clock).");
+        tuning.variants[0] = timed({"1"}, {3, 17, 18});
+        VERIFY_CONTAINS(tuning.summary("d"), "may be chance: single runs of the job took from 3 s to 18 s.");
+        VERIFY_CONTAINS(tuning.summary("d"), "own a=1 was timed twice, and gave 8 s and 17 s.");
+        tuning.variants[0] = timed({"1"}, {2});
+        VERIFY_CONTAINS(tuning.summary("d"), "Best: a=1, in 2 s, which is the job as it stood");
+    }
+
     void goesOnAfterAKillAndMeasuresNothingTwice() {
         const Scratch lab;
         writeSpinner(lab);

@@ -59,6 +59,7 @@ public:
     Tuner(TaskContext& context, const RunRequest& request, const TuningPlan& plan,
           const std::function<void(const Tuning&)>& report)
         : m_context(context),
+          m_job(request.job),
           m_report(report),
           m_space(plan.sweep, request.job,
                   variablesFor(limitsOf(request.devices[0]), animationVariables(request.job, {})),
@@ -71,8 +72,11 @@ public:
         for (const DeviceInfo& device : tuningDevices(request.devices))
             m_queues.emplace_back(context, m_timer, device, int(m_queues.size()) * BuildQueue::mostLanes,
                                   m_plan.strategy != Strategy::Search && m_plan.budget.seconds == 0);
-        if (const auto own = m_space.choiceOf(settingAsItStands(plan.sweep, request.job, request.devices[0])))
+        if (const auto own =
+                m_space.choiceOf(settingAsItStands(plan.sweep, request.job, request.devices[0]))) {
             m_picker.suggest(*own);
+            m_tuning.ownSetting = m_space.settingOf(*own);
+        }
         m_clock.start();
     }
 
@@ -195,7 +199,15 @@ private:
         m_tuning.variants.insert(place - variants.begin(), variant);
     }
 
+    bool changesNothing(const Setting& setting) const {
+        Job job = m_job;
+        applySetting(job, m_plan.sweep, setting, m_timer.kernels());
+        return job == m_job;
+    }
+
     void keep(Variant variant) {
+        if (variant.seconds() && m_tuning.ownSetting.isEmpty() && changesNothing(variant.setting))
+            m_tuning.ownSetting = variant.setting;
         variant.turn = m_tuning.tried++;
         insert(variant);
         m_picker.tell(*m_space.choiceOf(variant.setting), variant.seconds());
@@ -330,6 +342,7 @@ private:
     static constexpr int fewestRounds = 3;
 
     TaskContext& m_context;
+    const Job m_job;
     const std::function<void(const Tuning&)>& m_report;
     const VariantSpace m_space;
     const TuningPlan m_plan;

@@ -7,6 +7,31 @@
 #include <cmath>
 
 namespace kernelscope {
+namespace {
+
+/// Says where the spread of the unchanged job's times explains a difference between two figures.
+QString spreadRemarks(const Tuning& tuning, const Variant& winner) {
+    Timings stood = tuning.baseline->kernelSeconds;
+    QString twice;
+    const auto own = std::ranges::find(tuning.variants, tuning.ownSetting, &Variant::setting);
+    if (own != tuning.variants.end() && own->seconds()) {
+        const QString first = secondsText(stood.median());
+        if (const QString second = secondsText(*own->seconds()); second != first)
+            twice = QString(" The job's own %1 was timed twice, and gave %2 and %3.")
+                        .arg(settingText(tuning.sweep, own->setting), first, second);
+        stood.samples += own->kernelSeconds.samples;
+    }
+    const Timings& best = winner.kernelSeconds;
+    if (winner.setting == tuning.ownSetting || best.median() < stood.least())
+        return twice;
+    if (best.least() > stood.most())
+        return " The job was quicker as it stood." + twice;
+    return QString(" The difference may be chance: single runs of the job took from %1 to %2.")
+               .arg(secondsText(stood.least()), secondsText(stood.most())) +
+           twice;
+}
+
+} // namespace
 
 QStringList variantStatusNames() {
     return {"ok", "invalid", "wrong", "crashed", "timeout"};
@@ -43,14 +68,14 @@ QString Tuning::summary(const QString& device) const {
     QString text =
         stop + QString(cutShort ? "Best so far: %1, in %2" : "Best: %1, in %2")
                    .arg(settingText(sweep, winner->setting), secondsText(winner->kernelSeconds.median()));
-    if (baseline && baseline->status == VariantStatus::Ok) {
-        const Timings& before = baseline->kernelSeconds;
-        text += (winner->kernelSeconds.median() < before.least() ? ", against "
-                 : winner->kernelSeconds.least() > before.most() ? ", which is slower than "
-                                                                 : ": no clear gain over ") +
-                secondsText(before.median()) + " as the job stood";
-    }
+    const bool compares = baseline && baseline->seconds();
+    if (compares && winner->setting == ownSetting)
+        text += ", which is the job as it stood";
+    else if (compares)
+        text += ", against " + secondsText(*baseline->seconds()) + " as the job stood";
     text += QString(" (%1, %2 clock).").arg(device, winner->deviceClock ? "device" : "wall");
+    if (compares)
+        text += spreadRemarks(*this, *winner);
     if (winner->onlyOnZeros)
         text += " It is verified only on inputs that are all zero, since the job fails on varied ones. Give "
                 "the inputs values.";

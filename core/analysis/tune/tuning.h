@@ -54,6 +54,8 @@ struct Tuning {
     double space = 0;
     bool spaceIsEstimated = false;
     std::optional<Variant> baseline;
+    /// The setting of a variant that is the job as it stands, and so was timed a second time. Or empty.
+    Setting ownSetting;
     /// With Strategy::All in the order of the sweep, its last axis changing fastest. Otherwise by their
     /// turns.
     QList<Variant> variants;
@@ -70,7 +72,7 @@ struct Tuning {
 
     /// The quickest that is Ok, or null.
     const Variant* best() const;
-    /// A sentence that names the best variant and compares it with the unchanged job.
+    /// Names the best variant and compares it with the unchanged job.
     QString summary(const QString& device) const;
     /// For the axes of which several values have worked, the largest effect first.
     QList<AxisEffect> effects() const;
