@@ -3,16 +3,55 @@
 #include "core/analysis/export/export.h"
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/source_view.h"
 #include "ui/widgets/theme/icons.h"
 #include "ui/workbench/job_snapshot.h"
 #include "ui/workbench/task.h"
 #include "ui/workbench/workbench.h"
 
+#include <QDesktopServices>
 #include <QDir>
 #include <QMainWindow>
 #include <QMenu>
+#include <QPlainTextEdit>
+#include <QUrl>
 
 namespace kernelscope {
+namespace {
+
+void showExportedProgram(Workbench& bench, PaneHost& host, const QString& path) {
+    const QString name = "Exported program";
+    QPlainTextEdit* view = sourceView(name, path, host.theme());
+    // Its lines are far longer than the pane is wide.
+    view->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    TabStack& tabs = host.resultTabs();
+    delete tabs.findChild<QPlainTextEdit*>(name);
+    view->setObjectName(name);
+    tabs.add(view, QFileInfo(path).fileName());
+    tabs.makeClosable(view);
+    tabs.makeRoomy(view);
+    tabs.setCurrent(view);
+    QObject::connect(&bench.document(), &Document::opened, view, &QObject::deleteLater);
+}
+
+QList<MessageChoice> choicesAfterExport(Workbench& bench, PaneHost& host, ExportKind kind,
+                                        const QString& folder) {
+    QList<MessageChoice> choices;
+    if (kind != ExportKind::JobFolder) {
+        const QString program = kind == ExportKind::Cpp ? "main.cpp" : "main.py";
+        choices.append({"Show " + program, [&bench, &host, path = QDir(folder).filePath(program)] {
+                            bench.attempt([&] { showExportedProgram(bench, host, path); });
+                        }});
+    }
+    choices.append({"Open folder", [&bench, folder] {
+                        if (!QDesktopServices::openUrl(QUrl::fromLocalFile(folder)))
+                            emit bench.showMessage(Severity::Warning,
+                                                   "No file manager could be started for " + folder);
+                    }});
+    return choices;
+}
+
+} // namespace
 
 void addExportActions(Workbench& bench, PaneHost& host) {
     QMenu* menu = host.menu(Menu::File).addMenu(icon("export"), "E&xport");
@@ -31,8 +70,9 @@ void addExportActions(Workbench& bench, PaneHost& host) {
                 [kind, folder, job = JobSnapshot(bench)](TaskContext& context) {
                     return exportJob(context, job.forDevice(context), kind, folder);
                 },
-                [folder, &bench](const QStringList&) {
-                    emit bench.showMessage(Severity::Note, "Exported to " + folder);
+                [kind, folder, &bench, &host](const QStringList&) {
+                    emit bench.showMessage(Severity::Note, "Exported to " + folder,
+                                           choicesAfterExport(bench, host, kind, folder));
                 },
                 [&bench](const Error& error) {
                     emit bench.showMessage(Severity::Error, "Nothing was exported. " + error.message());

@@ -1,0 +1,23 @@
+#include "ui/widgets/source_view.h"
+
+#include "core/model/input_limits.h"
+#include "core/model/whole_file.h"
+#include "ui/widgets/theme/theme.h"
+
+#include <QPlainTextEdit>
+
+namespace kernelscope {
+
+QPlainTextEdit* sourceView(const QString& name, const QString& path, Theme& theme) {
+    auto* view = new QPlainTextEdit(decodeText(readFile(path, limits::sourceBytes)));
+    view->setAccessibleName(name);
+    view->setReadOnly(true);
+    view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    view->setLineWrapMode(QPlainTextEdit::NoWrap);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setFont(codeFont());
+    QObject::connect(&theme, &Theme::changed, view, [view] { view->setFont(codeFont()); });
+    return view;
+}
+
+} // namespace kernelscope
