@@ -35,7 +35,7 @@ void MarkdownView::styleMarkdown() {
         if (format.headingLevel() > 1)
             format.setTopMargin(2 * gap);
         format.setBottomMargin(0);
-        format.setLineHeight(isCode(block) ? 100 : 112, QTextBlockFormat::ProportionalHeight);
+        format.setLineHeight(isCode(block) ? 100 : linePercent, QTextBlockFormat::ProportionalHeight);
         format.setNonBreakableLines(false);
         if (isCode(block))
             format.setBackground(colours().window);

@@ -7,6 +7,10 @@ namespace kernelscope {
 /// Shows Markdown in the window's style. Web links open in the browser, and no others are followed.
 /// UI thread.
 class MarkdownView : public QTextBrowser {
+public:
+    /// The height of a line of prose, against that of its font.
+    static constexpr int linePercent = 112;
+
 protected:
     static constexpr auto features =
         QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML;

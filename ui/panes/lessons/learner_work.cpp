@@ -28,6 +28,20 @@ QString lessonId(const Lesson& lesson) {
     return isBundled(lesson.jobPath) ? lesson.name : "courses/" + course + '/' + lesson.name;
 }
 
+/// Times can be compared only on the same devices and the same input.
+QString contestKey(const Lesson& lesson, const QList<DeviceInfo>& devices) {
+    QStringList terms{lessonId(lesson)};
+    for (const DeviceInfo& device : devices)
+        terms << device.name;
+    const LessonInput input = lesson.contest.value_or(LessonInput());
+    for (const auto [name, value] : input.asKeyValueRange())
+        terms << name << valueText(value);
+    return "lessons/best/" +
+           QString::fromLatin1(QCryptographicHash::hash(terms.join('\n').toUtf8(), QCryptographicHash::Sha1)
+                                   .toHex()
+                                   .left(16));
+}
+
 QString learnerFolder(const Lesson& lesson) {
     return QDir::cleanPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/lessons/" +
                            lessonId(lesson));
@@ -122,6 +136,16 @@ bool hasPassed(const Lesson& lesson) {
 void rememberPassed(const Lesson& lesson) {
     if (!hasPassed(lesson))
         settingsWriter().store(passedKey, QSettings().value(passedKey).toStringList() << lessonId(lesson));
+}
+
+std::optional<double> bestContestTime(const Lesson& lesson, const QList<DeviceInfo>& devices) {
+    const double seconds = QSettings().value(contestKey(lesson, devices)).toDouble();
+    return seconds > 0 ? std::optional(seconds) : std::nullopt;
+}
+
+void rememberContestTime(const Lesson& lesson, const QList<DeviceInfo>& devices, double seconds) {
+    if (const std::optional<double> best = bestContestTime(lesson, devices); !best || seconds < *best)
+        settingsWriter().store(contestKey(lesson, devices), seconds);
 }
 
 } // namespace kernelscope

@@ -25,4 +25,9 @@ void removeCourse(const QString& folder);
 bool hasPassed(const Lesson& lesson);
 void rememberPassed(const Lesson& lesson);
 
+/// The learner's shortest time in the lesson's contest on these devices, in seconds.
+std::optional<double> bestContestTime(const Lesson& lesson, const QList<DeviceInfo>& devices);
+/// Keeps `seconds` if it is the shortest yet.
+void rememberContestTime(const Lesson& lesson, const QList<DeviceInfo>& devices, double seconds);
+
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #include "ui/panes/lessons/lesson_formulas.h"
 
 #include "ui/widgets/formula_image.h"
+#include "ui/widgets/markdown_view.h"
 
 #include <QRegularExpression>
 #include <QTextBlock>
@@ -11,6 +12,22 @@ namespace {
 
 /// One of Unicode's private characters.
 constexpr QChar formulaMark(0xf8f0);
+
+/// A formula's picture has blank room below it, which would push the next line away. Lines of one height
+/// let that room overlap, unless a picture is really tall.
+void evenOutLines(QTextCursor& cursor, int lineHeight) {
+    const bool isLow =
+        std::ranges::all_of(cursor.block().textFormats(), [&](const QTextLayout::FormatRange& range) {
+            const QTextImageFormat image = range.format.toImageFormat();
+            return !image.isValid() || (image.height() > 0 && image.height() <= 1.9 * lineHeight);
+        });
+    QTextBlockFormat format;
+    if (isLow && cursor.blockFormat().headingLevel() == 0)
+        format.setLineHeight(lineHeight * MarkdownView::linePercent / 100.0, QTextBlockFormat::FixedHeight);
+    else
+        format.setLineHeight(MarkdownView::linePercent, QTextBlockFormat::ProportionalHeight);
+    cursor.mergeBlockFormat(format);
+}
 
 } // namespace
 
@@ -63,6 +80,8 @@ void LessonFormulas::typesetIn(QTextEdit& view) const {
             QTextBlockFormat centred;
             centred.setAlignment(Qt::AlignHCenter);
             cursor.mergeBlockFormat(centred);
+        } else {
+            evenOutLines(cursor, view.fontMetrics().height());
         }
     }
 }

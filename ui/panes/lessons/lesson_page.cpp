@@ -7,6 +7,7 @@
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/source_view.h"
 #include "ui/widgets/tab_stack.h"
 #include "ui/widgets/theme/icons.h"
 #include "ui/widgets/why_gesture.h"
@@ -109,6 +110,10 @@ void LessonPage::setLesson(const std::optional<Lesson>& lesson, const QString& t
     m_answer = answer;
     m_hasNext = hasNext;
     m_state = {};
+    if (lesson && hasPassed(*lesson)) {
+        m_state.passedBefore = true;
+        m_state.bestSeconds = bestContestTime(*lesson, m_bench.devices().devicesFor(lesson->job));
+    }
     m_title->setText(title);
     present(LessonPart::Text);
 }
@@ -172,14 +177,19 @@ void LessonPage::mark() {
     m_state.marking.reset();
     m_state.markingIsStale = false;
     remark("Marking…", false);
+    const QList<DeviceInfo> devices = m_bench.devices().devicesFor(m_lesson->job);
     // The job is the lesson's own, so edits of the learner's copy cannot help the answer.
     m_task.start(
-        [lesson = *m_lesson, answer = *answer,
-         devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
+        [lesson = *m_lesson, answer = *answer, devices](TaskContext& context) {
             AnswerKey key(context, lesson, devices, 0);
             return markAnswer(context, key, answer, {devices}, {.recordsAccesses = true});
         },
-        [this](const Marking& marking) { showMarking(marking); },
+        [this, devices](const Marking& marking) {
+            m_state.bestSeconds = bestContestTime(*m_lesson, devices);
+            if (marking.passed() && marking.seconds)
+                rememberContestTime(*m_lesson, devices, *marking.seconds);
+            showMarking(marking);
+        },
         [this](const Error& error) { remark(error.message(), true); },
         [this] { remark(Marking{.stopped = true}.verdict(), false); });
 }
@@ -252,14 +262,7 @@ void LessonPage::showFeedback(const Feedback& feedback) {
 }
 
 void LessonPage::showSolution() {
-    auto* view = new QPlainTextEdit(decodeText(readFile(m_lesson->solution, limits::sourceBytes)));
-    view->setAccessibleName("Solution");
-    view->setReadOnly(true);
-    view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    view->setLineWrapMode(QPlainTextEdit::NoWrap);
-    view->setFrameShape(QFrame::NoFrame);
-    view->setFont(codeFont());
-    connect(&m_host.theme(), &Theme::changed, view, [view] { view->setFont(codeFont()); });
+    QWidget* view = sourceView("Solution", m_lesson->solution, m_host.theme());
     delete m_solutionTab;
     m_solutionTab = view;
     m_host.resultTabs().add(view, "Solution");

@@ -1,5 +1,6 @@
 #include "ui/panes/lessons/lesson_text.h"
 
+#include "core/model/wording.h"
 #include "ui/panes/lessons/lesson_formulas.h"
 #include "ui/widgets/theme/theme.h"
 
@@ -20,20 +21,40 @@ QString comparisonHtml(const WrongBuffer& wrong) {
     QString html = cell(colouredHtml(wrong.result.buffer, colours().muted)) +
                    cell(colouredHtml("expected", colours().muted)) +
                    cell(colouredHtml("yours", colours().muted));
-    for (const WrongBuffer::Row& row : wrong.rows)
+    const QByteArray& flags = wrong.result.wrongElements;
+    qint64 element =
+        wrong.result.first -
+        (std::ranges::find(wrong.rows, true, &WrongBuffer::Row::isFirstWrong) - wrong.rows.begin());
+    for (const WrongBuffer::Row& row : wrong.rows) {
+        // The flags allow for the tolerance, but a very large buffer has none.
+        const bool isWrong = element >= 0 && element < flags.size()
+                                 ? flags[element] != 0
+                                 : element >= wrong.result.first && row.actual != row.expected;
+        ++element;
         html += "</tr><tr>" + cell(row.place) + cell(row.expected.left(200).toHtmlEscaped()) +
-                cell(row.isFirstWrong ? colouredHtml(row.actual.left(200), colours().error)
-                                      : row.actual.left(200).toHtmlEscaped());
+                cell(isWrong ? colouredHtml(row.actual.left(200), colours().error)
+                             : row.actual.left(200).toHtmlEscaped());
+    }
     return wrong.rows.isEmpty()
                ? QString()
                : "<table width='100%' cellpadding='2' cellspacing='0'><tr>" + html + "</tr></table>";
 }
 
-QString markingHtml(const Marking& marking) {
+/// `latest` is the time that has just been measured, if one has.
+QString bestTimeText(std::optional<double> best, std::optional<double> latest) {
+    if (!best)
+        return {};
+    return QString(latest && *latest < *best ? " That beats your best so far, %1."
+                                             : " Your best time so far is %1.")
+        .arg(secondsText(*best));
+}
+
+QString markingHtml(const Marking& marking, std::optional<double> bestSeconds) {
     const QString heading = marking.passed()    ? colouredHtml("✓ Passed.", colours().good)
                             : marking.isWrong() ? colouredHtml("Not yet.", colours().error)
                                                 : colouredHtml("Not marked.", colours().warning);
-    QString html = "<p>" + heading + ' ' + marking.verdict().toHtmlEscaped() + "</p>";
+    QString html = "<p>" + heading + ' ' + marking.verdict().toHtmlEscaped() +
+                   (marking.passed() ? bestTimeText(bestSeconds, marking.seconds) : QString()) + "</p>";
     const Trial* failed = marking.failedTrial();
     if (failed && !failed->wrong.isEmpty())
         html += comparisonHtml(failed->wrong[0]);
@@ -98,10 +119,15 @@ void LessonText::present(const Lesson& lesson, const LessonState& state, Part pa
         if (state.markingIsStale)
             marking = append(
                 colouredHtml("Stale: the code has changed since. Mark it again.", colours().warning), true);
-        const int verdict = append(markingHtml(*state.marking), true);
+        const int verdict = append(markingHtml(*state.marking, state.bestSeconds), true);
         marking = state.markingIsStale ? marking : verdict;
         if (state.marking->passed())
             append(lesson.afterwards.trimmed(), false);
+    } else if (state.passedBefore) {
+        append("<p>" + colouredHtml("✓ You have passed this lesson.", colours().good) +
+                   bestTimeText(state.bestSeconds, {}) + "</p>",
+               true);
+        append(lesson.afterwards.trimmed(), false);
     }
     styleMarkdown();
     formulas.typesetIn(*this);

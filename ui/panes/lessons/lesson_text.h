@@ -14,6 +14,10 @@ struct LessonState {
     /// Shown in place of a marking. It says that marking is under way, or why it failed.
     QString remark;
     bool remarkIsError = false;
+    /// It had been passed when it was opened.
+    bool passedBefore = false;
+    /// The shortest time in its contest, before `marking`.
+    std::optional<double> bestSeconds;
 };
 
 /// A lesson's text, with the hints and the marking below it. UI thread.
