@@ -2,6 +2,8 @@
 
 #include "ui/widgets/controls.h"
 
+#include <QEvent>
+#include <QMenu>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -19,15 +21,84 @@ TabStack::TabStack(const QString& name)
     row({m_tabs, nullptr}, m_header)->setContentsMargins(0, 0, 4, 0);
     column({m_header}, this)->addWidget(m_pages, 1);
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
-    connect(m_pages, &QStackedWidget::widgetRemoved, m_tabs, &QTabBar::removeTab);
+    connect(m_pages, &QStackedWidget::widgetRemoved, this, [this](int index) {
+        unfold();
+        m_tabs->removeTab(index);
+    });
     connect(m_pages, &QStackedWidget::currentChanged, this, &TabStack::currentChanged);
+}
+
+TabStack::~TabStack() {
+    // The pages outlive the members that their removal would use.
+    m_pages->disconnect(this);
 }
 
 void TabStack::addCorner(QWidget* widget, bool fills) {
     static_cast<QHBoxLayout*>(m_header->layout())->addWidget(widget, fills ? 100 : 0);
+    widget->installEventFilter(this);
+}
+
+void TabStack::foldWhenCrowded() {
+    m_folded = toolButton("more", "More " + m_tabs->accessibleName().toLower(), [] {});
+    m_folded->setMenu(new QMenu(m_folded));
+    m_folded->setPopupMode(QToolButton::InstantPopup);
+    // A taller row would shrink the pages.
+    m_folded->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
+    m_folded->hide();
+    static_cast<QHBoxLayout*>(m_header->layout())->insertWidget(1, m_folded);
+    m_header->installEventFilter(this);
+    m_foldSoon.setSingleShot(true);
+    connect(&m_foldSoon, &QTimer::timeout, this, &TabStack::fold);
+    connect(m_tabs, &QTabBar::currentChanged, &m_foldSoon, qOverload<>(&QTimer::start));
+}
+
+bool TabStack::eventFilter(QObject*, QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (m_folded && (type == QEvent::Resize || type == QEvent::Show || type == QEvent::Hide))
+        m_foldSoon.start();
+    return false;
+}
+
+/// Comes before each change of the tabs, since QTabBar loses count of hidden ones.
+void TabStack::unfold() {
+    if (!m_folded)
+        return;
+    for (int index = 0; index < m_tabs->count(); ++index)
+        if (!m_tabs->isTabVisible(index))
+            m_tabs->setTabVisible(index, true);
+    m_foldSoon.start();
+}
+
+void TabStack::fold() {
+    unfold();
+    m_foldSoon.stop();
+    const QLayout* layout = m_header->layout();
+    int room = layout->contentsRect().width();
+    for (int i = 0; i < layout->count(); ++i)
+        if (const QWidget* corner = layout->itemAt(i)->widget();
+            corner && corner != m_tabs && corner != m_folded && !corner->isHidden())
+            room -= corner->sizeHint().width() + layout->spacing();
+    const bool isCrowded = m_tabs->sizeHint().width() > room;
+    room -= m_folded->sizeHint().width() + layout->spacing();
+    // The tabs that can be closed have been asked for, so they go last.
+    for (const bool closable : {false, true})
+        for (int index = m_tabs->count() - 1; isCrowded && index > 0; --index)
+            if (index != m_tabs->currentIndex() &&
+                closable == bool(m_tabs->tabButton(index, QTabBar::RightSide)) &&
+                m_tabs->sizeHint().width() > room)
+                m_tabs->setTabVisible(index, false);
+    QMenu* menu = m_folded->menu();
+    menu->clear();
+    for (int index = 0; index < m_tabs->count(); ++index)
+        if (QWidget* page = m_pages->widget(index); !m_tabs->isTabVisible(index))
+            menu->addAction(m_tabs->tabText(index), page, [this, page] { setCurrent(page); });
+    m_folded->setVisible(!menu->isEmpty());
+    m_tabs->updateGeometry();
+    m_tabs->update();
 }
 
 void TabStack::add(QWidget* page, const QString& title, int index) {
+    unfold();
     m_tabs->insertTab(m_pages->insertWidget(index, page), {});
     setTitle(page, title);
 }

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <QPointer>
+#include <QTimer>
 #include <QWidget>
 
 class QHBoxLayout;
 class QStackedWidget;
 class QTabBar;
+class QToolButton;
 
 namespace kernelscope {
 
@@ -14,10 +16,14 @@ class TabStack : public QWidget {
     Q_OBJECT
 public:
     explicit TabStack(const QString& name);
+    ~TabStack() override;
 
     QWidget* header() const { return m_header; }
     /// Adds a widget at the right end of the header. With `fills`, it takes the room that the tabs leave.
     void addCorner(QWidget* widget, bool fills = false);
+
+    /// Puts the tabs that do not fit into a menu, so that the first and the current one stay in sight.
+    void foldWhenCrowded();
 
     /// Adds a tab at `index`, or by default at the end.
     void add(QWidget* page, const QString& title, int index = -1);
@@ -35,11 +41,19 @@ public:
 signals:
     void currentChanged();
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
+    void unfold();
+    void fold();
+
     QWidget* m_header;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
     QList<QPointer<QWidget>> m_roomy;
+    QToolButton* m_folded = nullptr;
+    QTimer m_foldSoon;
 };
 
 } // namespace kernelscope

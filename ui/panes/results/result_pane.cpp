@@ -80,6 +80,7 @@ ResultPane::ResultPane(Workbench& bench, PaneHost& host)
     m_stale->setProperty("stale", true);
     m_stale->hide();
     host.resultTabs().addCorner(m_stale);
+    host.resultTabs().foldWhenCrowded();
     auto* tabsAndMessages = new QWidget;
     column({&host.resultTabs(), m_error, m_note}, tabsAndMessages)->setStretch(0, 1);
     QVBoxLayout* layout = column({tabsAndMessages}, this);
