@@ -84,6 +84,9 @@ private slots:
             QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Not yet."), patience);
             VERIFY_CONTAINS(lessonText(window).simplified(), "out expected yours [0] 0 0 [1] 7 3");
             VERIFY_CONTAINS(lessonText(window), "Hint 1.");
+            // Each wrong value is bold, and not only the first.
+            const QTextDocument* shown = window.control<QTextBrowser>("Lesson")->document();
+            QVERIFY(shown->find("6", shown->find("[2]")).charFormat().fontWeight() > QFont::Normal);
 
             window.pasteOver("times_table.cl", answer = window.source().replace("3 * i", "factor * i"));
             window.trigger("Mark");
@@ -101,6 +104,8 @@ private slots:
         DrivenWindow window("01-first-work-item");
         QTRY_COMPARE(window.source(), answer);
         QTRY_VERIFY(window.control("Lesson"));
+        VERIFY_CONTAINS(lessonText(window), "You have passed this lesson.");
+        VERIFY_CONTAINS(lessonText(window), "Your kernel has no loop");
         window.trigger("Start over");
         VERIFY_CONTAINS(window.source(), "out[i] = 0;");
         window.trigger("Lessons");
@@ -174,6 +179,73 @@ private slots:
         for (int column = 0; column < 4; ++column)
             loads << model->index(2, column).data().toString();
         QCOMPARE(loads, QStringList({"1,088", "17", "64", "× 17"}));
+        QVERIFY(!window.text("State of the count").contains("Before"));
+    }
+
+    void costComparesOnlyWithinAJob() {
+        DrivenWindow window("07-local-memory-solution");
+        const QSignalSpy counted(&window.bench(), &Workbench::workCounted);
+        window.trigger("Cost");
+        QTRY_COMPARE_WITH_TIMEOUT(counted.size(), 1, patience);
+        const auto* table = window.control<QTableView>("Cost");
+        emit window.bench().openJob("30-roofline-solution");
+        QCOMPARE(table->model()->rowCount(), 0);
+        window.settle();
+        window.trigger("Cost");
+        QTRY_VERIFY_WITH_TIMEOUT(table->model()->rowCount() > 0, patience);
+        QCOMPARE(table->model()->columnCount(), 2);
+
+        window.enter("n", "512");
+        QTRY_COMPARE_WITH_TIMEOUT(table->model()->columnCount(), 4, patience);
+        VERIFY_CONTAINS(window.text("State of the count"), "Before is with n = 256 (now 512).");
+        QTRY_COMPARE(table->horizontalScrollBar()->maximum(), 0);
+    }
+
+    void theContestKeepsTheBestTime() {
+        {
+            DrivenWindow window("32-contest");
+            QTRY_VERIFY(window.control("Lesson"));
+            window.settle();
+            window.pasteOver("multiply.cl", readFile(":/kernels/lessons/32-contest/solution.cl", 99'999));
+            window.trigger("Mark");
+            QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("In the contest it takes"), patience);
+            QVERIFY(!lessonText(window).contains("so far"));
+            window.trigger("Mark");
+            QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("so far"), patience);
+            QVERIFY(window.close());
+        }
+        DrivenWindow window("32-contest");
+        QTRY_VERIFY_WITH_TIMEOUT(lessonText(window).contains("Your best time so far is"), patience);
+    }
+
+    void crowdedTabsFoldIntoAMenu() {
+        DrivenWindow window("27-sparse-matrices-solution");
+        window.settle();
+        for (const char* page : {"Work-items", "Code", "Cost"})
+            window.trigger(page);
+        auto* tabs = window.control<QTabBar>("Results");
+        QTRY_VERIFY(window.control("More results"));
+        QTRY_VERIFY(tabs->rect().contains(tabs->tabRect(0)) &&
+                    tabs->rect().contains(tabs->tabRect(tabs->currentIndex())));
+        QAction* folded = window.control<QToolButton>("More results")->menu()->actions().last();
+        const QString title = folded->text();
+        folded->trigger();
+        QTRY_VERIFY(tabs->isTabVisible(tabs->currentIndex()));
+        QCOMPARE(tabs->tabText(tabs->currentIndex()), title);
+    }
+
+    void theChecksKeepTheirMarginInAnotherTheme() {
+        DrivenWindow window("26-sorting-solution");
+        window.settle();
+        const QWidget* line = window.control("Checks and reductions");
+        const QMargins margins = line->contentsMargins();
+        QVERIFY(margins.left() > 0);
+        for (const char* tab : {"out", "Tune"}) {
+            window.showResult(tab);
+            window.trigger("Dark theme");
+            QTest::qWait(50);
+            QCOMPARE(line->contentsMargins(), margins);
+        }
     }
 
     void compiledCodeIsLinkedToItsSource_data() {
@@ -253,6 +325,9 @@ private slots:
         window.trigger("Python program");
         QTRY_VERIFY_WITH_TIMEOUT(window.text("Document message").contains("Exported to"), patience);
         VERIFY_CONTAINS(lab.read("integer-loop-python/main.py"), "limit = 5");
+        QTRY_VERIFY(window.control("Open folder"));
+        window.control<QPushButton>("Show main.py")->click();
+        VERIFY_CONTAINS(window.control<QPlainTextEdit>("Exported program")->toPlainText(), "limit = 5");
     }
 };
 

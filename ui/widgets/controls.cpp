@@ -17,10 +17,24 @@ protected:
     }
 };
 
+/// A change of theme can take a label's margins away, since QFrame works them out anew from its size.
+class SteadyLabel : public QLabel {
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() != QEvent::StyleChange && event->type() != QEvent::Polish)
+            return QLabel::event(event);
+        const QMargins margins = contentsMargins();
+        const bool handled = QLabel::event(event);
+        if (contentsMargins().isNull())
+            setContentsMargins(margins);
+        return handled;
+    }
+};
+
 } // namespace
 
 QLabel* plainLabel(const QString& text) {
-    auto* label = new QLabel;
+    auto* label = new SteadyLabel;
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
     return label;

@@ -21,8 +21,11 @@ namespace {
 /// The work-item's group and its local memory, below the buttons and what the debugger has to say.
 class GroupPage : public QWidget {
 public:
-    GroupPage(DebugSession& session, const DebugActions& actions)
-        : m_session(session), m_group(new GroupTable(session)), m_local(new LocalTable(session)) {
+    GroupPage(DebugSession& session, const Document& document, const DebugActions& actions)
+        : m_session(session),
+          m_document(document),
+          m_group(new GroupTable(session)),
+          m_local(new LocalTable(session)) {
         m_tables->addWidget(m_group);
         m_tables->addWidget(m_local);
         m_tables->setChildrenCollapsible(false);
@@ -33,7 +36,7 @@ public:
             column({new StepBar(session, actions), m_message, m_tables, m_placeholder}, this);
         layout->setStretch(2, 1);
         layout->setStretch(3, 1);
-        // It takes the form's place, and must not make the result any smaller.
+        // It takes the form's place, and leaves the result its size unless a message needs the room.
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         layout->setSizeConstraint(QLayout::SetNoConstraint);
         connect(&session, &DebugSession::changed, this, &GroupPage::present);
@@ -46,6 +49,9 @@ private:
     void present() {
         m_message->tell(m_session.message().severity, m_session.message().message);
         const bool hasGroup = m_session.group();
+        // A picture that follows its pane would be computed anew at another size.
+        const bool needsRoom = hasGroup && !m_message->isHidden() && !m_document.job().navigation;
+        setMinimumHeight(needsRoom ? std::min(14 * fontMetrics().height(), window()->height() / 3) : 0);
         setFaded(m_tables, m_session.isStale());
         if (m_session.isStale())
             return;
@@ -63,6 +69,7 @@ private:
     }
 
     DebugSession& m_session;
+    const Document& m_document;
     Banner* m_message = new Banner("Debugger's message");
     QSplitter* m_tables = new QSplitter;
     QLabel* m_placeholder = placeholderLabel({});
@@ -77,7 +84,7 @@ public:
         : QObject(&host.formTabs()),
           m_host(host),
           m_sideBefore(host.sideTabs().current()),
-          m_page(new GroupPage(bench.debugger(), actions)),
+          m_page(new GroupPage(bench.debugger(), bench.document(), actions)),
           m_variables(new VariablesTree(bench.debugger())),
           m_bar(new ItemBar(bench.debugger(), actions)) {
         host.formTabs().add(m_page, "Debugger");

@@ -232,9 +232,8 @@ void CodeEditor::markLine(const Diagnostic& diagnostic) {
 }
 
 void CodeEditor::goTo(int line, int column) {
+    reveal(line);
     SendScintilla(SCI_GOTOPOS, positionOf(line, column));
-    SendScintilla(SCI_VERTICALCENTRECARET);
-    m_keptLine = line;
     setFocus();
 }
 

@@ -30,7 +30,9 @@ std::array<QString, 4> marginTexts(const LinePicture& line) {
     const double excess = line.idealSectors > 0 ? line.globalSectors / line.idealSectors : 1;
     const double idle = std::round(100 * (1 - line.laneUse));
     return {shortCount(line.executed), excess >= 1.05 ? shortCount(excess) + "×" : QString(),
-            line.bankConflicts > 0 ? shortCount(line.bankConflicts) + " bc" : QString(),
+            line.bankConflicts > 0
+                ? shortCount(line.bankConflicts) + (line.bankConflicts == 1 ? " conflict" : " conflicts")
+                : QString(),
             idle >= 1 ? QString("%1% idle").arg(idle) : QString()};
 }
 
@@ -94,7 +96,7 @@ void GpuMargin::paintEvent(QPaintEvent*) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(marginFont(font()));
     painter.setOpacity(m_isStale ? 0.3 : 1);
-    const std::array tints{colours().muted, colours().error, colours().warning, colours().accent};
+    const std::array tints{colours().muted, colours().error, colours().warning, colours().function};
     for (const LinePicture& line : std::as_const(m_lines)) {
         if (line.line > m_editor.lines())
             continue;

@@ -8,6 +8,24 @@
 #include <QPainter>
 
 namespace kernelscope {
+namespace {
+
+/// As much of a step's text as fits, in whole values: a name without its value says nothing.
+QString valuesThatFit(const QString& text, const QFontMetrics& metrics, int room) {
+    if (metrics.horizontalAdvance(text) <= room)
+        return text;
+    // What the step gave matters more than what it read.
+    const QStringList values = text.section("→", -1).trimmed().split(", ");
+    for (qsizetype count = values.size(); count > 0; --count) {
+        const QString some = values.first(count).join(", ") + (count < values.size() ? " …" : "");
+        for (const QString& shown : {some, QString(some).replace(" = ", "=")})
+            if (metrics.horizontalAdvance(shown) <= room)
+                return shown;
+    }
+    return "…";
+}
+
+} // namespace
 
 StepOverlay::StepOverlay(QsciScintilla& editor, std::function<QString()> path, DebugSession& session)
     : QWidget(editor.viewport()), m_editor(editor), m_path(std::move(path)), m_session(session) {
@@ -91,10 +109,8 @@ void StepOverlay::paintValues(QPainter& painter, int line, const QString& text) 
         painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
     painter.setPen(isCurrent ? colours().text : colours().muted);
-    // Where room is short, what the step gave matters more than what it read.
-    const QString shown = box.width() < wanted - padding ? text.section("→", -1).trimmed() : text;
     painter.drawText(box.adjusted(padding, 0, 0, 0), Qt::AlignVCenter,
-                     metrics.elidedText(shown, Qt::ElideRight, box.width() - padding - 2));
+                     valuesThatFit(text, metrics, box.width() - padding));
 }
 
 } // namespace kernelscope

@@ -123,10 +123,13 @@ void addParamRows(FormGrid& grid, const Param& param, const std::optional<Argume
         addTypeRow(grid, param.name, type.name);
         type = Type::builtIn(param.type).value_or(Type());
     }
+    // A parameter with a name of its own only happens to give a local array its length.
+    const bool isArray = argument && (inferred || argument->name == param.name);
     if (kind == ArgumentKind::Local)
-        return addValueRow(grid, param.name, "local " + type.name,
-                           "The number of elements in each work-group", Type::numeric(Scalar::Int),
-                           wholeValue(param.name), scaleFor(param, Scalar::Int, false));
+        return addValueRow(grid, param.name, isArray ? "local " + type.name : QString(),
+                           isArray ? "The number of elements in each work-group" : param.description,
+                           Type::numeric(Scalar::Int), wholeValue(param.name),
+                           scaleFor(param, Scalar::Int, false));
 
     const QList<Leaf> leaves = type.leaves();
     if (leaves.isEmpty() || leaves.size() > mostLeafRows)

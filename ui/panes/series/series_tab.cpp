@@ -36,6 +36,7 @@ public:
         connect(&m_redraw, &QTimer::timeout, this, &SeriesPage::draw);
         connect(m_names, &QComboBox::activated, this, &SeriesPage::startOver);
         connect(m_scale, &QComboBox::activated, this, &SeriesPage::startOver);
+        ThemedPlot::tickWholeNumbers(m_plot->xAxis);
         connect(m_plot, &ThemedPlot::homeRequested, this, &SeriesPage::startOver);
         connect(m_plot, &ThemedPlot::moved, this, [this] { m_following = false; });
         connect(&theme, &Theme::changed, this, &SeriesPage::draw);

@@ -127,6 +127,7 @@ public:
     explicit LineViewer(const ViewerSetup& setup) : PlotViewer(setup, "Line plot") {
         m_plot->addGraph()->setAdaptiveSampling(false);
         m_plot->xAxis->setLabel("index");
+        ThemedPlot::tickWholeNumbers(m_plot->xAxis);
         m_plot->axisRect()->setRangeZoom(Qt::Horizontal);
         m_plot->axisRect()->setRangeDrag(Qt::Horizontal);
         m_plot->setPlottingHint(QCP::phFastPolylines);
@@ -175,6 +176,7 @@ public:
         m_bars->setBrush(seriesColour(0));
         m_plot->xAxis->setLabel(valueName());
         m_plot->yAxis->setLabel("elements");
+        ThemedPlot::tickWholeNumbers(m_plot->yAxis);
     }
 
 private:
@@ -214,6 +216,8 @@ public:
         : PlotViewer(setup, "Scatter plot"), m_dots(new QCPItemPixmap(m_plot)) {
         m_dots->setScaled(true, Qt::IgnoreAspectRatio, Qt::FastTransformation);
         m_plot->xAxis->setLabel(setup.against ? setup.against->path : "index");
+        if (!setup.against)
+            ThemedPlot::tickWholeNumbers(m_plot->xAxis);
         m_plot->yAxis->setLabel(valueName());
         // Scaling old dots up while new ones are drawn would take any amount of memory.
         connect(m_plot, &QCustomPlot::beforeReplot, this, [this] {

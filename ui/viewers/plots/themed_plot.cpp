@@ -3,6 +3,16 @@
 #include "ui/widgets/theme/theme.h"
 
 namespace kernelscope {
+namespace {
+
+class WholeTicker : public QCPAxisTicker {
+protected:
+    double getTickStep(const QCPRange& range) override {
+        return std::max(1.0, std::floor(QCPAxisTicker::getTickStep(range)));
+    }
+};
+
+} // namespace
 
 ThemedPlot::ThemedPlot(const QString& name, Theme& theme) {
     setAccessibleName(name);
@@ -18,6 +28,10 @@ ThemedPlot::ThemedPlot(const QString& name, Theme& theme) {
         if (event->buttons() & Qt::LeftButton)
             QTimer::singleShot(0, this, &ThemedPlot::moved);
     });
+}
+
+void ThemedPlot::tickWholeNumbers(QCPAxis* axis) {
+    axis->setTicker(QSharedPointer<WholeTicker>::create());
 }
 
 void ThemedPlot::applyTheme() {

@@ -13,6 +13,9 @@ class ThemedPlot : public QCustomPlot {
 public:
     ThemedPlot(const QString& name, Theme& theme);
 
+    /// For an axis of indices or counts.
+    static void tickWholeNumbers(QCPAxis* axis);
+
 signals:
     /// The user has changed the axes' ranges.
     void moved();
