@@ -240,12 +240,15 @@ private slots:
         const QWidget* line = window.control("Checks and reductions");
         const QMargins margins = line->contentsMargins();
         QVERIFY(margins.left() > 0);
-        for (const char* tab : {"out", "Tune"}) {
-            window.showResult(tab);
-            window.trigger("Dark theme");
-            QTest::qWait(50);
-            QCOMPARE(line->contentsMargins(), margins);
-        }
+        // A file from disk does not run, so the line is empty and has no height.
+        const Scratch lab;
+        lab.write("k.cl", kernelWriting("1"));
+        emit window.bench().openJob(lab.write("k.job.json", R"({"version": 1, "sources": ["k.cl"],
+            "buffers": [{"name": "out", "size": 1}], "steps": [{"kernel": "k", "global": 1}],
+            "checks": [{"buffer": "out", "equals": "1"}]})"));
+        QTRY_COMPARE(line->height(), 0);
+        window.trigger("Dark theme");
+        QCOMPARE(line->contentsMargins(), margins);
     }
 
     void compiledCodeIsLinkedToItsSource_data() {

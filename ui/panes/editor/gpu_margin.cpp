@@ -5,6 +5,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme/theme.h"
 
+#include <QCoreApplication>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -70,8 +71,12 @@ void GpuMargin::place() {
                                       texts.at(i).isEmpty() ? 0 : metrics.horizontalAdvance(texts.at(i)) + 9);
     }
     const int wide = std::accumulate(m_widths.begin(), m_widths.end(), 0);
-    if (m_editor.marginWidth(marginNumber) != wide)
+    if (m_editor.marginWidth(marginNumber) != wide) {
         m_editor.setMarginWidth(marginNumber, wide);
+        // Scintilla wraps its lines anew only when it is resized.
+        QResizeEvent unchanged(m_editor.viewport()->size(), m_editor.viewport()->size());
+        QCoreApplication::sendEvent(m_editor.viewport(), &unchanged);
+    }
     setGeometry(m_editor.marginWidth(0) + m_editor.marginWidth(1), 0, wide, parentWidget()->height());
     setVisible(wide > 0);
 }

@@ -100,6 +100,8 @@ void StepOverlay::paintValues(QPainter& painter, int line, const QString& text) 
     // The present step's values matter more than the end of the next line.
     if (isCurrent && box.right() >= width())
         box.moveTopLeft({std::max(startOfLine(m_editor, line).x(), width() - wanted - 2), box.bottom() + 1});
+    else if (box.right() >= width())
+        box.translate(-2 * padding, 0);
     box.setRight(std::min(box.right(), width() - 2));
     if (text.isEmpty() || box.width() < std::min(wanted, 8 * padding) || !box.intersects(rect()))
         return;
