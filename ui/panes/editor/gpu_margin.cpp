@@ -5,6 +5,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme/theme.h"
 
+#include <QCoreApplication>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -30,7 +31,9 @@ std::array<QString, 4> marginTexts(const LinePicture& line) {
     const double excess = line.idealSectors > 0 ? line.globalSectors / line.idealSectors : 1;
     const double idle = std::round(100 * (1 - line.laneUse));
     return {shortCount(line.executed), excess >= 1.05 ? shortCount(excess) + "×" : QString(),
-            line.bankConflicts > 0 ? shortCount(line.bankConflicts) + " bc" : QString(),
+            line.bankConflicts > 0
+                ? shortCount(line.bankConflicts) + (line.bankConflicts == 1 ? " conflict" : " conflicts")
+                : QString(),
             idle >= 1 ? QString("%1% idle").arg(idle) : QString()};
 }
 
@@ -68,8 +71,12 @@ void GpuMargin::place() {
                                       texts.at(i).isEmpty() ? 0 : metrics.horizontalAdvance(texts.at(i)) + 9);
     }
     const int wide = std::accumulate(m_widths.begin(), m_widths.end(), 0);
-    if (m_editor.marginWidth(marginNumber) != wide)
+    if (m_editor.marginWidth(marginNumber) != wide) {
         m_editor.setMarginWidth(marginNumber, wide);
+        // Scintilla wraps its lines anew only when it is resized.
+        QResizeEvent unchanged(m_editor.viewport()->size(), m_editor.viewport()->size());
+        QCoreApplication::sendEvent(m_editor.viewport(), &unchanged);
+    }
     setGeometry(m_editor.marginWidth(0) + m_editor.marginWidth(1), 0, wide, parentWidget()->height());
     setVisible(wide > 0);
 }
@@ -94,7 +101,7 @@ void GpuMargin::paintEvent(QPaintEvent*) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(marginFont(font()));
     painter.setOpacity(m_isStale ? 0.3 : 1);
-    const std::array tints{colours().muted, colours().error, colours().warning, colours().accent};
+    const std::array tints{colours().muted, colours().error, colours().warning, colours().function};
     for (const LinePicture& line : std::as_const(m_lines)) {
         if (line.line > m_editor.lines())
             continue;
