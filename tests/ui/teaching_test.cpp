@@ -109,6 +109,27 @@ private slots:
         QCOMPARE(list->item(1)->data(Qt::AccessibleDescriptionRole), "not yet passed");
     }
 
+    void renamedArgumentsRunByTheirOrder() {
+        const auto runsRight = [](DrivenWindow& window) {
+            const std::optional<Outcome>& outcome = window.runs().lastOutcome();
+            return outcome && outcome->checks.value(0, {.mismatches = 1}).passed();
+        };
+        {
+            DrivenWindow window("31-host-code");
+            QTRY_VERIFY(window.action("Mark")->isEnabled());
+            window.settle();
+            window.pasteOver(
+                "slope.cl",
+                readFile(KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers/31-host-code.other.cl", 1000));
+            QTRY_VERIFY_WITH_TIMEOUT(runsRight(window), patience);
+            QVERIFY(window.close());
+        }
+        DrivenWindow window("31-host-code");
+        QTRY_VERIFY_WITH_TIMEOUT(runsRight(window), patience);
+        window.trigger("Start over");
+        QTRY_VERIFY_WITH_TIMEOUT(!runsRight(window) && !window.runs().lastOutcome()->error, patience);
+    }
+
     void aLecturersFolderIsOpenedAndLeftAlone() {
         const Scratch lab;
         const QByteArray starter = "#include \"four.h\"\nkernel void k(global int *out) { out[0] = 0; }\n";

@@ -5,10 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// A job passes arguments by name. Where an answer has other names than the lesson, they go by their places,
-/// as in a host program.
-QMap<QString, Value> argumentsSuiting(const Step& step, const QList<KernelSignature>& ofAnswer,
-                                      const QList<KernelSignature>& ofLesson) {
+QMap<QString, Value> stepArgumentsSuiting(const Step& step, const QList<KernelSignature>& ofAnswer,
+                                          const QList<KernelSignature>& ofLesson) {
     const auto given = std::ranges::find(ofAnswer, step.kernel, &KernelSignature::name);
     const auto meant = std::ranges::find(ofLesson, step.kernel, &KernelSignature::name);
     if (given == ofAnswer.end() || meant == ofLesson.end() ||
@@ -29,6 +27,14 @@ QMap<QString, Value> argumentsSuiting(const Step& step, const QList<KernelSignat
 
 } // namespace
 
+QList<QMap<QString, Value>> argumentsSuiting(const Job& job, const QList<KernelSignature>& ofAnswer,
+                                             const QList<KernelSignature>& ofLesson) {
+    QList<QMap<QString, Value>> arguments;
+    for (const Step* step : job.allSteps())
+        arguments << stepArgumentsSuiting(*step, ofAnswer, ofLesson);
+    return arguments;
+}
+
 Job withArguments(Job job, const QList<QMap<QString, Value>>& arguments) {
     for (qsizetype i = 0; i < arguments.size(); ++i)
         stepAt(job, i).args = arguments[i];
@@ -41,8 +47,7 @@ AnswerJob::AnswerJob(TaskContext& context, AnswerKey& key, const Answer& answer,
       m_texts(confinedTexts(answer, key.lesson())),
       m_place(std::move(place)) {
     const QList<KernelSignature> kernels = context.build(requestFor({})).kernels;
-    for (const Step* step : key.lesson().job.allSteps())
-        m_arguments << argumentsSuiting(*step, kernels, key.kernels());
+    m_arguments = argumentsSuiting(key.lesson().job, kernels, key.kernels());
 }
 
 RunRequest AnswerJob::requestFor(const LessonInput& input) const {

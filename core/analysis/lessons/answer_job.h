@@ -20,7 +20,7 @@ public:
 
     /// It holds no expected value that a worker would get. Blocks.
     RunRequest requestFor(const LessonInput& input) const;
-    /// For each step's number, the `args` that suit the answer's names.
+    /// See argumentsSuiting().
     const QList<QMap<QString, Value>>& arguments() const { return m_arguments; }
 
 private:
@@ -31,7 +31,12 @@ private:
     QList<QMap<QString, Value>> m_arguments;
 };
 
-/// `job` with AnswerJob::arguments().
+/// For each step's number in a lesson's job, the `args` that suit the answer. A job passes arguments by name.
+/// Where an answer has other names than the lesson, they go by their places, as in a host program.
+QList<QMap<QString, Value>> argumentsSuiting(const Job& job, const QList<KernelSignature>& ofAnswer,
+                                             const QList<KernelSignature>& ofLesson);
+
+/// `job` with the result of argumentsSuiting().
 Job withArguments(Job job, const QList<QMap<QString, Value>>& arguments);
 
 } // namespace kernelscope

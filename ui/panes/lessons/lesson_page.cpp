@@ -27,6 +27,7 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
       m_text(new LessonText),
       m_why(whyButton("Step through the work-item that got it wrong",
                       [this] { m_bench.debugger().ask(*wrongElement()); })),
+      m_arguments(bench),
       m_task(bench.tasks(), Task::Kind::Analysis, "Marking…", LongTask::Workers::KeepWarm) {
     addActions();
     m_title->setAccessibleName("Title of the lesson");
@@ -106,6 +107,7 @@ void LessonPage::setLesson(const std::optional<Lesson>& lesson, const QString& t
     delete m_solutionTab;
     delete m_feedbackTab;
     m_lesson = lesson;
+    m_arguments.setLesson(lesson);
     m_answer = answer;
     m_hasNext = hasNext;
     m_state = {};
@@ -185,14 +187,8 @@ void LessonPage::mark() {
 }
 
 void LessonPage::showMarking(const Marking& marking) {
-    // Run and Why? should take renamed arguments as marking did.
-    Document& document = m_bench.document();
-    if (marking.arguments.size() == document.job().allSteps().size() &&
-        withArguments(document.job(), marking.arguments) != document.job())
-        m_bench.attempt([&] {
-            document.editJob("Follow the kernel's arguments",
-                             [&](Job& job) { job = withArguments(job, marking.arguments); });
-        });
+    // Why? needs them also where no run has built this text.
+    m_arguments.apply(marking.arguments);
     m_state.marking = marking;
     if (marking.passed())
         rememberPassed(*m_lesson);

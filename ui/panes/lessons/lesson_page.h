@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/debug/question.h"
+#include "ui/panes/lessons/argument_follower.h"
 #include "ui/panes/lessons/lesson_text.h"
 #include "ui/workbench/task.h"
 
@@ -63,6 +64,7 @@ private:
     /// The tab that the feedback has covered.
     QPointer<QWidget> m_resultBefore;
     QAction *m_mark, *m_hint, *m_accesses, *m_solution, *m_startOver, *m_save, *m_next;
+    ArgumentFollower m_arguments;
     Task m_task;
 };
 
