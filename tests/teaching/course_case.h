@@ -7,9 +7,9 @@
 
 namespace kernelscope::test {
 
-/// Marks four answers to a bundled lesson. Two are in `answers`: NAME.other.cl is right, and NAME.dodge.cl
-/// avoids the technique. Its first line has words of the verdict. Several test files share the course, since
-/// a cold driver takes seconds for each answer.
+/// Marks a bundled lesson's starter and solution, and its files in `answers`. NAME.other.cl is right. Each
+/// NAME.dodge*.cl avoids the technique or is nearly right, and its first line has words of the verdict.
+/// Several test files share the course, since a cold driver takes seconds for each answer.
 class CourseCase {
 public:
     void addRows(int first, int last) {
@@ -26,23 +26,28 @@ public:
         const auto mark = [&](const QString& path) {
             return markAnswer(m_context, key, readAnswer(path), {m_devices});
         };
-        const QString stem = KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers/" + lesson.name;
+        const QDir answers(KERNELSCOPE_SOURCE_DIR "/tests/teaching/answers");
 
         // Wrong numbers settle it, and spare the build for Check.
         const AnswerJob starter(m_context, key, readAnswer(lesson.starter()), {m_devices});
         QVERIFY(!runTrial(m_context, key, starter.requestFor({}), {}).passed() ||
                 mark(lesson.starter()).isWrong());
-        for (const QString& right : {lesson.solution, stem + ".other.cl"}) {
+        for (const QString& right : {lesson.solution, answers.filePath(lesson.name + ".other.cl")}) {
             const Marking marking = mark(right);
             QVERIFY2(marking.passed(), qPrintable(right + ": " + marking.verdict()));
             QVERIFY(marking.notes.isEmpty() || marking.isUnoptimised);
             QCOMPARE(marking.points(), lesson.mostPoints());
             QCOMPARE(marking.seconds > 0, lesson.contest.has_value());
         }
-        const Marking dodge = mark(stem + ".dodge.cl");
-        QVERIFY2(dodge.isWrong() && dodge.points() < lesson.mostPoints(), qPrintable(dodge.verdict()));
-        VERIFY_CONTAINS(dodge.verdict(),
-                        readAnswer(stem + ".dodge.cl").text.section('\n', 0, 0).section(": ", 1));
+        const QStringList dodges = answers.entryList({lesson.name + ".dodge*.cl"});
+        QVERIFY(!dodges.isEmpty());
+        for (const QString& name : dodges) {
+            const QString path = answers.filePath(name);
+            const Marking dodge = mark(path);
+            QVERIFY2(dodge.isWrong() && dodge.points() < lesson.mostPoints(),
+                     qPrintable(name + ": " + dodge.verdict()));
+            VERIFY_CONTAINS(dodge.verdict(), readAnswer(path).text.section('\n', 0, 0).section(": ", 1));
+        }
 
         const Outcome solved =
             m_context.run({.job = loadJob(locateJob(lesson.name + "-solution")), .devices = m_devices});

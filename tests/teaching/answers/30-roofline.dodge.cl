@@ -1,4 +1,4 @@
-// Fails with: series is not computed
+// Fails with: terms = 3
 kernel void series(global const float *in,
                    global float *out, int terms) {
     int i = get_global_id(0);

@@ -1,0 +1,13 @@
+// Fails with: go on after the rod has settled
+kernel void relax(global const float *now,
+                  global float *next,
+                  global int *moving,
+                  int n, float enough) {
+    int i = get_global_id(0);
+    float value = now[i];
+    if (i > 0 && i < n - 1)
+        value = (now[i - 1] + now[i + 1]) / 2;
+    next[i] = value;
+    if (fabs(value - now[i]) > enough / 100)
+        atomic_inc(moving);
+}
