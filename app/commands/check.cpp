@@ -34,7 +34,7 @@ void reportCost(Cost cost, const GpuPicture& picture, Output& output) {
     for (const LinePicture& line : picture.lines)
         if (line.globalSectors > 1.5 * line.idealSectors || line.bankConflicts > 0)
             output.say(QString("%1:%2: %3")
-                           .arg(shownPath(line.file), QString::number(line.line), line.access->advice()));
+                           .arg(shownPath(line.file), QString::number(line.line), line.accessAdvice()));
     for (const QString& note : cost.notes)
         output.warn("note: " + note);
 }

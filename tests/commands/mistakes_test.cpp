@@ -96,6 +96,12 @@ private slots:
         VERIFY_STATUS(onCase("build", "needs_define.cl", device + " --options -DFACTOR=0.5f"), 0);
     }
 
+    void absOfAFloatPointsToFabs() {
+        m_scratch.write("abs.cl", "kernel void k(global float *a) { *a = abs(*a); }");
+        const CommandRun run = runProgram(m_scratch, "build abs.cl --json");
+        VERIFY_CONTAINS(run.json["diagnostics"][0]["hint"].toString(), "use fabs");
+    }
+
     void mendingOnlyAHeaderIsNoticed() {
         m_scratch.write("my lab/main.cl", readFile(casePath("my lab/main.cl"), 1000));
         for (const auto& [term, result] : {std::pair{"w", "error: "}, {"v", "6, 6"}, {"1", "4, 4"}}) {

@@ -71,6 +71,21 @@ private slots:
         QCOMPARE(lineOf(picture, 9).laneUse, 0.25);
         QCOMPARE(lineOf(picture, 11).executed, 528);
         QCOMPARE(lineOf(picture, 11).laneUse, 528.0 / 1024);
+        QCOMPARE(lineOf(picture, 8).idleCaused, 24);
+        QCOMPARE(lineOf(picture, 9).idleCaused, 0);
+        QVERIFY(lineOf(picture, 10).idleCaused >= 1024 - 528);
+    }
+
+    void aTileIsAdvisedOnlyWhereThereIsNone() {
+        const GpuPicture picture = pictureFor(R"(kernel void k(global const int *in, global int *out) {
+            local int tile[32];
+            int l = get_local_id(0);
+            tile[l] = in[8 * l];
+            out[l] = in[8 * l];
+        })",
+                                              32, 32);
+        VERIFY_CONTAINS(lineOf(picture, 4).advice(), "in the index of the local array");
+        VERIFY_CONTAINS(lineOf(picture, 5).advice(), "through a local tile");
     }
 
     void theGallerysSwitchesShowEachEffect() {

@@ -43,7 +43,7 @@ public:
                        first->program.sites[report.site].kind == Site::Kind::Condition;
             }))
             m_reports.clear();
-        m_report.findings = findingsIn(m_reports, first->program, m_text);
+        m_report.findings = findingsIn(m_reports, first->program, m_request.job, m_text);
         for (Finding& finding : m_report.findings)
             if (finding.kind == Finding::Kind::OutOfBounds && isOverrun(finding.buffer, first->program))
                 finding.at.hint += assumedSizeText(m_request.assumed, finding.buffer);

@@ -13,9 +13,11 @@ namespace {
 
 class Explainer {
 public:
-    Explainer(const WatchReport& report, const WatchedProgram& program, const ProgramText& text)
+    Explainer(const WatchReport& report, const WatchedProgram& program, const Job& job,
+              const ProgramText& text)
         : m_report(report),
           m_program(program),
+          m_job(job),
           m_text(text),
           m_site(program.sites[report.site]),
           m_object(program.objects[report.object]),
@@ -155,10 +157,16 @@ private:
                        : testIt);
     }
 
+    bool isOnlyElement() const {
+        if (const BufferSpec* buffer = m_job.buffer(m_launch.buffers.value(m_object.argument)))
+            return buffer->size == QList<Expression>{"1"};
+        return m_report.object > 0 && m_object.argument < 0 && m_object.lengths.isEmpty();
+    }
+
     Finding race() {
         const Site& other = m_program.sites[m_report.otherSite];
-        const QString advice =
-            raceAdvice(m_report, m_program, [this](const Site& site) { return lineOf(site); });
+        const QString advice = raceAdvice(m_report, m_program, isOnlyElement(),
+                                          [this](const Site& site) { return lineOf(site); });
         if (isRaceWithUnknownSide(m_report))
             return say(QString("Race: %1 %2 %3 while other work-items use it, in no fixed order.")
                            .arg(who(m_report.item), verb(m_site), element()),
@@ -227,6 +235,7 @@ private:
 
     const WatchReport& m_report;
     const WatchedProgram& m_program;
+    const Job& m_job;
     const ProgramText& m_text;
     const Site& m_site;
     const MemoryObject& m_object;
@@ -236,8 +245,9 @@ private:
 
 } // namespace
 
-Finding explainReport(const WatchReport& report, const WatchedProgram& program, const ProgramText& text) {
-    return Explainer(report, program, text).finding();
+Finding explainReport(const WatchReport& report, const WatchedProgram& program, const Job& job,
+                      const ProgramText& text) {
+    return Explainer(report, program, job, text).finding();
 }
 
 } // namespace kernelscope

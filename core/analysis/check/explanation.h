@@ -5,6 +5,7 @@
 namespace kernelscope {
 
 /// A report in sentences, with advice. The finding's kind is left for the caller to set.
-Finding explainReport(const WatchReport& report, const WatchedProgram& program, const ProgramText& text);
+Finding explainReport(const WatchReport& report, const WatchedProgram& program, const Job& job,
+                      const ProgramText& text);
 
 } // namespace kernelscope

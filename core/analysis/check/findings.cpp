@@ -89,7 +89,7 @@ QList<Diagnostic> diagnosticsOf(const QList<Finding>& findings) {
     return all;
 }
 
-QList<Finding> findingsIn(const QList<WatchReport>& reports, const WatchedProgram& program,
+QList<Finding> findingsIn(const QList<WatchReport>& reports, const WatchedProgram& program, const Job& job,
                           const ProgramText& text) {
     std::map<std::tuple<int, int, Finding::Kind>, WatchReport> faults;
     for (WatchReport report : reports) {
@@ -116,7 +116,7 @@ QList<Finding> findingsIn(const QList<WatchReport>& reports, const WatchedProgra
     }
     QList<Finding> findings;
     for (const auto& [key, report] : faults) {
-        findings << explainReport(report, program, text);
+        findings << explainReport(report, program, job, text);
         findings.last().kind = std::get<Finding::Kind>(key);
     }
     dropConsequences(findings);

@@ -33,7 +33,7 @@ QList<Diagnostic> diagnosticsOf(const QList<Finding>& findings);
 bool isRaceWithUnknownSide(const WatchReport& report);
 
 /// In the order of the source, but with those last that may follow from others.
-QList<Finding> findingsIn(const QList<WatchReport>& reports, const WatchedProgram& program,
+QList<Finding> findingsIn(const QList<WatchReport>& reports, const WatchedProgram& program, const Job& job,
                           const ProgramText& text);
 
 } // namespace kernelscope

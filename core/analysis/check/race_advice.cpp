@@ -2,7 +2,7 @@
 
 namespace kernelscope {
 
-QString raceAdvice(const WatchReport& race, const WatchedProgram& program,
+QString raceAdvice(const WatchReport& race, const WatchedProgram& program, bool isOnlyElement,
                    const std::function<QString(const Site&)>& lineOf) {
     using Kind = Site::Kind;
     const Site& first = program.sites[race.site];
@@ -25,11 +25,15 @@ QString raceAdvice(const WatchReport& race, const WatchedProgram& program,
                        "wait, and end earlier uses with barrier(%1).")
             .arg(fence);
     const bool isOneStatement = first.line == second.line && first.name == second.name && race.otherSite > 0;
+    const bool bothChangeIt = race.site == race.otherSite ||
+                              (isOneStatement && first.kind != Kind::Read && second.kind != Kind::Read);
+    if (isOnlyElement && bothChangeIt)
+        return "They share the only element. Change it with an atomic function such as atomic_add or "
+               "atomic_or, or let just one work-item write it.";
     if (race.site == race.otherSite && first.kind == Kind::Write)
         return "Both write the same element, so the index is wrong: give each work-item an element of its "
                "own. To add to a shared one, use an atomic function such as atomic_add.";
-    if (isOneStatement &&
-        (race.site == race.otherSite || (first.kind != Kind::Read && second.kind != Kind::Read)))
+    if (isOneStatement && bothChangeIt)
         return "Give each work-item an element of its own, or update a shared one with an atomic function "
                "such as atomic_add.";
     if (acrossGroups)

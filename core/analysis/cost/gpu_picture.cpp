@@ -20,8 +20,9 @@ public:
         QHash<qint64, const WatchedLaunch*> launches;
         for (const WatchedLaunch& launch : result.log.recorded)
             launches.insert(launch.number % (1 << 24), &launch);
+        const std::span events = eventsIn(log.events);
         std::vector<Together> all;
-        for (const TraceEvent& event : eventsIn(log.events)) {
+        for (const TraceEvent& event : events) {
             const WatchedLaunch* launch = launches.value(event.launch);
             // A pixel goes through a cache of its own, and an asynchronous copy is the driver's affair.
             if (!launch || result.program.objects[event.object].isImage ||
@@ -33,14 +34,21 @@ public:
                            &event});
         }
         std::ranges::stable_sort(all, {}, &Together::key);
+        std::vector<Company> companies(events.size());
         for (auto first = all.begin(); first != all.end();) {
             const auto end =
                 std::find_if(first, all.end(), [&](const Together& each) { return each.key != first->key; });
             const WatchedLaunch& launch = *launches[first->event->launch];
-            addWarp({first, end}, launch, result.program,
-                    isSample ? log.groups[launch.kernel] / log.recordedGroups[launch.kernel] : 1);
-            first = end;
+            const double weight =
+                isSample ? log.groups[launch.kernel] / log.recordedGroups[launch.kernel] : 1;
+            addWarp({first, end}, launch, result.program, weight);
+            const qint64 active = end - first;
+            const double idle = weight * double(std::max<qint64>(0, widthOf(*first, launch) - active));
+            for (; first != end; ++first)
+                if (first->event->isStep())
+                    companies[first->event - events.data()] = {active, idle / double(active)};
         }
+        blameBranches(events, companies, result.program);
     }
 
     GpuPicture picture() const {
@@ -80,12 +88,50 @@ private:
         qint64 mostWasted = -1;
     };
 
+    /// Of a work-item's step: how many lanes take it together, and its share of those that wait meanwhile.
+    struct Company {
+        qint64 active = 0;
+        double idle = 0;
+    };
+
+    static qint64 widthOf(const Together& warp, const WatchedLaunch& launch) {
+        const qint64 groupSize = elementCount(launch.local);
+        return std::min<qint64>(warpSize, groupSize - qint64(warp.key[1]) % groupSize);
+    }
+
+    /// A warp splits at the step after which a work-item has less company, and has joined again once that is
+    /// back. The waiting in between is due to that step, also within the functions that it calls.
+    void blameBranches(std::span<const TraceEvent> events, const std::vector<Company>& companies,
+                       const WatchedProgram& program) {
+        struct Visit {
+            int line = 0;
+            qint64 active = 0;
+        };
+        struct Way {
+            Visit last;
+            std::vector<Visit> splits;
+        };
+        QHash<std::pair<quint64, quint64>, Way> ways;
+        for (size_t i = 0; i < events.size(); ++i) {
+            const auto [active, idle] = companies[i];
+            if (active == 0)
+                continue;
+            auto& [last, splits] = ways[{quint64(events[i].launch), quint64(events[i].item)}];
+            while (!splits.empty() && splits.back().active <= active)
+                splits.pop_back();
+            if (active < last.active)
+                splits.push_back(last);
+            last = {program.sites[events[i].site].line, active};
+            if (idle > 0)
+                m_lines[splits.empty() ? last.line : splits.back().line].picture.idleCaused += idle;
+        }
+    }
+
     void addWarp(std::span<const Together> warp, const WatchedLaunch& launch, const WatchedProgram& program,
                  double weight) {
         const TraceEvent& first = *warp.front().event;
         const auto firstItem = qint64(warp.front().key[1]);
-        const qint64 groupSize = elementCount(launch.local);
-        const qint64 width = std::min<qint64>(warpSize, groupSize - firstItem % groupSize);
+        const qint64 width = widthOf(warp.front(), launch);
         Tally& tally = m_lines[program.sites[first.site].line];
         if (first.isStep()) {
             tally.executed[first.site] += weight * double(warp.size());
@@ -120,6 +166,7 @@ private:
     }
 
     static void addAccess(const WarpAccess& access, Tally& tally, double weight) {
+        tally.picture.usesLocalMemory |= access.isLocal;
         const qint64 cost = access.cost();
         const qint64 ideal = access.idealCost();
         tally.picture.bankConflicts += access.isLocal ? weight * double(cost - ideal) : 0;
@@ -164,7 +211,7 @@ QString LinePicture::advice() const {
                        "neighbouring work-items, so that whole warps take part or rest.")
             .arg(std::round(100 * laneUse));
     return access
-               ? access->advice()
+               ? accessAdvice()
                : "Nearly all lanes of a warp work here together, and they touch no global or local memory.";
 }
 

@@ -16,6 +16,9 @@ struct LinePicture {
     double bankConflicts = 0;
     /// Of the work-items in the warps that execute the line, the share that take part.
     double laneUse = 1;
+    /// How many steps lanes sit out, here or elsewhere, because their warp splits at this line.
+    double idleCaused = 0;
+    bool usesLocalMemory = false;
     /// The access that wastes most, where the line has any.
     std::optional<WarpAccess> access;
     /// For each work-item of the warp that is used worst: whether it takes part.
@@ -25,6 +28,8 @@ struct LinePicture {
     bool isLimitedByLanes() const;
     /// One sentence on what the line costs, and what would help.
     QString advice() const;
+    /// The same for `access`, or "".
+    QString accessAdvice() const { return access ? access->advice(usesLocalMemory) : QString(); }
 };
 
 /// How a GPU would run a job, by a model that is counted from recorded accesses on any device.

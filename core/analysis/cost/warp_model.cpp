@@ -55,7 +55,7 @@ qint64 WarpAccess::idealCost() const {
     return (different + sectorBytes - 1) / sectorBytes;
 }
 
-QString WarpAccess::advice() const {
+QString WarpAccess::advice(bool hasTile) const {
     const QString start = QString("This %1 of '%2' ").arg(writes ? "write" : "read", memory);
     const qint64 stride = usualStride(*this);
     const QString apart =
@@ -81,6 +81,10 @@ QString WarpAccess::advice() const {
                                 "is wider in x loses less at their ends."
             : stride <= elementBytes
                 ? "it uses only a part of each element: keep that field in an array of its own."
+            : hasTile
+                ? QString("neighbours are %1 apart: let neighbouring work-items take neighbouring elements, "
+                          "and make the turn in the index of the local array.")
+                      .arg(apart)
                 : QString("neighbours are %1 apart: let get_global_id(0) run along neighbouring elements, or "
                           "pass the data through a local tile.")
                       .arg(apart));

@@ -28,8 +28,8 @@ struct WarpAccess {
     qint64 cost() const;
     /// The least that those bytes could cost.
     qint64 idealCost() const;
-    /// What it costs, and what would help.
-    QString advice() const;
+    /// What it costs, and what would help. `hasTile` says that the data passes through local memory already.
+    QString advice(bool hasTile) const;
 };
 
 } // namespace kernelscope

@@ -71,15 +71,21 @@ QStringList brokenLimits(const Technique& technique, const Cost& cost, AnswerKey
 }
 
 std::optional<Diagnostic> mostWastefulLine(const Technique& technique, const GpuPicture& picture) {
+    const auto idle = [&](const LinePicture& line) {
+        return technique.atLeast.contains("lane_use") ? line.idleCaused : 0;
+    };
     const auto waste = [&](const LinePicture& line) {
         return (technique.atMost.contains("global_sectors") ? line.globalSectors - line.idealSectors : 0) +
-               (technique.atMost.contains("bank_conflicts") ? line.bankConflicts : 0) +
-               (technique.atLeast.contains("lane_use") ? line.executed * (1 / line.laneUse - 1) : 0);
+               (technique.atMost.contains("bank_conflicts") ? line.bankConflicts : 0) + idle(line);
     };
     const auto worst = std::ranges::max_element(picture.lines, {}, waste);
     if (worst == picture.lines.end() || waste(*worst) <= 0)
         return std::nullopt;
-    return Diagnostic{worst->file, worst->line, 1, Severity::Warning, worst->advice()};
+    return Diagnostic{worst->file, worst->line, 1, Severity::Warning,
+                      2 * idle(*worst) > waste(*worst)
+                          ? "The work-items of a warp go different ways here, and each waits while the "
+                            "others go theirs: let neighbouring work-items decide alike."
+                          : worst->advice()};
 }
 
 } // namespace kernelscope

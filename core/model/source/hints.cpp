@@ -42,7 +42,7 @@ QString pastedCharacter(const QString& line, QString& hint) {
 }
 
 QString hintFor(const QString& message) {
-    static const std::array<std::pair<QRegularExpression, const char*>, 8> hints{{
+    static const std::array<std::pair<QRegularExpression, const char*>, 9> hints{{
         {QRegularExpression(R"(undeclared identifier '(threadIdx|blockIdx|blockDim|gridDim)')"),
          "%1 is CUDA. OpenCL has get_global_id(0), get_local_id(0), get_group_id(0) and get_local_size(0)."},
         {QRegularExpression(R"(unknown type name '(__global__|__device__|__shared__)')"),
@@ -55,6 +55,8 @@ QString hintFor(const QString& message) {
              R"((?:undeclared identifier|declaration of function) )"
              R"('((?:work|sub)_group_(?:all|any|broadcast|(?:reduce|scan_(?:in|ex)clusive)_(?:add|min|max)))')"),
          "%1 is an optional built-in function. It needs OpenCL C 2.0 or later, and a device that has it."},
+        {QRegularExpression(R"(call to '(abs)' is ambiguous)"),
+         "In OpenCL C, %1 takes only integers. For a float or a double, use fabs."},
         {QRegularExpression(R"(requires (cl_khr_fp64)\b)"),
          "This device has no double (%1). Use float, or choose another device."},
         {QRegularExpression(R"('(\w+)' macro redefined)"),
