@@ -70,7 +70,7 @@ private slots:
             'Empty_105_assignsubmission_file_/a.cl': '',
             'Missing_106_assignsubmission_file_/': '',
             'Doubled_107_assignsubmission_file_/a.cl': k('out[i] = 0;'),
-            'Doubled_107_assignsubmission_file_/a (1).cl': k('out[i] = in[i] + in[i];'),
+            'Doubled_107_assignsubmission_file_/a (1).cl': k('out[i] = 2 * in[i] + 0 * in[0];'),
             'Copier_108_assignsubmission_file_/a.cl': '#include "../Doubled_107_assignsubmission_file_/a (1).cl"'})");
         const CommandRun run = runProgram(
             m_scratch, "mark twice class.zip --csv grades.csv --feedback pages --timeout 3 --json");

@@ -87,6 +87,27 @@ private slots:
         QCOMPARE(firstRead(*marking.accesses->intended, 5), 5);
     }
 
+    void theAccessesAreThoseOfTheInputThatFailed() {
+        const Marking marking =
+            markVariant("29-tuning", "i = get_global_id(0); i < n; i += items",
+                        "i = each * get_global_id(0), end = min(i + each, n); i < end; i++");
+        QVERIFY(marking.accesses);
+        QCOMPARE(marking.accesses->inputs, "n = 1001, each = 4, group = 32");
+    }
+
+    void accessesThatLookAlikeAreNotDrawn() {
+        for (const Marking& marking : {markVariant("22-bank-conflicts", "[32][33]", "[33][32]"),
+                                       markVariant("30-roofline", "sum * x", "sum * in[i]")})
+            QVERIFY2(!marking.overLimit.isEmpty() && !marking.accesses, qPrintable(marking.verdict()));
+    }
+
+    void divergenceIsBlamedOnItsBranch() {
+        const Marking marking = markFile(loadLesson("21-divergence"), loadLesson("21-divergence").starter());
+        QVERIFY(marking.wastefulLine && marking.accesses);
+        QCOMPARE(marking.wastefulLine->line, 17);
+        VERIFY_CONTAINS(marking.wastefulLine->message, "different ways");
+    }
+
     void anAnswerIncludesNoOtherFile_data() {
         QTest::addColumn<QByteArray>("text");
         const QByteArray other = m_scratch.path("other/answer.cl").toUtf8();

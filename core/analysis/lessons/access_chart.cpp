@@ -29,6 +29,26 @@ QList<MemoryPair> pairedMemories(const AccessComparison& accesses) {
     return pairs;
 }
 
+/// How many elements the pair's pictures span.
+qint64 elementsDrawn(const MemoryPair& pair) {
+    qint64 elements = 8;
+    for (const MemoryAccesses::Touch& touch : pair[0].touches + pair[1].touches)
+        elements = std::max(elements, touch.element + 1);
+    return elements;
+}
+
+/// Whether `other` has a mark within `reach` elements of each mark of `memory`. A faint mark can hide under a
+/// strong one.
+bool hasMarksNear(const MemoryAccesses& memory, const MemoryAccesses& other, qint64 reach) {
+    std::set<std::tuple<qint64, bool, bool, qint64>> marks;
+    for (const auto& [item, element, round, writes] : other.touches)
+        marks.insert({{item, writes, round == 0, element}, {item, writes, false, element}});
+    return std::ranges::all_of(memory.touches, [&](const MemoryAccesses::Touch& touch) {
+        return marks.lower_bound({touch.item, touch.writes, touch.round == 0, touch.element - reach}) !=
+               marks.upper_bound({touch.item, touch.writes, touch.round == 0, touch.element + reach});
+    });
+}
+
 void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& area, qint64 items,
                  qint64 elements, QRgb ground) {
     const double wide = area.width() / double(elements);
@@ -53,6 +73,14 @@ void drawTouches(Drawing& drawing, const MemoryAccesses& memory, const QRectF& a
 
 } // namespace
 
+bool sidesLookAlike(const AccessComparison& accesses) {
+    return accesses.intended && std::ranges::all_of(pairedMemories(accesses), [](const MemoryPair& pair) {
+               // Side by side, the eye misses a shift by this part of a picture's width.
+               const qint64 reach = elementsDrawn(pair) / 25;
+               return hasMarksNear(pair[0], pair[1], reach) && hasMarksNear(pair[1], pair[0], reach);
+           });
+}
+
 Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format, const QString& whose) {
     const qint64 items =
         std::max<qint64>({1, accesses.own.items, accesses.intended.value_or(AccessMap()).items});
@@ -64,6 +92,8 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format,
                   "A row for each of the first %1, and a column for each element. Blue is a read and orange "
                   "a write. The faint ones come in later rounds of a loop.")
                   .arg(countText(items, "work-item"))};
+    if (!accesses.inputs.isEmpty())
+        remarks.prepend(QString("This is with %1.").arg(accesses.inputs));
     if (accesses.own.isCut || accesses.intended.value_or(AccessMap()).isCut)
         remarks << "Only the first accesses are drawn.";
     const Drawing key = remarksDrawing(remarks, format);
@@ -76,9 +106,7 @@ Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format,
     const double high = std::clamp(std::min(double(items) * line / 2, room), 2 * line, 7 * line);
     Drawing drawing;
     for (const MemoryPair& pair : pairs) {
-        qint64 elements = 8;
-        for (const MemoryAccesses::Touch& touch : pair[0].touches + pair[1].touches)
-            elements = std::max(elements, touch.element + 1);
+        const qint64 elements = elementsDrawn(pair);
         const double top = drawing.height + 1.6 * line;
         for (int side = 0; side < sides; ++side) {
             const MemoryAccesses& memory = pair.at(side);

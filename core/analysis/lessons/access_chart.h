@@ -10,4 +10,7 @@ namespace kernelscope {
 Drawing accessChart(const AccessComparison& accesses, const ChartFormat& format,
                     const QString& whose = "Yours");
 
+/// Whether the chart would show the same on both sides, as where only a padding or a repeated read differs.
+bool sidesLookAlike(const AccessComparison& accesses);
+
 } // namespace kernelscope

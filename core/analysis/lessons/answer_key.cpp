@@ -227,13 +227,17 @@ std::optional<Cost> AnswerKey::solutionCost(const LessonInput& input, bool withP
     return m_costs[key];
 }
 
-std::optional<AccessMap> AnswerKey::intendedAccesses() {
+std::optional<AccessMap> AnswerKey::intendedAccesses(const LessonInput& input) {
     const std::lock_guard lock(m_mutex);
-    if (!m_accesses && !m_lesson.solution.isEmpty())
-        m_accesses = onOwnWorkers([&] { return accessMapOf(*m_context, requestFor(m_lesson.solution, {})); });
-    else if (!m_accesses && QFileInfo::exists(m_lesson.intendedAccessesFile()))
-        m_accesses = loadAccessMap(m_lesson.intendedAccessesFile());
-    return m_accesses;
+    const QString key = cacheKeyOf(input);
+    if (m_accesses.contains(key))
+        return m_accesses[key];
+    if (!m_lesson.solution.isEmpty())
+        return *m_accesses.insert(
+            key, onOwnWorkers([&] { return accessMapOf(*m_context, requestFor(m_lesson.solution, input)); }));
+    if (input.isEmpty() && QFileInfo::exists(m_lesson.intendedAccessesFile()))
+        return *m_accesses.insert(key, loadAccessMap(m_lesson.intendedAccessesFile()));
+    return std::nullopt;
 }
 
 } // namespace kernelscope

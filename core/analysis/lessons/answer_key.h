@@ -33,8 +33,8 @@ public:
     bool demandsSplit();
     /// Empty without a solution.
     std::optional<Cost> solutionCost(const LessonInput& input, bool withPicture);
-    /// Empty where the lesson has neither a solution nor a record of it.
-    std::optional<AccessMap> intendedAccesses();
+    /// Empty where the lesson has neither a solution nor a record of it on this input.
+    std::optional<AccessMap> intendedAccesses(const LessonInput& input);
 
 private:
     template <class Work>
@@ -56,8 +56,8 @@ private:
     /// By the input's text.
     QHash<QString, QMap<QString, Array>> m_results, m_references;
     QHash<QString, Cost> m_costs;
+    QHash<QString, AccessMap> m_accesses;
     std::optional<bool> m_splits;
-    std::optional<AccessMap> m_accesses;
 };
 
 /// A fault of the lesson, which no answer is to blame for.

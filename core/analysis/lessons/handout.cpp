@@ -79,7 +79,7 @@ QStringList exportHandout(TaskContext& context, const Lesson& lesson, const QLis
         if (lesson.contest)
             addExpectedResults(files, key, *lesson.contest);
     }
-    if (const std::optional<AccessMap> accesses = key.intendedAccesses())
+    if (const std::optional<AccessMap> accesses = key.intendedAccesses({}))
         files[QDir(lesson.job.folder).relativeFilePath(lesson.intendedAccessesFile())] =
             accessMapText(*accesses);
     return writeAllOrNone(context, files, folder);

@@ -1,5 +1,6 @@
 #include "core/analysis/lessons/marking.h"
 
+#include "core/analysis/lessons/access_chart.h"
 #include "core/analysis/lessons/technique.h"
 #include "core/analysis/lessons/trial.h"
 #include "core/analysis/measuring/timing.h"
@@ -60,7 +61,12 @@ public:
     void compareAccesses() {
         const TaskContext::ProgressRange range(m_context, 1, 1);
         try {
-            m_marking.accesses = {accessMapOf(m_context, watchedRequest({})), m_key.intendedAccesses()};
+            const LessonInput& input = m_lesson.inputs[m_missedInput];
+            const AccessComparison accesses{accessMapOf(m_context, watchedRequest(input)),
+                                            m_key.intendedAccesses(input),
+                                            m_missedInput > 0 ? lessonInputText(m_lesson, input) : QString()};
+            if (!sidesLookAlike(accesses))
+                m_marking.accesses = accesses;
         } catch (const Error& error) {
             m_marking.notes << "The accesses could not be drawn. " + error.message();
         }
@@ -170,6 +176,8 @@ private:
         QStringList sentences = brokenLimits(technique, cost, m_key, m_lesson.inputs[input], m_marking.notes);
         if (sentences.isEmpty())
             return {};
+        if (m_marking.overLimit.isEmpty())
+            m_missedInput = input;
         if (input > 0)
             sentences.prepend(QString("This is with %1.").arg(m_marking.trials[input].inputs));
         if (needsPicture(technique) && !m_marking.wastefulLine)
@@ -199,6 +207,8 @@ private:
     /// By the input's place in the lesson.
     QList<Cost> m_costs;
     QMap<qsizetype, GpuPicture> m_pictures;
+    /// Where the first missed technique was missed.
+    qsizetype m_missedInput = 0;
 };
 
 void concludeMarking(Marking& marking) {

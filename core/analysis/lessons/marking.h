@@ -57,6 +57,8 @@ QList<Criterion> criteriaOf(const Lesson& lesson);
 struct AccessComparison {
     AccessMap own;
     std::optional<AccessMap> intended;
+    /// "N = 40, factor = 7", or empty with the job's own parameters.
+    QString inputs;
 };
 
 struct Marking {
@@ -71,7 +73,8 @@ struct Marking {
     QStringList overLimit;
     /// The line that is most to blame for that, where the GPU picture shows one.
     std::optional<Diagnostic> wastefulLine;
-    /// Where a technique was missed, if they were asked for.
+    /// On the input where a technique was first missed, if they were asked for and their chart shows the
+    /// difference.
     std::optional<AccessComparison> accesses;
     /// For a contest: the median time of the kernels.
     std::optional<double> seconds;

@@ -217,7 +217,7 @@ void LessonPage::drawAccesses() {
          devices = m_bench.devices().devicesFor(m_lesson->job)](TaskContext& context) {
             AnswerKey key(context, lesson, devices, 0);
             const RunRequest request = AnswerJob(context, key, answer, {devices}).requestFor({});
-            return AccessComparison{accessMapOf(context, request), key.intendedAccesses()};
+            return AccessComparison{accessMapOf(context, request), key.intendedAccesses({})};
         },
         [this](const AccessComparison& accesses) {
             showFeedback({.accesses = accesses});
