@@ -5,6 +5,7 @@
 #include "ui/widgets/theme/icons.h"
 #include "ui/workbench/workbench.h"
 
+#include <QIconEngine>
 #include <QKeyEvent>
 #include <QPainter>
 
@@ -14,7 +15,7 @@ namespace {
 /// With a clear margin. The list's own spacing would make it wrap titles for a width that they do not get.
 constexpr QSize thumbnailSize(58, 44);
 
-QIcon thumbnailIcon(const QString& path) {
+QPixmap thumbnailCard(const QString& path) {
     QPixmap card(thumbnailSize * 3);
     card.fill(Qt::transparent);
     QPainter painter(&card);
@@ -33,10 +34,26 @@ QIcon thumbnailIcon(const QString& path) {
     if (picture.isNull())
         icon("code", nullptr).paint(&painter, QRect(card.rect().center() - QPoint(30, 30), QSize(60, 60)));
     painter.end();
-    QIcon thumbnail(card);
-    thumbnail.addPixmap(card, QIcon::Selected);
-    return thumbnail;
+    return card;
 }
+
+/// Reads its picture when it is first painted, since most are out of sight at the start.
+class Thumbnail : public QIconEngine {
+public:
+    explicit Thumbnail(QString path) : m_path(std::move(path)) {}
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode /*mode*/, QIcon::State /*state*/) override {
+        if (m_icon.isNull())
+            m_icon = thumbnailCard(m_path);
+        m_icon.paint(painter, rect);
+    }
+
+    QIconEngine* clone() const override { return new Thumbnail(m_path); }
+
+private:
+    QString m_path;
+    QIcon m_icon;
+};
 
 } // namespace
 
@@ -49,7 +66,7 @@ GalleryPane::GalleryPane(Workbench& bench) : m_bench(bench) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
     for (const BundledJob& job : galleryJobs()) {
-        auto* entry = new QListWidgetItem(thumbnailIcon(job.thumbnail), job.title, this);
+        auto* entry = new QListWidgetItem(QIcon(new Thumbnail(job.thumbnail)), job.title, this);
         entry->setToolTip(plainTip(job.description));
         entry->setData(Qt::UserRole, job.path);
     }
