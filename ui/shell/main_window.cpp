@@ -27,9 +27,9 @@
 #include "ui/widgets/theme/icons.h"
 #include "ui/workbench/settings.h"
 
+#include <QApplication>
 #include <QCloseEvent>
 #include <QDockWidget>
-#include <QGuiApplication>
 #include <QLayout>
 #include <QMenu>
 #include <QMimeData>
@@ -62,7 +62,11 @@ MainWindow::MainWindow(const QString& job)
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    // Under a style sheet, a widget is styled anew each time that it or an ancestor gets a parent.
+    const QString styleSheet = qApp->styleSheet();
+    qApp->setStyleSheet({});
     addPanes();
+    qApp->setStyleSheet(styleSheet);
     m_host.addAction({Menu::View, "&Reset layout", "layout", "Put every pane back where it started"},
                      [this] { resetLayout(); });
     for (const auto signal : {&Document::filesChanged, &Document::textEdited, &Document::jobChanged})
