@@ -15,6 +15,10 @@
 namespace kernelscope {
 namespace {
 
+/// How long pieces are gathered before they are drawn. Those of a coarse frame are few, and awaited.
+constexpr int gatheringMs = 12;
+constexpr int coarseGatheringMs = 4;
+
 /// Above this, figures are worked out only for a whole frame, so as not to take the processor from a kernel.
 constexpr qint64 mostSummedLive = 1 << 20;
 
@@ -86,7 +90,6 @@ BufferPage::BufferPage(Workbench& bench, PaneHost& host, View view, bool setsPic
     connect(&bench.staleness(), &StalenessTracker::changed, this, &BufferPage::showStaleness);
     connect(&bench.debugger(), &DebugSession::changed, this, &BufferPage::showMarks);
     m_soon.setSingleShot(true);
-    m_soon.setInterval(12);
     connect(&m_soon, &QTimer::timeout, this, &BufferPage::present);
     connect(&bench.document(), &Document::jobChanged, this, &BufferPage::fitPicture, Qt::QueuedConnection);
     for (QComboBox* choice : {m_kinds, m_field, m_against})
@@ -123,7 +126,7 @@ void BufferPage::addPiece(const Piece& piece) {
     if (m_frame.panned && m_frame.isWhole())
         present();
     else if (!m_soon.isActive())
-        m_soon.start();
+        m_soon.start(m_frame.coarse ? coarseGatheringMs : gatheringMs);
 }
 
 void BufferPage::present() {
@@ -291,7 +294,7 @@ void BufferPage::fitPicture() {
 void BufferPage::showEvent(QShowEvent*) {
     m_bench.document().setShownView(m_view);
     fitPicture();
-    m_soon.start();
+    m_soon.start(gatheringMs);
 }
 
 bool BufferPage::eventFilter(QObject*, QEvent* event) {
