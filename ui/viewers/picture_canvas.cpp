@@ -122,6 +122,9 @@ void PictureCanvas::render() {
                [this, number = m_frame.number, place = m_place, whole = m_frame.isWhole(),
                 coarse = m_frame.coarse, panned = m_frame.panned](const PictureLayer& layer) {
                    addLayer(number, {layer, place, whole, coarse && panned}, whole && !coarse);
+                   // These are the first pixels of a new view, and come only once in a run.
+                   if (coarse)
+                       m_painting.flush();
                });
 }
 
