@@ -8,6 +8,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
+#include <QVersionNumber>
 
 #include <array>
 #include <optional>
@@ -17,6 +18,34 @@ namespace kernelscope::quirks {
 inline bool isPocl(const cl::Device& device) {
     return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() ==
            "Portable Computing Language";
+}
+
+/// Such as 3 for PoCL 3.1, and 0 for any other driver.
+inline int poclVersion(const cl::Device& device) {
+    return isPocl(device)
+               ? QVersionNumber::fromString(QString::fromStdString(device.getInfo<CL_DRIVER_VERSION>()))
+                     .majorVersion()
+               : 0;
+}
+
+/// PoCL's optimiser merges the ways around barriers, and PoCL then sends a whole group the way of its first
+/// work-item.
+inline bool needsRejoining(const cl::Device& device) {
+    return isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU);
+}
+
+/// PoCL 3 builds program-scope variables without claiming to. Each kernel is a library with its own copy of
+/// them, which stays loaded and serves every later program of the same source and options.
+inline bool keepsVariablesInKernels(const cl::Device& device) {
+    return poclVersion(device) == 3;
+}
+
+/// PoCL's usual way to run a group gets some barriers in branches wrong, even when they are rejoined, and
+/// takes twice as long to compile for each of them. From version 4 on, it has a way that does neither. PoCL 3
+/// would stop vectorising at that way's name, so the choice has to wait until the device is known.
+inline void chooseWorkGroupMethod(const cl::Device& device) {
+    if (poclVersion(device) >= 4 && qgetenv("POCL_WORK_GROUP_METHOD") != "cbs")
+        qputenv("POCL_WORK_GROUP_METHOD", "cbs");
 }
 
 /// Without -cl-std, PoCL compiles as OpenCL C 3.0, where the standard says 1.2.
@@ -134,10 +163,6 @@ inline void setWorkerEnvironment() {
     qputenv("POCL_SIGFPE_HANDLER", "0");
 }
 
-/// With these, users move a driver's cache out of the home folder.
-inline constexpr std::array cacheVariables{"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
-                                           "NEO_CACHE_DIR", "AMD_COMGR_CACHE_DIR"};
-
 /// NVIDIA's driver does not start unless it can write here.
 inline constexpr const char* threadNamesFolder = "/proc/self/task";
 
@@ -148,13 +173,19 @@ inline void makeDeviceFiles(const QString& driver) {
         QProcess::execute("nvidia-modprobe", {"--unified-memory", "--create-nvidia-device-file=0"});
 }
 
+/// PoCL makes machine code when it is asked for the size of a binary. From version 6 on, that program's
+/// variables then lose their first values, though a second build of it is right and finds the code made.
+inline void makeMachineCode(const cl::Program& program) {
+    program.getInfo<CL_PROGRAM_BINARY_SIZES>();
+}
+
 /// How the job runner treats a device.
 struct Treatment {
     /// Oclgrind checks bounds itself, is not thread-safe, and takes a filled buffer for uninitialised.
     bool simulated = false;
     /// A sub-buffer with a guard band before it shows underruns on PoCL, but not on NVIDIA.
     bool guardsFront = false;
-    /// PoCL makes machine code at a kernel's first launch, unless it is asked for the binary before.
+    /// PoCL makes machine code at a kernel's first launch, unless makeMachineCode() comes before.
     bool compilesLate = false;
     /// NVIDIA reads at 12 GB/s into ordinary memory, and at 55 GB/s once it is wrapped and mapped.
     bool pinsResults = false;

@@ -1,6 +1,7 @@
 #include "runtime.h"
 
 #include "kernel_cache.h"
+#include "quirks.h"
 
 namespace kernelscope {
 
@@ -11,6 +12,7 @@ Runtime::Runtime(const cl::Context& context, const cl::Device& device, RuntimeOp
     : m_device(device), m_context(context), m_kernels(std::make_shared<detail::KernelCache>()) {
     const cl_command_queue_properties properties = options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0;
     m_queue = detail::guarded([&] { return cl::CommandQueue(context, device, properties); });
+    detail::guarded([&] { quirks::chooseWorkGroupMethod(device); });
 }
 
 Runtime Runtime::withProgram(const QString& source, const BuildOptions& options) const {

@@ -4,6 +4,7 @@
 #include "core/language/signatures.h"
 #include "core/model/defines.h"
 #include "core/model/source/hints.h"
+#include "core/model/wording.h"
 
 namespace kernelscope {
 namespace {
@@ -38,18 +39,23 @@ bool dependsOnDouble(const Job& job, DeviceLimits limits, const Variables& input
     });
 }
 
-/// Nothing else would tell the user that right code gave wrong numbers.
-void noteFragileLoop(const KernelSignature& kernel, const DeviceInfo& device, const ProgramText& program,
-                     const Sender<RunEvent>& events) {
-    if (kernel.facts.fragileLoopLine == 0 || device.platform != "Portable Computing Language" ||
-        !device.property("CL_DRIVER_VERSION").toString().startsWith("3.") ||
-        program.options().contains("-cl-opt-disable"))
-        return;
-    const Diagnostic place = program.located({.line = kernel.facts.fragileLoopLine});
-    events.send(
-        Note{QString("The results may be wrong: PoCL 3 miscompiles some loops like the one in %1, line %2. "
-                     "End its body with a barrier, or add the build option -cl-opt-disable.")
-                 .arg(place.file.section('/', -1), QString::number(place.line))});
+/// Throws where the launched kernels would not see each other's changes to a variable.
+void requireSharedVariables(const QList<KernelSignature>& kernels, const QSet<QString>& launched,
+                            const DeviceInfo& device) {
+    QMap<QString, QString> users;
+    for (const KernelSignature& kernel :
+         device.separatesProgramVariables ? kernels : QList<KernelSignature>()) {
+        for (const QString& name :
+             launched.contains(kernel.name) ? kernel.facts.programVariables : QStringList()) {
+            if (users.contains(name))
+                refuse(
+                    QString(
+                        "'%1' and '%2' share the variable '%3', but %4 gives each kernel a copy of its own. "
+                        "Keep the value in a buffer, or use another driver.")
+                        .arg(users[name], kernel.name, name, device.name));
+            users.insert(name, kernel.name);
+        }
+    }
 }
 
 } // namespace
@@ -68,15 +74,13 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
     const bool someHaveDouble = !request.buildOnly && std::ranges::any_of(workers.active(), [&](int device) {
         return limits[device].hasDouble;
     });
+    const auto lacksDouble = [&](int device) { return someHaveDouble && !limits[device].hasDouble; };
     QMap<int, QString> options;
     for (const int device : QList(workers.active())) {
-        const bool lacksDouble = someHaveDouble && !limits[device].hasDouble;
-        if (lacksDouble && dependsOnDouble(job, limits[device], inputs)) {
+        if (lacksDouble(device) && dependsOnDouble(job, limits[device], inputs)) {
             leaveOut(device);
             continue;
         }
-        if (lacksDouble)
-            workers.mayFailToBuild << device;
         Scope scope(job, variablesFor(limits[device], inputs));
         requireConstraints(job, scope);
         options[device] = buildOptions(job, program.options(), scope);
@@ -87,41 +91,75 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
         if (step->kind == Step::Kind::Launch && !request.buildOnly)
             launched << step->kernel;
     QMap<int, std::shared_ptr<DeviceSource>> sources;
-    for (const auto [device, text] : options.asKeyValueRange()) {
+    for (const auto [device, text] : options.asKeyValueRange())
         sources[device] = descriptions.sourceFor(request.devices[device], program.text(), text, reader);
-        workers.send(device, protocol::Compile{program.text(), text, launched.size(), request.wantsBinary,
-                                               sources[device]->macrosToProbe()});
-    }
     const auto describe = [&](int device) -> const ProgramDescription& {
-        return sources[device]->description(reader, [&] { workers.checkpoint(); });
+        const ProgramDescription& description =
+            sources[device]->description(reader, [&] { workers.checkpoint(); });
+        if (description.isTooLarge) {
+            workers.killBusy();
+            refuse(description.whyUnread);
+        }
+        return description;
     };
 
-    QMap<int, BuiltProgram> built;
-    try {
+    // The reader and the drivers work side by side. What either finds can change the text, which is then
+    // built again.
+    QMap<int, QString> sent;
+    const auto sendNewTexts = [&] {
+        bool anyIsNew = false;
+        for (const int device : workers.active()) {
+            const DeviceSource& source = *sources[device];
+            if (source.mayBeAmended())
+                describe(device);
+            if (sent.contains(device) && sent[device] == source.textToBuild())
+                continue;
+            anyIsNew = true;
+            workers.send(device,
+                         protocol::Compile{sent[device] = source.textToBuild(), options[device],
+                                           launched.size(), request.wantsBinary, source.macrosToProbe()});
+        }
+        return anyIsNew;
+    };
+    QMap<int, protocol::Compiled> compiled;
+    while (sendNewTexts()) {
+        std::ranges::for_each(workers.active(), describe);
         for (const WorkerGroup::Answer& answer : workers.awaitAll()) {
             const int device = answer.device;
-            if (const auto* failed = std::get_if<protocol::Failed>(&answer.reply)) {
-                if (!describe(device).usesDouble && describe(device).whyUnread.isEmpty())
-                    throw Error(failed->kind, failed->message, failed->status, failed->diagnostics);
+            DeviceSource& source = *sources[device];
+            const auto* failed = std::get_if<protocol::Failed>(&answer.reply);
+            if (!failed) {
+                compiled[device] = replyAs<protocol::Compiled>(answer);
+                usage.add(device, compiled[device].spans);
+                source.setProbed(compiled[device].macros);
+                describe(device);
+            } else if (sent[device] == program.text() || !source.retreat(failed->diagnostics)) {
+                const ProgramDescription description = describe(device);
+                // The amendments were not to blame, and the cause may pass, as a full disk does.
+                source.startAgain();
+                if (!lacksDouble(device) || (!description.usesDouble && description.whyUnread.isEmpty()))
+                    throw explainedError({failed->kind, failed->message, failed->status, failed->diagnostics},
+                                         program, description.externalCalls);
                 leaveOut(device);
-                continue;
             }
-            const auto& compiled = replyAs<protocol::Compiled>(answer);
-            sources[device]->setProbed(compiled.macros);
-            built[device] = {completeSignatures(compiled.kernels, describe(device)),
-                             sources[device]->input()};
-            usage.add(device, compiled.spans);
-            events.send(Built{device, explained(compiled.diagnostics, program), built[device].kernels,
-                              program.text(), program.files(), compiled.binary});
-            for (const KernelSignature& kernel : std::as_const(built[device].kernels))
-                if (launched.contains(kernel.name))
-                    noteFragileLoop(kernel, request.devices[device], program, events);
         }
-    } catch (const Error& error) {
-        // Other errors are not worth waiting for the reader.
-        const bool failedToLink = std::ranges::any_of(error.diagnostics(), isLinkError);
-        throw explainedError(error, program,
-                             failedToLink ? describe(sources.firstKey()).externalCalls : ExternalCalls());
+    }
+
+    QMap<int, BuiltProgram> built;
+    for (const int device : workers.active()) {
+        const DeviceSource& source = *sources[device];
+        const QList<KernelSignature> kernels = completeSignatures(compiled[device].kernels, describe(device));
+        built[device] = {kernels, source.input(), source.disputedTypes()};
+        events.send(Built{device, explained(compiled[device].diagnostics, program), kernels, program.text(),
+                          program.files(), compiled[device].binary, describe(device).rejoined});
+        for (const QString& type : source.disputedTypes())
+            events.send(Note{QString("clang and %1 lay out '%2' differently, so its fields are not known.")
+                                 .arg(limits[device].name, type)});
+        if (source.lacksRejoining())
+            events.send(Note{
+                QString("%1 may compile the barriers wrongly, since it refuses the edits that prevent that.")
+                    .arg(limits[device].name)});
+        requireSharedVariables(kernels, launched, request.devices[device]);
     }
     return built;
 }

@@ -12,6 +12,8 @@ namespace kernelscope {
 struct BuiltProgram {
     QList<KernelSignature> kernels;
     SourceInput source;
+    /// See DeviceSource.
+    QStringList disputedTypes;
 };
 
 /// Builds the request's program on the group's devices while `reader` reads it, and sends a Built for each.

@@ -1,34 +1,6 @@
 #include "core/engine/description_cache.h"
 
-#include "core/language/device_macros.h"
-
 namespace kernelscope {
-
-DeviceSource::DeviceSource(const DeviceInfo& device, const QString& text, const QString& options,
-                           const QMap<QString, QString>& probedBefore)
-    : m_input(sourceInputFor(device, text, options)), m_macrosToProbe(kernelscope::macrosToProbe(m_input)) {
-    setProbed(probedBefore);
-}
-
-void DeviceSource::setProbed(const QMap<QString, QString>& defined) {
-    if (defined == m_probed)
-        return;
-    m_probed = defined;
-    m_description.reset();
-    for (const QString& name : std::as_const(m_macrosToProbe)) {
-        if (defined.contains(name))
-            m_input.macros.insert(name, defined[name]);
-        else
-            m_input.macros.remove(name);
-    }
-}
-
-const ProgramDescription& DeviceSource::description(SourceReader& reader,
-                                                    const std::function<void()>& checkpoint) {
-    if (!m_description)
-        m_description = reader.describe(m_input, checkpoint);
-    return *m_description;
-}
 
 std::shared_ptr<DeviceSource> DescriptionCache::sourceFor(const DeviceInfo& device, const QString& text,
                                                           const QString& options, SourceReader& reader) {

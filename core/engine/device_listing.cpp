@@ -18,6 +18,14 @@ struct Driver {
     QString library;
     std::unique_ptr<WorkerLink> worker;
     QList<PlatformInfo> platforms;
+    /// Set once it has failed in the sandbox, and is being asked again without one.
+    std::optional<QString> faultInSandbox;
+
+    /// Listing runs no kernel, so any cache will do.
+    void ask(const QMap<QString, QString>& environment = {}) {
+        worker = std::make_unique<WorkerLink>(machine, os::WorkerHome{"listing"},
+                                              protocol::Open{library, environment});
+    }
 };
 
 void markBroken(Driver& driver, const QString& why) {
@@ -27,28 +35,47 @@ void markBroken(Driver& driver, const QString& why) {
                          .host = driver.machine.host}};
 }
 
+void takeList(Driver& driver, const QList<PlatformInfo>& platforms) {
+    driver.platforms = platforms;
+    for (PlatformInfo& platform : driver.platforms) {
+        platform.driver = driver.library;
+        platform.host = driver.machine.host;
+        platform.isAwaited = false;
+        for (DeviceInfo& device : platform.devices) {
+            device.address.driver = driver.library;
+            device.address.workerCommand = driver.machine.workerCommand;
+            device.address.host = platform.host;
+            if (!platform.host.isEmpty())
+                device.name += " @ " + hostLabel(platform.host);
+        }
+    }
+}
+
 /// Whether the driver has now answered, one way or another.
 bool collect(Driver& driver, bool late, double seconds) {
     WorkerLink& worker = *driver.worker;
     const std::optional<protocol::Reply> reply = worker.receive();
-    if (const auto* listed = reply ? std::get_if<protocol::Listed>(&*reply) : nullptr) {
-        driver.platforms = listed->platforms;
-        for (PlatformInfo& platform : driver.platforms) {
-            platform.driver = driver.library;
-            platform.host = driver.machine.host;
-            platform.isAwaited = false;
-            for (DeviceInfo& device : platform.devices) {
-                device.address.driver = driver.library;
-                device.address.workerCommand = driver.machine.workerCommand;
-                device.address.host = platform.host;
-                if (!platform.host.isEmpty())
-                    device.name += " @ " + hostLabel(platform.host);
-            }
+    const auto* listed = reply ? std::get_if<protocol::Listed>(&*reply) : nullptr;
+    if (listed && !listed->platforms.isEmpty() && !driver.faultInSandbox) {
+        takeList(driver, listed->platforms);
+    } else if (listed && !listed->platforms.isEmpty()) {
+        markBroken(driver,
+                   QString("works only outside the sandbox, which hides a file that it needs. Put its "
+                           "libraries' folders in LD_LIBRARY_PATH, or set KERNELSCOPE_SANDBOX=off. %1")
+                       .arg(*driver.faultInSandbox)
+                       .trimmed());
+    } else if (listed && !driver.faultInSandbox) {
+        driver.faultInSandbox = listed->loadingFault;
+        try {
+            driver.ask({{"KERNELSCOPE_SANDBOX", "off"}});
+        } catch (const Error& error) {
+            markBroken(driver, "could not be asked. " + error.message());
         }
-        if (!listed->loadingFault.isEmpty())
-            markBroken(driver, QString("could not be loaded: %1.").arg(listed->loadingFault));
-        else if (driver.platforms.isEmpty())
-            markBroken(driver, "was loaded, but found no hardware of its kind.");
+        return !driver.platforms.isEmpty();
+    } else if (listed) {
+        markBroken(driver, listed->loadingFault.isEmpty()
+                               ? "was loaded, but found no hardware of its kind."
+                               : QString("could not be loaded: %1.").arg(listed->loadingFault));
     } else if (!worker.whyCut().isEmpty()) {
         markBroken(driver, "could not be asked. " + worker.whyCut());
     } else if (worker.isLost()) {
@@ -79,7 +106,7 @@ void askDrivers(const DeviceAddress& machine, const QList<PlatformInfo>& install
         Driver& driver = drivers.emplace_back(Driver{machine, file.name, file.driver});
         try {
             if (file.error.isEmpty())
-                driver.worker = std::make_unique<WorkerLink>(machine, false, protocol::Open{driver.library});
+                driver.ask();
             else
                 driver.platforms = {{file.driver, file.name, file.error, {}, {}, machine.host}};
         } catch (const Error& error) {

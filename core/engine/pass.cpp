@@ -111,6 +111,7 @@ void Pass::ranOut(const Step& repeat) {
 }
 
 void Pass::takeResults(const protocol::Done& done) {
+    m_isStopped = done.wasStopped;
     keepPoints(done.recorded);
     Variables values = done.values;
     if (!values.isEmpty()) {

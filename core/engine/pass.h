@@ -42,6 +42,7 @@ public:
     int keptToSlicesAmong() const { return m_keptToSlicesAmong; }
 
 private:
+    bool isStopped() const override { return m_isStopped; }
     bool takeOver(const Step& step) override;
     void launch(const Step& step) override;
     void swap(const Step& step) override;
@@ -83,6 +84,8 @@ private:
     double m_start = 0;
     double m_end = 0;
     double m_fraction = 0;
+    /// The worker has left out steps, so the values that later ones use may be missing.
+    bool m_isStopped = false;
     double m_lastReport = 0;
     double m_nextPreview = 0;
 };

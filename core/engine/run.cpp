@@ -62,7 +62,7 @@ Outcome Run::execute() {
         if (m_request.devices.isEmpty())
             throw Error(Error::Kind::Device, noDeviceAdvice());
         const ProgramText program(m_request.job, m_request.unsaved);
-        startWorkers();
+        startWorkers(program);
         while (!attempt(program)) {
         }
     } catch (const LinkCut& cut) {
@@ -90,13 +90,13 @@ Outcome Run::execute() {
     return std::move(m_outcome);
 }
 
-void Run::startWorkers() {
+void Run::startWorkers(const ProgramText& program) {
     bool fresh = false;
     m_state.buffers.results.startRun();
     m_state.buffers.scratch.startRun();
     m_state.pannedPictures.startRun();
-    m_workers.emplace(m_state.workers.workersFor(m_request, fresh), m_request.devices, m_interruption,
-                      m_events);
+    m_workers.emplace(m_state.workers.workersFor(m_request, Tenant::of(m_request, program), fresh),
+                      m_request.devices, m_interruption, m_events);
     if (fresh)
         m_state.buffers.locations.clear();
     if (m_request.live)
@@ -140,8 +140,8 @@ void Run::build(const ProgramText& program) {
     for (const QString& text : integerDefineNotes(m_request.job, scope))
         m_events.send(Note{text});
     if (m_request.watch)
-        m_watched = startWatching(m_request, program, m_programs[m_workers->first()].source, m_state.reader,
-                                  *m_workers);
+        m_watched =
+            startWatching(m_request, program, m_programs[m_workers->first()], m_state.reader, *m_workers);
 }
 
 void Run::startHistory(const QString& source) {

@@ -49,7 +49,7 @@ public:
     Outcome execute();
 
 private:
-    void startWorkers();
+    void startWorkers(const ProgramText& program);
     /// Gives false where the run must start again without a machine.
     bool attempt(const ProgramText& program);
     void build(const ProgramText& program);

@@ -49,9 +49,12 @@ struct RunRequest {
     Transfers transfers = Transfers::AsNeeded;
     /// For a bare source: the parts of `job` that the user did not give.
     QList<Assumption> assumed;
-    /// For code of strangers. Runs in different compartments share no worker process and no driver's cache,
-    /// and what a named one has cached goes with its workers.
+    /// For the answers of a class. The workers of a compartment keep no cache, get less memory, and end as
+    /// soon as another compartment is used.
     QString compartment;
+    /// Tells apart the times that the window has opened a job. Code that was pasted into one new kernel then
+    /// never meets the next, though both have the same path.
+    qint64 opening = 0;
 };
 
 } // namespace kernelscope

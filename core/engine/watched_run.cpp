@@ -30,9 +30,14 @@ bool isSound(const WatchLog& log, const WatchedProgram& program) {
 
 } // namespace
 
-WatchedProgram startWatching(const RunRequest& request, const ProgramText& text, const SourceInput& source,
+WatchedProgram startWatching(const RunRequest& request, const ProgramText& text, const BuiltProgram& built,
                              SourceReader& reader, WorkerGroup& workers) {
-    protocol::Instrument wanted{source, {}, request.watch->settings};
+    if (!built.disputedTypes.isEmpty())
+        throw Error(
+            Error::Kind::Device,
+            QString("The source cannot be watched, since clang and the driver lay out '%1' differently.")
+                .arg(built.disputedTypes.first()));
+    protocol::Instrument wanted{built.source, {}, request.watch->settings};
     for (const Step* step : request.job.allSteps())
         if (step->kind == Step::Kind::Launch)
             wanted.kernels << step->kernel;
@@ -44,7 +49,11 @@ WatchedProgram startWatching(const RunRequest& request, const ProgramText& text,
         throw Error(Error::Kind::Device, QString("%1 cannot be watched: %2").arg(place, refusal->message));
     }
     WatchedProgram program = std::get<WatchedProgram>(std::move(reply));
-    workers.send(workers.first(), protocol::Watch{program, *request.watch, request.timeoutSeconds});
+    const bool hasVariables = std::ranges::any_of(built.kernels, [](const KernelSignature& kernel) {
+        return !kernel.facts.programVariables.isEmpty();
+    });
+    workers.send(workers.first(),
+                 protocol::Watch{program, *request.watch, request.timeoutSeconds, hasVariables});
     workers.awaitAll();
     program.text.clear();
     return program;

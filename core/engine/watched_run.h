@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/run_request.h"
+#include "core/engine/built_program.h"
 #include "core/engine/worker_group.h"
 #include "core/language/source_reader.h"
 #include "core/model/source/program_text.h"
@@ -9,7 +9,7 @@ namespace kernelscope {
 
 /// Has the job's kernels rewritten, and built by the group's first worker. Gives the program without its
 /// text. Throws an Error of kind Device, with the line, where the source cannot be rewritten.
-WatchedProgram startWatching(const RunRequest& request, const ProgramText& text, const SourceInput& source,
+WatchedProgram startWatching(const RunRequest& request, const ProgramText& text, const BuiltProgram& built,
                              SourceReader& reader, WorkerGroup& workers);
 
 /// Fetches the log, also from a run that has been stopped. Nothing where the worker is lost or does not

@@ -31,6 +31,10 @@ QString crashCause(int ending) {
     }
 }
 
+bool isBusy(const WorkerLink* link) {
+    return !link->isLost() && link->isAwaited();
+}
+
 } // namespace
 
 WorkerGroup::WorkerGroup(QList<WorkerLink*> links, QList<DeviceInfo> devices, Interruption& interruption,
@@ -200,7 +204,7 @@ std::optional<WorkerGroup::Answer> WorkerGroup::poll(int device) {
         return std::nullopt;
     }
     const auto* failed = std::get_if<protocol::Failed>(&*reply);
-    if (!failed || (failed->kind == Error::Kind::Build && mayFailToBuild.contains(device)))
+    if (!failed || (failed->kind == Error::Kind::Build && !m_running))
         return Answer{device, std::move(*reply)};
     // Its memory or its driver can no longer be trusted.
     if (failed->kind == Error::Kind::Kernel || failed->kind == Error::Kind::Device)
@@ -260,11 +264,11 @@ double WorkerGroup::graceSeconds() const {
 std::optional<protocol::Reply> WorkerGroup::askAfterEnd(const protocol::Request& request) {
     constexpr double restingSeconds = 10;
     WorkerLink& link = *m_links[first()];
-    const bool isBusy = link.isAwaited();
-    if (isBusy)
+    const bool wasBusy = link.isAwaited();
+    if (wasBusy)
         link.send(protocol::Cancel{});
     link.send(request);
-    const double until = os::now() + (isBusy ? 2 * graceSeconds() : restingSeconds);
+    const double until = os::now() + (wasBusy ? 2 * graceSeconds() : restingSeconds);
     for (; !link.isLost() && os::now() < until; wait(until))
         while (std::optional<protocol::Reply> reply = link.receive())
             if (!link.isAwaited())
@@ -273,7 +277,6 @@ std::optional<protocol::Reply> WorkerGroup::askAfterEnd(const protocol::Request&
 }
 
 void WorkerGroup::settle(bool verified) {
-    const auto isBusy = [](const WorkerLink* link) { return !link->isLost() && link->isAwaited(); };
     for (const int device : QList(m_active)) {
         // It has begun nothing, and keeps its place in the queue for the next run.
         if (!m_running && m_links[device]->isConnecting() &&
@@ -297,10 +300,14 @@ void WorkerGroup::settle(bool verified) {
         if (std::ranges::none_of(m_links, isBusy) || os::now() >= start + graceSeconds())
             break;
     }
+    killBusy();
+    forwardPrinted(true);
+}
+
+void WorkerGroup::killBusy() {
     for (WorkerLink* link : std::as_const(m_links))
         if (isBusy(link))
             link->kill();
-    forwardPrinted(true);
 }
 
 } // namespace kernelscope

@@ -38,12 +38,13 @@ public:
     /// Also gives the device its present contents. Waits while the link is full.
     void sendContents(int device, const HostBufferPointer& buffer);
 
-    /// The next reply of any device, or nothing once `until` has passed. A Failed is thrown, unless it is the
-    /// failed build of a device in `mayFailToBuild`. So is a LinkCut.
+    /// The next reply of any device, or nothing once `until` has passed. A Failed is thrown, unless it is a
+    /// failed build. So is a LinkCut.
     std::optional<Answer> next(double until = std::numeric_limits<double>::infinity());
     /// Waits until no reply is outstanding, and gives the replies in the order of the devices.
     QList<Answer> awaitAll();
-    QSet<int> mayFailToBuild;
+    /// Ends the workers that are busy, without the time that settle() gives them.
+    void killBusy();
 
     /// Building is over: from now on the kernel is to blame for a crash, and the timeout counts.
     void startRunning(double timeoutSeconds);

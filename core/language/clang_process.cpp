@@ -1,5 +1,8 @@
 #include "core/language/clang_process.h"
 
+#include "core/model/input_limits.h"
+#include "core/model/wording.h"
+#include "core/platform/sandbox.h"
 #include "core/stream/error.h"
 
 #include <QDeadlineTimer>
@@ -29,11 +32,17 @@ QStringList lenientArguments() {
 
 ClangResult runClang(const QString& path, const QStringList& arguments, const QByteArray& text,
                      const std::function<void()>& checkpoint) {
-    constexpr qint64 mostBytes = 64 << 20;
+    constexpr qint64 mostMemory = 1 << 30;
+    const bool onlyExpands = arguments.contains("-E");
+    const qint64 mostBytes = onlyExpands ? limits::expandedBytes : 64 << 20;
+    const auto refuseSize = [&] {
+        refuse(QString("The source expands to more than the limit of %1.").arg(bytesText(mostBytes)));
+    };
     const QStringList always =
         QStringList{"-x", "cl", "-w", "-fno-caret-diagnostics", "-fno-crash-diagnostics"} +
         lenientArguments();
     QProcess clang;
+    clang.setChildProcessModifier([] { os::limitMemory(mostMemory); });
     clang.start(path, always + arguments << "-");
     const auto end = qScopeGuard([&] {
         clang.kill();
@@ -45,13 +54,16 @@ ClangResult runClang(const QString& path, const QStringList& arguments, const QB
     while (!clang.waitForFinished(10) && clang.state() != QProcess::NotRunning) {
         checkpoint();
         if (clang.bytesAvailable() > mostBytes)
-            throw Error(Error::Kind::Device, "The source expands to more than 64 MiB.");
+            refuseSize();
         if (deadline.hasExpired())
             throw Error(Error::Kind::Device, "clang did not finish.");
     }
     if (clang.error() == QProcess::FailedToStart)
         throw Error(Error::Kind::Device, path + " cannot be started.");
     const QString log = QString::fromUtf8(clang.readAllStandardError());
+    // Macros in the arguments of macros are expanded in memory, before anything is printed.
+    if (clang.bytesAvailable() > mostBytes || (onlyExpands && log.contains("out of memory")))
+        refuseSize();
     ClangResult result{errorsIn(log), clang.readAllStandardOutput()};
     if (result.errors.isEmpty() && (clang.exitCode() != 0 || clang.exitStatus() != QProcess::NormalExit))
         throw Error(Error::Kind::Device,

@@ -18,7 +18,8 @@ struct ClangResult {
 QStringList lenientArguments();
 
 /// Runs the clang at `path` on OpenCL C, and calls `checkpoint` meanwhile, which may throw. Throws an Error
-/// where clang crashes, hangs, or fails without naming a line.
+/// where clang crashes, hangs, or fails without naming a line. Its kind is Input where the source
+/// expands past the limit.
 ClangResult runClang(const QString& path, const QStringList& arguments, const QByteArray& text,
                      const std::function<void()>& checkpoint);
 

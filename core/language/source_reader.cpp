@@ -102,8 +102,8 @@ ProgramDescription SourceReader::describe(const SourceInput& source,
     protocol::ReaderReply reply = answer(protocol::Describe{source}, checkpoint);
     if (auto* description = std::get_if<ProgramDescription>(&reply))
         return std::move(*description);
-    const QString& reason = std::get<protocol::Unreadable>(reply).message;
-    return {.whyUnread = reason.endsWith('.') ? reason : reason + '.'};
+    const auto& [reason, line, isTooLarge] = std::get<protocol::Unreadable>(reply);
+    return {.whyUnread = reason.endsWith('.') ? reason : reason + '.', .isTooLarge = isTooLarge};
 }
 
 } // namespace kernelscope

@@ -54,6 +54,10 @@ struct DeviceInfo {
     QString defaultLanguageVersion = "1.2";
     /// Why its workers cannot be sandboxed. Empty where they are.
     QString whyNoSandbox;
+    /// Its compiler needs the edits of core/language/rejoining.
+    bool needsRejoining = false;
+    /// Two kernels that use one program-scope variable each get a copy of their own.
+    bool separatesProgramVariables = false;
 
     bool runsByDefault() const { return usable && kind != DeviceKind::Simulator; }
     /// The name without the machine, which a remote device's name ends with.

@@ -25,6 +25,8 @@ struct Built {
     QStringList files;
     /// The driver's program binary, where the request wants it. NVIDIA's is PTX text.
     QByteArray binary;
+    /// See ProgramDescription::rejoined.
+    QString rejoined;
 };
 
 /// A new set of results begins: once in each run, and again for each preview of a long repeat. Only the parts

@@ -90,8 +90,8 @@ struct KernelFacts {
     Guess global, local;
     /// Its code depends on exactly that local size.
     bool needsLocal = false;
-    /// The line of a loop that PoCL 3 may compile wrongly, or 0.
-    int fragileLoopLine = 0;
+    /// The variables that it uses which outlast a launch, and which some kernel may change.
+    QStringList programVariables;
 };
 
 struct KernelSignature {

@@ -22,7 +22,7 @@ constexpr int childSocket = 3;
 
 } // namespace
 
-ChildProcess::ChildProcess(const QStringList& command, PipeEnd end) {
+ChildProcess::ChildProcess(const QStringList& command, PipeEnd end, const QProcessEnvironment& environment) {
     auto [ownEnd, childEnd] = socketPair();
     pipe = MessagePipe(std::move(ownEnd));
 
@@ -47,11 +47,16 @@ ChildProcess::ChildProcess(const QStringList& command, PipeEnd end) {
                              end == PipeEnd::Socket ? POSIX_SPAWN_SETPGROUP : POSIX_SPAWN_SETSID);
 
     QList<QByteArray> words;
-    std::vector<char*> arguments;
-    for (const QString& word : command)
-        arguments.push_back(words.emplace_back(QFile::encodeName(word)).data());
-    arguments.push_back(nullptr);
-    const int code = posix_spawnp(&m_id, arguments[0], &actions, &attributes, arguments.data(), environ);
+    const auto listOf = [&](const QStringList& texts) {
+        std::vector<char*> list;
+        for (const QString& text : texts)
+            list.push_back(words.emplace_back(QFile::encodeName(text)).data());
+        list.push_back(nullptr);
+        return list;
+    };
+    const std::vector<char*> arguments = listOf(command);
+    const int code = posix_spawnp(&m_id, arguments[0], &actions, &attributes, arguments.data(),
+                                  listOf(environment.toStringList()).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (code != 0)

@@ -2,7 +2,7 @@
 
 #include "core/platform/process.h"
 
-#include <QStringList>
+#include <QProcessEnvironment>
 
 namespace kernelscope::os {
 
@@ -13,7 +13,8 @@ public:
     enum class PipeEnd { Socket, StandardStreams };
 
     /// The program is looked for on the PATH.
-    ChildProcess(const QStringList& command, PipeEnd end);
+    ChildProcess(const QStringList& command, PipeEnd end,
+                 const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
     ~ChildProcess() override;
 
     void kill() final;

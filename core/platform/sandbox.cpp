@@ -117,6 +117,8 @@ void dropCapabilities() {
     syscall(SYS_capset, &header, none.data());
 }
 
+} // namespace
+
 void limitMemory(qint64 bytes) {
     // Not the address space, of which a GPU's driver reserves far more than it uses.
     rlimit limit{};
@@ -125,12 +127,14 @@ void limitMemory(qint64 bytes) {
     setrlimit(RLIMIT_DATA, &limit);
 }
 
-} // namespace
-
-QString enterSandbox(const SandboxRules& rules) {
+QString restrictFilesAndMemory(const SandboxRules& rules) {
     limitMemory(rules.memoryBytes);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    QStringList faults{restrictFiles(rules), restrictCalls()};
+    return restrictFiles(rules);
+}
+
+QString enterSandbox(const SandboxRules& rules) {
+    QStringList faults{restrictFilesAndMemory(rules), restrictCalls()};
     dropCapabilities();
     faults.removeAll(QString());
     return faults.join(", and ");

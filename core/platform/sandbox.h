@@ -17,4 +17,11 @@ struct SandboxRules {
 /// Call it before there is a second thread. Gives why that could not be done in full, or "".
 QString enterSandbox(const SandboxRules& rules);
 
+/// The same for files and memory alone, for a process that runs no stranger's code but reads a stranger's
+/// text.
+QString restrictFilesAndMemory(const SandboxRules& rules);
+
+/// Lowers the private memory that this process and each of its later children may have.
+void limitMemory(qint64 bytes);
+
 } // namespace kernelscope::os

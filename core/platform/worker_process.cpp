@@ -1,24 +1,57 @@
 #include "core/platform/worker_process.h"
 
+#include <QDir>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
-namespace kernelscope::os {
+#include <sys/time.h>
 
-// Never the drivers' usual caches, from which programs outside the sandbox load code.
-WorkerFolder::WorkerFolder(bool isolated)
-    : m_path(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
-             "/kernelscope/drivers") {
-    // On the nodes of a cluster, the home folder may be read-only.
-    if (!isolated && QDir().mkpath(m_path) && QFileInfo(m_path).isWritable())
-        return;
-    if (!m_temporary.emplace(QDir::temp().filePath("kernelscope-worker")).isValid())
-        failSystem("make a folder in " + QDir::tempPath());
-    m_path = m_temporary->path();
+namespace kernelscope::os {
+namespace {
+
+/// Each job, and each version of it, has a cache. Only those that were used last are kept.
+void removeOldCaches(const QDir& caches) {
+    constexpr qsizetype cachesKept = 200;
+    for (const QFileInfo& old :
+         caches.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time).mid(cachesKept))
+        QDir(old.filePath()).removeRecursively();
 }
 
-WorkerProcess::WorkerProcess(bool isolated)
-    : WorkerFolder(isolated),
-      ChildProcess({workerProgram(), isolated ? "--serve-isolated" : "--serve", m_path}, PipeEnd::Socket) {}
+/// A kernel on a CPU can print its worker's environment, and the user's may hold secrets.
+QProcessEnvironment workerEnvironment() {
+    static const QRegularExpression wanted(
+        "^(PATH|HOME|LANG|LIBRARY_PATH|DRI_PRIME|[A-Z]+SAN_OPTIONS)$|^(NEO|(LC|LD|KERNELSCOPE|OCL|OPENCL|CL|"
+        "POCL|HWLOC|OCLGRIND|"
+        "CUDA|NVIDIA|__NV|RUSTICL|MESA|GALLIUM|LP|AMD|ROCM|ROCR|HSA|HIP|GPU|INTEL|IGC|ZE|TBB|CLVK|VK)_)");
+    // No cache is shared with programs outside the sandbox, which load code from it.
+    static const QRegularExpression unwanted("KEY|TOKEN|SECRET|PASSW|CREDENTIAL|_CACHE_(DIR|PATH)$");
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    if (environment.value("KERNELSCOPE_SANDBOX") != "off")
+        for (const QString& name : environment.keys())
+            if (!name.contains(wanted) || name.contains(unwanted))
+                environment.remove(name);
+    return environment;
+}
+
+} // namespace
+
+WorkerFolder::WorkerFolder(const QString& cache) {
+    TemporaryFolder::removeAbandoned();
+    const QDir caches(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
+                      "/kernelscope/drivers");
+    m_path = caches.filePath(cache);
+    if (!cache.isEmpty() && utimes(QFile::encodeName(m_path).constData(), nullptr) != 0 &&
+        caches.mkpath(m_path))
+        removeOldCaches(caches);
+    // On the nodes of a cluster, the home folder may be read-only.
+    if (cache.isEmpty() || !QFileInfo(m_path).isWritable())
+        m_path = m_temporary.emplace().path();
+}
+
+WorkerProcess::WorkerProcess(const WorkerHome& home)
+    : WorkerFolder(home.cache),
+      ChildProcess({workerProgram(), home.isolated ? "--serve-isolated" : "--serve", m_path}, PipeEnd::Socket,
+                   workerEnvironment()) {}
 
 QString workerProgram() {
     // The worker has no QCoreApplication to ask. The folder stays right after an upgrade replaces the file.

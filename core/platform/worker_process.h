@@ -1,25 +1,34 @@
 #pragma once
 
 #include "core/platform/child_process.h"
+#include "core/platform/temporary_folder.h"
 
-#include <QTemporaryDir>
+#include <optional>
 
 namespace kernelscope::os {
 
-/// The one folder that a worker may write in. Its driver keeps compiled kernels there.
+/// Where a worker's driver keeps compiled kernels. A kernel on a CPU can write there, and so can change what
+/// every later worker with the same cache computes.
+struct WorkerHome {
+    /// The name of a folder in the user's cache. Without one, it gets a folder that is removed with it.
+    QString cache;
+    /// It runs one answer of a class, and gets less memory.
+    bool isolated = false;
+};
+
+/// The one folder that a worker may write in.
 class WorkerFolder {
 protected:
-    explicit WorkerFolder(bool isolated);
+    explicit WorkerFolder(const QString& cache);
 
-    std::optional<QTemporaryDir> m_temporary;
+    std::optional<TemporaryFolder> m_temporary;
     QString m_path;
 };
 
-/// A worker on this machine.
+/// A worker on this machine. Of the environment, it gets only what drivers read.
 class WorkerProcess : private WorkerFolder, public ChildProcess {
 public:
-    /// An `isolated` one gets a folder of its own, which is removed with it. All others share one.
-    explicit WorkerProcess(bool isolated);
+    explicit WorkerProcess(const WorkerHome& home);
 };
 
 /// The worker program that belongs to this one.

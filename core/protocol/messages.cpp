@@ -61,14 +61,14 @@ KERNELSCOPE_STRUCT(Guess, expressions, why)
 KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel, contents, size, sizeIsOpen)
 KERNELSCOPE_STRUCT(RangeQuery, function, dimension, ofLaunch, ofGroups)
 KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread, global, local,
-                   needsLocal, fragileLoopLine)
+                   needsLocal, programVariables)
 KERNELSCOPE_STRUCT(KernelSignature, name, arguments, requiredLocal, localBytes, privateBytes,
                    groupPrivateLimit, allowsPartialGroups, partialGroupsOption, facts)
 KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
 KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats,
-                   defaultLanguageVersion, whyNoSandbox)
+                   defaultLanguageVersion, whyNoSandbox, needsRejoining, separatesProgramVariables)
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices, host, isAwaited)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
@@ -94,16 +94,18 @@ KERNELSCOPE_STRUCT(TraceLog, events, earlier, item, writerLaunch, writerBuffer, 
 KERNELSCOPE_STRUCT(WatchLog, reports, counts, items, passes, launches, longestItem, shadowBytes, cutShort,
                    gaps, trace, recorded)
 KERNELSCOPE_STRUCT(WatchRequest, settings, pass, ignoredReader, trace)
-KERNELSCOPE_STRUCT(Watch, program, request, seconds)
+KERNELSCOPE_STRUCT(Watch, program, request, seconds, hasProgramVariables)
 KERNELSCOPE_STRUCT(Watched, log)
 
-KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros)
+KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros, needsRejoining)
 KERNELSCOPE_STRUCT(ExternalCall, line, isBuiltIn)
-KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread, declaredNames)
+KERNELSCOPE_STRUCT(LayoutClaim, typeName, test)
+KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread, declaredNames,
+                   isTooLarge, rejoined, layouts)
 KERNELSCOPE_STRUCT(Describe, source)
 KERNELSCOPE_STRUCT(ClangLocation, path, version)
 KERNELSCOPE_STRUCT(Instrument, source, kernels, settings)
-KERNELSCOPE_STRUCT(Unreadable, message, line)
+KERNELSCOPE_STRUCT(Unreadable, message, line, isTooLarge)
 
 KERNELSCOPE_STRUCT(Open, driver, environment, device, limits, needsSandbox, listedName)
 KERNELSCOPE_STRUCT(Compile, source, options, launched, wantsBinary, macros)
@@ -120,11 +122,11 @@ KERNELSCOPE_STRUCT(Listed, platforms, loadingFault)
 KERNELSCOPE_STRUCT(Compiled, diagnostics, kernels, spans, binary, macros)
 KERNELSCOPE_STRUCT(Prepared, buffers, spans)
 KERNELSCOPE_STRUCT(KernelTime, name, launches, seconds, isEstimated)
-KERNELSCOPE_STRUCT(Done, items, spans, deviceClock, kernels, values, recorded, ranOut)
+KERNELSCOPE_STRUCT(Done, items, spans, deviceClock, kernels, values, recorded, ranOut, wasStopped)
 KERNELSCOPE_STRUCT(Failed, kind, message, status, diagnostics, crashed)
 KERNELSCOPE_STRUCT(Advanced, fraction, recorded)
 
-KERNELSCOPE_STRUCT(StartWorker, worker, isolated)
+KERNELSCOPE_STRUCT(StartWorker, worker, cache, isolated)
 KERNELSCOPE_STRUCT(KillWorker, worker)
 KERNELSCOPE_STRUCT(ToWorker, worker, before, digest, field, after, forgotten)
 KERNELSCOPE_STRUCT(Ping, sent)

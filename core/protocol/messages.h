@@ -42,6 +42,8 @@ struct Watch {
     WatchRequest request;
     /// After this long, the kernels are told to stop. 0 for never.
     double seconds = 0;
+    /// Some kernel has KernelFacts::programVariables.
+    bool hasProgramVariables = false;
 };
 
 /// Answer: Watched, also after a Cancel.
@@ -179,6 +181,8 @@ struct Done {
     Records recorded;
     /// The repeats that had their most rounds before `until` held.
     QList<qint64> ranOut;
+    /// The worker runs no further step, since a watched run has what it came for or was cut short.
+    bool wasStopped = false;
 };
 
 struct Watched {

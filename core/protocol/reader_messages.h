@@ -32,6 +32,8 @@ struct Unreadable {
     QString message;
     /// Of the source's text, or 0.
     int line = 0;
+    /// The source is past a limit, which `message` names.
+    bool isTooLarge = false;
 };
 
 /// The clang program that belongs to the reader's libclang.

@@ -14,8 +14,10 @@ namespace kernelscope::protocol {
 QByteArray greeting();
 inline constexpr const char* greetingStart = "kernelscope-worker version ";
 
+/// See os::WorkerHome.
 struct StartWorker {
     qint64 worker = 0;
+    QString cache;
     bool isolated = false;
 };
 

@@ -101,7 +101,7 @@ PendingReply JobServer::answer(const Numbered& numbered, const Task<PendingReply
         return ready(m_programs.compile(*compile));
     }
     if (const auto* watch = std::get_if<Watch>(&request)) {
-        const Runtime built = m_watchedPrograms.build(m_runtime, watch->program, m_treatment);
+        const Runtime built = m_watchedPrograms.build(m_runtime, *watch, m_treatment);
         m_watcher = std::make_shared<LaunchWatcher>(built, *watch, m_limits, m_treatment);
         return ready(Compiled{});
     }
@@ -124,6 +124,8 @@ protocol::Prepared JobServer::prepare(const protocol::Prepare& request) {
     Scope scope(job, request.variables);
     CompiledProgram& program = m_programs.current();
     program.signatures = request.kernels;
+    if (!request.keep && !m_watcher.load())
+        program.resetVariables();
     m_buffers = request.coarse ? &m_coarseBuffers : &m_fullBuffers;
     const QList<BufferPlan> plans =
         planBuffers(job, program.signatures, files, scope, m_limits, m_buffers->fills());

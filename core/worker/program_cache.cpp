@@ -3,6 +3,7 @@
 #include "core/compute/language.h"
 #include "core/model/wording.h"
 #include "core/platform/clock.h"
+#include "core/worker/fresh_builds.h"
 #include "core/worker/thread_stacks.h"
 #include "core/worker/version_hint.h"
 
@@ -58,6 +59,22 @@ void describeGroups(CompiledProgram& program, const quirks::Treatment& treatment
 
 } // namespace
 
+void CompiledProgram::use(const Runtime& built) {
+    if (built.program().handle()() == runtime.program().handle()())
+        return;
+    runtime = built;
+    for (auto& [name, kernel] : kernels)
+        kernel = Kernel(runtime, name);
+}
+
+void CompiledProgram::resetVariables() {
+    const auto hasVariables = [](const KernelSignature& kernel) {
+        return !kernel.facts.programVariables.isEmpty();
+    };
+    if (std::exchange(hasRun, true) && std::ranges::any_of(signatures, hasVariables))
+        use(withFreshVariables(runtime, source, options));
+}
+
 protocol::Compiled ProgramCache::compile(const protocol::Compile& request) {
     try {
         return compileAsAsked(request);
@@ -109,7 +126,7 @@ protocol::Compiled ProgramCache::compileAsAsked(const protocol::Compile& request
     // This compiles every kernel, which does not pay for a few out of many.
     if (m_treatment.compilesLate && !program.hasMachineCode &&
         3 * request.launched >= program.reported.size() && request.launched > 0) {
-        program.runtime.program().handle().getInfo<CL_PROGRAM_BINARY_SIZES>();
+        program.use(withMachineCode(program.runtime, program.source, program.options));
         program.hasMachineCode = worked = true;
     }
     protocol::Compiled reply{program.runtime.program().diagnostics(), program.reported};

@@ -20,6 +20,13 @@ struct CompiledProgram {
     /// The same with what their source adds, as the latest Prepare brought them.
     QList<KernelSignature> signatures;
     bool hasMachineCode = false;
+    /// A run may have changed its program-scope variables.
+    bool hasRun = false;
+
+    /// Takes another build of the same source.
+    void use(const Runtime& built);
+    /// Call it before a run that does not go on from the last.
+    void resetVariables();
 };
 
 /// Builds programs and describes their kernels. Keeps the latest few, so that an undo or a switch between

@@ -71,12 +71,14 @@ void Relay::run() {
 
 void Relay::take(const protocol::RelayRequest& request) {
     using namespace protocol;
-    std::visit(
-        Overloaded{[this](const StartWorker& start) { m_workers.try_emplace(start.worker, start.isolated); },
-                   [this](const KillWorker& kill) { m_workers.erase(kill.worker); },
-                   [this](const ToWorker& message) { deliver(message); },
-                   [this](const Ping& ping) { send(Pong{ping.sent, os::now()}); }},
-        request);
+    std::visit(Overloaded{[this](const StartWorker& start) {
+                              m_workers.try_emplace(start.worker,
+                                                    os::WorkerHome{start.cache, start.isolated});
+                          },
+                          [this](const KillWorker& kill) { m_workers.erase(kill.worker); },
+                          [this](const ToWorker& message) { deliver(message); },
+                          [this](const Ping& ping) { send(Pong{ping.sent, os::now()}); }},
+               request);
 }
 
 void Relay::deliver(const protocol::ToWorker& request) {

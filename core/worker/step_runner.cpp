@@ -211,6 +211,7 @@ WaitList StepRunner::run(const protocol::Execute& request, const Runtime& throug
             throw;
     }
     log.done().values = m_walk.values();
+    log.done().wasStopped = execution.isStopped();
     return execution.finish();
 }
 

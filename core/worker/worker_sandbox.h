@@ -5,7 +5,7 @@
 namespace kernelscope {
 
 /// Leaves this process only what `driver` needs, and `folder` to write in. An `isolated` worker gets less
-/// memory, and no cache that the user has chosen. Call it before the driver is loaded. Gives why there is no
+/// memory. Call it before the driver is loaded. Gives why there is no
 /// full sandbox, or "".
 QString sandboxWorker(const QString& driver, const QString& folder, bool isolated);
 

@@ -35,7 +35,7 @@ public:
         for (const QString& right : {lesson.solution, answers.filePath(lesson.name + ".other.cl")}) {
             const Marking marking = mark(right);
             QVERIFY2(marking.passed(), qPrintable(right + ": " + marking.verdict()));
-            QVERIFY(marking.notes.isEmpty() || marking.isUnoptimised);
+            QVERIFY(marking.notes.isEmpty());
             QCOMPARE(marking.points(), lesson.mostPoints());
             QCOMPARE(marking.seconds > 0, lesson.contest.has_value());
         }

@@ -61,7 +61,8 @@ RunRequest RunController::request() const {
             .devices = m_selection.devicesFor(job),
             .unsaved = m_document.unsavedTexts(),
             .read = job.shownBuffers(),
-            .assumed = m_document.assumptions()};
+            .assumed = m_document.assumptions(),
+            .opening = m_document.opening()};
 }
 
 void RunController::onOpened() {

@@ -21,9 +21,6 @@ public:
         if (!first)
             return m_report;
         m_reports = first->log.reports;
-        m_report.hasBarrierInLoop = std::ranges::any_of(first->program.sites, [](const Site& site) {
-            return site.kind == Site::Kind::Barrier && site.isInLoop;
-        });
         if (m_settings.cost && mayGoOn())
             m_report.cost = costOf(*first, m_text);
         const int passes = first->log.passes;
@@ -37,12 +34,6 @@ public:
         if (m_report.stopped)
             m_reports.removeIf(
                 [](const WatchReport& report) { return report.kind == ReportKind::StoppedLoop; });
-        // What a wrongly compiled kernel reports is not the user's fault.
-        if (std::ranges::any_of(m_reports, [&](const WatchReport& report) {
-                return report.kind == ReportKind::TooMany &&
-                       first->program.sites[report.site].kind == Site::Kind::Condition;
-            }))
-            m_reports.clear();
         m_report.findings = findingsIn(m_reports, first->program, m_request.job, m_text);
         for (Finding& finding : m_report.findings)
             if (finding.kind == Finding::Kind::OutOfBounds && isOverrun(finding.buffer, first->program))

@@ -17,8 +17,6 @@ struct CheckReport {
     bool stopped = false;
     /// Where it was asked for, and the job ran to its end.
     std::optional<Cost> cost;
-    /// A loop has a barrier in it, which some drivers compile wrongly.
-    bool hasBarrierInLoop = false;
 
     /// Every access of every work-item of every launch was watched.
     bool isWhole() const { return gaps.isEmpty() && obstacle.isEmpty() && !stopped; }

@@ -60,12 +60,7 @@ QStringList gapsIn(const WatchResult& result, const ProgramText& text) {
         if (report.kind == ReportKind::Unshadowed)
             gaps << QString("%1 writes '%2', in which races cannot be watched.")
                         .arg(placeOf(site.line), site.name);
-        if (report.kind == ReportKind::TooMany && site.kind == Site::Kind::Condition)
-            gaps << QString(
-                        "%1 has a branch that the driver compiled wrongly, so the results cannot be trusted. "
-                        "Move the barriers out of the branches, or use another device.")
-                        .arg(placeOf(site.line));
-        else if (report.kind == ReportKind::TooMany)
+        if (report.kind == ReportKind::TooMany)
             gaps << QString(
                         "%1 has more %2 than can be told apart, so the rest of that launch was not watched.")
                         .arg(placeOf(site.line),

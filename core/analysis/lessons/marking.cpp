@@ -25,22 +25,13 @@ public:
     void mark() {
         runTrials();
         whileWatched([this] { check(); });
-        if (isMiscompiled()) {
-            m_marking.isUnoptimised = true;
-            m_marking.trials.clear();
-            m_marking.notes
-                << "The driver's optimiser compiles this answer wrongly, so it was marked with "
-                   "-cl-opt-disable. A barrier at the end of each loop's body usually avoids that.";
-            runTrials();
-            whileWatched([this] { check(); });
-        }
         const TaskContext::ProgressRange range(m_context, 1, 1);
         if (m_costs.size() == m_lesson.inputs.size())
             whileWatched([this] { judgeTechniques(); });
     }
 
     void time() {
-        RunRequest request = plainRequest(*m_lesson.contest);
+        RunRequest request = m_job.requestFor(*m_lesson.contest);
         request.whole = true;
         Timings timings;
         // The first run is a warm-up. Each one is verified, so that none can skip the work.
@@ -84,23 +75,6 @@ private:
         }
     }
 
-    RunRequest plainRequest(const LessonInput& input, bool unoptimised = false) const {
-        RunRequest request = m_job.requestFor(input);
-        request.job.options += unoptimised || m_marking.isUnoptimised ? " -cl-opt-disable" : "";
-        return request;
-    }
-
-    /// PoCL 3 gets some right loops with a barrier wrong, such as a reduction with the barrier first.
-    bool isMiscompiled() {
-        if (!m_marking.wrongBuffer() || !m_marking.check.isClean() || !m_marking.check.hasBarrierInLoop)
-            return false;
-        const LessonInput input = m_marking.failedTrial()->params;
-        bool isRight = false;
-        whileWatched(
-            [&] { isRight = runTrial(m_context, m_key, plainRequest(input, true), input).passed(); });
-        return isRight;
-    }
-
     /// The trials take the first half of the progress, and Check the second.
     double progressAfter(qsizetype inputs) const {
         return 0.5 * double(inputs) / double(m_lesson.inputs.size());
@@ -117,7 +91,7 @@ private:
     void runTrials() {
         for (const LessonInput& input : m_lesson.inputs) {
             m_context.reportProgress(progressAfter(m_marking.trials.size()));
-            addTrial(runTrial(m_context, m_key, plainRequest(input), input));
+            addTrial(runTrial(m_context, m_key, m_job.requestFor(input), input));
             if (m_marking.trials.last().status != Status::Finished)
                 break;
         }

@@ -82,8 +82,6 @@ struct Marking {
     QList<QMap<QString, Value>> arguments;
     /// Such as that a limit was widened.
     QStringList notes;
-    /// The driver compiled the answer wrongly, so its results are those without optimisation.
-    bool isUnoptimised = false;
     /// Marking was stopped early, so the answer has not passed, whatever the trials so far say.
     bool stopped = false;
 

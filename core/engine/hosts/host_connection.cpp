@@ -302,7 +302,8 @@ void HostConnection::forwardChannels(os::MessagePipe& relay, os::WaitSet& set) {
             continue;
         }
         if (id > m_channelsStarted)
-            relay.send(protocol::encode(protocol::StartWorker{m_channelsStarted = id, channel.isolated}));
+            relay.send(protocol::encode(
+                protocol::StartWorker{m_channelsStarted = id, channel.home.cache, channel.home.isolated}));
         while (relay.unsentBytes() < mostQueuedForRelay) {
             const std::optional<QByteArray> request = channel.pipe.receive();
             if (!request) {

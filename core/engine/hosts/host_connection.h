@@ -3,7 +3,7 @@
 #include "core/engine/hosts/sent_fields.h"
 #include "core/engine/links/link_clock.h"
 #include "core/model/host.h"
-#include "core/platform/child_process.h"
+#include "core/platform/worker_process.h"
 
 #include <atomic>
 #include <map>
@@ -32,13 +32,13 @@ public:
 
     /// Joins an os::Process here to a worker there.
     struct Channel {
-        Channel(bool isIsolated, os::Descriptor socket, const os::Process& process)
-            : isolated(isIsolated),
+        Channel(os::WorkerHome workerHome, os::Descriptor socket, const os::Process& process)
+            : home(std::move(workerHome)),
               pipe(std::move(socket)),
               output(process.output.duplicate()),
               errors(process.errors.duplicate()) {}
 
-        const bool isolated;
+        const os::WorkerHome home;
         /// These three are the other ends of that process's.
         os::MessagePipe pipe;
         os::OutputCapture output;

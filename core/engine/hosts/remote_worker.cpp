@@ -6,12 +6,12 @@ namespace kernelscope {
 
 using Channel = HostConnection::Channel;
 
-RemoteWorker::RemoteWorker(const DeviceAddress& address, bool isolated)
+RemoteWorker::RemoteWorker(const DeviceAddress& address, const os::WorkerHome& home)
     : m_hold(HostConnection::to(address.host, address.workerCommand)),
       m_connection(m_hold->shared_from_this()) {
     auto [ownEnd, otherEnd] = os::socketPair();
     pipe = os::MessagePipe(std::move(ownEnd));
-    m_channel = std::make_shared<Channel>(isolated, std::move(otherEnd), *this);
+    m_channel = std::make_shared<Channel>(home, std::move(otherEnd), *this);
     m_connection->start(m_channel);
 }
 

@@ -8,7 +8,7 @@ namespace kernelscope {
 class RemoteWorker : public os::Process {
 public:
     /// It starts out held.
-    RemoteWorker(const DeviceAddress& address, bool isolated);
+    RemoteWorker(const DeviceAddress& address, const os::WorkerHome& home);
     ~RemoteWorker() override;
 
     void kill() final;

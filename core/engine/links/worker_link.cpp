@@ -1,20 +1,19 @@
 #include "core/engine/links/worker_link.h"
 
 #include "core/engine/hosts/remote_worker.h"
-#include "core/platform/worker_process.h"
 #include "core/protocol/wire.h"
 
 #include <cstring>
 
 namespace kernelscope {
 
-WorkerLink::WorkerLink(const DeviceAddress& address, bool isolated, const protocol::Open& open) {
+WorkerLink::WorkerLink(const DeviceAddress& address, const os::WorkerHome& home, const protocol::Open& open) {
     // Each large host buffer takes a descriptor.
     os::raiseDescriptorLimit();
     if (address.workerCommand.isEmpty()) {
-        m_process = std::make_unique<os::WorkerProcess>(isolated);
+        m_process = std::make_unique<os::WorkerProcess>(home);
     } else {
-        m_process = std::make_unique<RemoteWorker>(address, isolated);
+        m_process = std::make_unique<RemoteWorker>(address, home);
         m_remote = static_cast<RemoteWorker*>(m_process.get());
     }
     send(open);

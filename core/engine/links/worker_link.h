@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/links/host_buffer.h"
-#include "core/platform/child_process.h"
+#include "core/platform/worker_process.h"
 #include "core/protocol/messages.h"
 
 #include <QHash>
@@ -16,8 +16,8 @@ class RemoteWorker;
 /// messages. Callers see no difference but speed, and that such a link can be cut.
 class WorkerLink {
 public:
-    /// Starts a worker on the machine of `address`. See os::WorkerProcess for `isolated`.
-    WorkerLink(const DeviceAddress& address, bool isolated, const protocol::Open& open);
+    /// Starts a worker on the machine of `address`.
+    WorkerLink(const DeviceAddress& address, const os::WorkerHome& home, const protocol::Open& open);
 
     /// Keeps an idle connection to its machine open, until release(). A new link is held. Gives false where
     /// the worker has gone.

@@ -7,28 +7,34 @@ void WorkerPool::Entry::start() {
     const QString name = address.host.isEmpty() ? QString() : device.property("CL_DEVICE_NAME").toString();
     worker.reset();
     worker =
-        std::make_unique<WorkerLink>(address, !compartment.isEmpty(),
+        std::make_unique<WorkerLink>(address, tenant.home(),
                                      protocol::Open{address.driver, environment, address, limitsOf(device),
                                                     device.whyNoSandbox.isEmpty(), name});
 }
 
-QList<WorkerLink*> WorkerPool::workersFor(const RunRequest& request, bool& fresh) {
+QList<WorkerLink*> WorkerPool::workersFor(const RunRequest& request, const Tenant& tenant, bool& fresh) {
     ++m_calls;
     // A stranger's kernel may have left something running.
-    if (!request.compartment.isEmpty() && std::erase_if(m_entries, [&](const Entry& entry) {
-                                              return !entry.compartment.isEmpty() &&
-                                                     entry.compartment != request.compartment;
-                                          }) > 0)
+    const auto isOtherAnswer = [&](const Entry& entry) {
+        return !entry.tenant.compartment.isEmpty() && entry.tenant.compartment != tenant.compartment;
+    };
+    if (!tenant.compartment.isEmpty() && std::erase_if(m_entries, isOtherAnswer) > 0)
         m_last.clear();
+    // The first edit of a job costs a new worker, which then serves all further edits.
+    const auto hasOtherVersion = [&](const Entry& entry) {
+        return entry.tenant.job == tenant.job && entry.tenant.opening == tenant.opening &&
+               entry.tenant.version != tenant.version;
+    };
+    const Tenant newcomer = std::ranges::any_of(m_entries, hasOtherVersion) ? tenant.whileEdited() : tenant;
     QList<WorkerLink*> workers;
     for (const DeviceInfo& device : request.devices) {
         auto entry = std::ranges::find_if(m_entries, [&](const Entry& known) {
             return known.device.address == device.address && known.device.name == device.name &&
-                   known.environment == request.environment && known.compartment == request.compartment &&
+                   known.environment == request.environment && known.tenant.admits(tenant) &&
                    known.lastCall != m_calls;
         });
         if (entry == m_entries.end())
-            entry = m_entries.insert(entry, {device, request.environment, request.compartment});
+            entry = m_entries.insert(entry, {device, request.environment, newcomer});
         if (!entry->worker || !entry->worker->hold()) {
             m_last.clear();
             entry->device = device;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/engine/links/tenant.h"
 #include "core/engine/links/worker_link.h"
-#include "core/engine/run_request.h"
 
 namespace kernelscope {
 
@@ -11,7 +11,7 @@ public:
     /// One live worker for each device of `request`; they stay valid until the next call. `fresh` says
     /// whether these are other processes than last time, whose buffers therefore know nothing of the last
     /// run.
-    QList<WorkerLink*> workersFor(const RunRequest& request, bool& fresh);
+    QList<WorkerLink*> workersFor(const RunRequest& request, const Tenant& tenant, bool& fresh);
 
     /// Ends the use of the last call's workers. Reaps the lost ones, and with `restart` starts their
     /// successors at once.
@@ -21,7 +21,7 @@ private:
     struct Entry {
         DeviceInfo device;
         QMap<QString, QString> environment;
-        QString compartment;
+        Tenant tenant;
         std::unique_ptr<WorkerLink> worker;
         qint64 lastCall = 0;
 

@@ -32,6 +32,9 @@ qint64 strideWithOffset(const Shape& buffer, const LaunchPlan& plan, qint64 unit
 QString whyPiecesDiffer(const KernelFacts& facts, qsizetype splitDimension, bool localIsGiven) {
     if (!facts.whyUnread.isEmpty())
         return "not all of its code could be read. " + facts.whyUnread.chopped(1);
+    if (!facts.programVariables.isEmpty())
+        return QString("each device would have its own '%1'. Keep that in a buffer")
+            .arg(facts.programVariables.first());
     for (const auto& [function, dimension, ofLaunch, ofGroups] : facts.rangeQueries) {
         const bool seesCut = ofLaunch && (dimension < 0 || dimension == splitDimension);
         // The driver may choose other groups for a piece, in every dimension.

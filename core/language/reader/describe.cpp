@@ -2,6 +2,8 @@
 
 #include "core/language/guessing/guess_launch.h"
 #include "core/language/reader/argument_accesses.h"
+#include "core/language/reader/layout_claims.h"
+#include "core/language/reader/program_variables.h"
 #include "core/language/reader/type_layout.h"
 
 #include <QHash>
@@ -120,30 +122,7 @@ QString whyUnread(const SyntaxTree& tree, const QList<const Node*>& functions) {
     return {};
 }
 
-bool isBarrier(const Node& node) {
-    return node.kind == Kind::Call && node.name.endsWith("barrier");
-}
-
-/// Whether an `if` comes between a loop's last barrier and a test that the compiler cannot move to the end of
-/// the body: a condition with a call, or a break.
-bool isFragileLoop(const Node& loop) {
-    if (!loop.isLoop())
-        return false;
-    const Node& body = loop.kind == Kind::Do ? loop[0] : *loop.children.last();
-    const auto has = [](const Node& part, Kind kind) {
-        return part.find([kind](const Node& node) { return node.kind == kind; }) != nullptr;
-    };
-    bool hasBarrier = false;
-    bool endsInBranch = false;
-    body.forEach([&](const Node& node) {
-        hasBarrier = hasBarrier || isBarrier(node);
-        endsInBranch = hasBarrier && !isBarrier(node) && (endsInBranch || node.kind == Kind::If);
-    });
-    const bool testsByCall = loop.kind != Kind::Do && has(loop[loop.kind == Kind::For ? 1 : 0], Kind::Call);
-    return endsInBranch && (testsByCall || has(body, Kind::Break));
-}
-
-KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel) {
+KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel, const QSet<const Node*>& variables) {
     const QList<const Node*> functions = functionsReachedFrom(kernel);
     KernelSignature signature{.name = kernel.name};
     signature.facts.whyUnread = whyUnread(tree, functions);
@@ -160,8 +139,8 @@ KernelSignature signatureOf(const SyntaxTree& tree, const Node& kernel) {
         function->forEach([&](const Node& node) {
             if (node.kind == Kind::Call && !node.declaration)
                 addBuiltInCall(signature.facts, node);
-            if (isFragileLoop(node))
-                signature.facts.fragileLoopLine = tree.lineOf(node);
+            if (variables.contains(node.declaration) && !signature.facts.programVariables.contains(node.name))
+                signature.facts.programVariables << node.name;
         });
     }
     QHash<const Node*, qint64> known;
@@ -202,9 +181,18 @@ ProgramDescription describe(const SyntaxTree& tree) {
     ProgramDescription description{.externalCalls = externalCallsOf(tree),
                                    .usesDouble = namesDouble(tree),
                                    .declaredNames = tree.declaredNames};
-    for (const Node* declaration : tree.declarations)
-        if (declaration->isKernel && declaration->body())
-            description.kernels << signatureOf(tree, *declaration);
+    const QSet<const Node*> variables = changeableVariables(tree);
+    QList<const CType*> types;
+    for (const Node* kernel : tree.declarations) {
+        if (!kernel->isKernel || !kernel->body())
+            continue;
+        description.kernels << signatureOf(tree, *kernel, variables);
+        for (qsizetype i = 0; i + 1 < kernel->children.size(); ++i)
+            if (const CType& type = *(*kernel)[i].type;
+                description.kernels.last().arguments[i].type.kind != Type::Kind::Unknown)
+                types << (type.kind == CType::Kind::Pointer ? type.element : &type);
+    }
+    description.layouts = layoutClaims(types);
     return description;
 }
 

@@ -133,6 +133,17 @@ private:
             m_depths << m_depths.last() + int(m_tree.tokenText(i) == "(") - int(m_tree.tokenText(i) == ")");
     }
 
+    /// clang starts a call of to_global() or its kin, and all that starts with that call, at its argument.
+    qsizetype balancedBegin(qsizetype begin, qsizetype end) const {
+        const qsizetype first = m_tree.tokenFrom(begin);
+        if (m_tree.tokenText(first - 1) != "(" || !m_tree.tokenText(first - 2).startsWith("to_"))
+            return begin;
+        const auto depths =
+            std::span(m_depths).subspan(first, std::max(first, m_tree.tokenFrom(end)) - first + 1);
+        return std::ranges::min(depths) < m_depths[first] ? balancedBegin(m_tree.tokens[first - 2].begin, end)
+                                                          : begin;
+    }
+
     /// clang ends a vector literal of one value, such as (int2)(8), before its last parenthesis.
     qsizetype balancedEnd(qsizetype begin, qsizetype end) const {
         const int outside = m_depths[m_tree.tokenFrom(begin)];
@@ -153,8 +164,9 @@ private:
     Node* convert(CXCursor cursor, int depth) {
         constexpr int deepest = 1500;
         const CXSourceRange range = clang_getCursorExtent(cursor);
-        const qsizetype begin = offsetOf(clang_getRangeStart(range));
-        const qsizetype end = balancedEnd(begin, offsetOf(clang_getRangeEnd(range)));
+        const qsizetype givenEnd = offsetOf(clang_getRangeEnd(range));
+        const qsizetype begin = balancedBegin(offsetOf(clang_getRangeStart(range)), givenEnd);
+        const qsizetype end = balancedEnd(begin, givenEnd);
         if (depth > deepest)
             throw protocol::Unreadable{"This is nested too deeply.", m_tree.placeOf(begin).first};
         if (cursor.kind == CXCursor_GCCAsmStmt || cursor.kind == CXCursor_BlockExpr) {
@@ -162,6 +174,11 @@ private:
             opaque.name = cursor.kind == CXCursor_BlockExpr ? "a block" : "inline assembly";
             return &opaque;
         }
+
+        for (const CXCursor& part :
+             cursor.kind == CXCursor_DeclStmt ? childrenOf(cursor) : std::vector<CXCursor>())
+            if (part.kind != CXCursor_VarDecl)
+                m_tree.innerTypeNames << takeString(clang_getCursorSpelling(part));
 
         QList<Node*> children;
         bool isMisplaced = false;
@@ -196,6 +213,8 @@ private:
         if (cursor.kind == CXCursor_UnexposedExpr && wraps &&
             clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_OCLSampler)
             children[0]->type = m_types.typeOf(clang_getCursorType(cursor));
+        if (cursor.kind == CXCursor_UnexposedStmt && children.size() == 1)
+            children[0]->begin = begin;
         // An implicit conversion, or a statement with an attribute.
         if ((cursor.kind == CXCursor_UnexposedExpr && wraps) ||
             (cursor.kind == CXCursor_UnexposedStmt && children.size() == 1))

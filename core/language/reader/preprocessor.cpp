@@ -7,6 +7,7 @@
 #include "core/stream/error.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QSet>
 
 namespace kernelscope {
@@ -72,7 +73,15 @@ QStringList targetArguments(const SourceInput& source, const QStringList& langua
     if (!source.macros.contains("__opencl_c_generic_address_space"))
         arguments << "-Xclang"
                   << "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
+    // Without the type, a literal such as 0.5 is a float.
+    if (!source.macros.contains("cl_khr_fp64"))
+        arguments << "-Xclang" << "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64";
     return arguments << version;
+}
+
+bool isLoopHint(const QByteArray& line) {
+    static const QRegularExpression hint(R"(^\s*#\s*pragma\s+((GCC\s+)?(no)?unroll|clang\s+loop))");
+    return line.contains("pragma") && hint.match(QString::fromUtf8(line)).hasMatch();
 }
 
 QByteArray runPreprocessor(const QStringList& arguments, const QByteArray& text) {
@@ -84,7 +93,7 @@ QByteArray runPreprocessor(const QStringList& arguments, const QByteArray& text)
             throw protocol::Unreadable{errors[0].message, errors[0].line};
         return output;
     } catch (const Error& error) {
-        throw protocol::Unreadable{error.message()};
+        throw protocol::Unreadable{error.message(), 0, error.kind() == Error::Kind::Input};
     }
 }
 
@@ -118,8 +127,9 @@ Preprocessed preprocess(const SourceInput& source) {
             line = text.split(' ')[1].toInt();
             continue;
         }
-        // A hint for a loop would part from it when the loop is rewritten.
-        if (!text.trimmed().isEmpty() && (!text.trimmed().startsWith('#') || text.contains("OPENCL"))) {
+        if (isLoopHint(text)) {
+            result.loopHints[result.text.size()] += text + '\n';
+        } else if (!text.trimmed().isEmpty()) {
             result.lines.append({result.text.size(), line});
             result.text += text + '\n';
         }

@@ -12,6 +12,9 @@ struct Preprocessed {
     QByteArray text;
     /// For each line of `text`: where it starts, and which line of the source it comes from.
     QList<std::pair<qsizetype, int>> lines;
+    /// Such as `#pragma unroll`, by where the line that follows starts. They are not in `text`, since each
+    /// would part from its loop when that is rewritten.
+    QMap<qsizetype, QByteArray> loopHints;
     /// The build options that still matter: the -cl- ones.
     QStringList languageOptions;
     /// What clang needs in order to parse `text` as the device would.

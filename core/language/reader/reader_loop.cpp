@@ -3,26 +3,63 @@
 #include "core/language/reader/clang_files.h"
 #include "core/language/reader/describe.h"
 #include "core/language/reader/parser.h"
+#include "core/language/rejoining/rejoin.h"
+#include "core/language/rejoining_macro.h"
 #include "core/language/watching/instrument.h"
 #include "core/model/run_event.h"
 #include "core/platform/child_process.h"
+#include "core/platform/installation_paths.h"
+#include "core/platform/sandbox.h"
 
 namespace kernelscope {
+namespace {
+
+ProgramDescription descriptionOf(const SourceInput& source) {
+    const SyntaxTree tree = parseDespiteErrors(source);
+    ProgramDescription description = describe(tree);
+    description.rejoined = rejoined(source.text, tree);
+    return description;
+}
+
+WatchedProgram watchedProgramFor(const protocol::Instrument& wanted) {
+    const SyntaxTree tree = parse(wanted.source);
+    WatchedProgram program = instrument(tree, wanted.kernels, wanted.settings);
+    if (!wanted.source.needsRejoining || std::ranges::none_of(program.kernels, &WatchedKernel::usesGroups))
+        return program;
+    // The added code has branches and barriers of its own, so it is the result that needs rejoining.
+    SourceInput watched = wanted.source;
+    watched.text = program.text;
+    watched.options = program.options;
+    if (const QString text = rejoined(watched.text, parseDespiteErrors(watched)); !text.isEmpty())
+        program.text = withRejoiningOn(text);
+    return program;
+}
+
+/// What clang includes ends up in a program that a worker runs, so clang must not read more than a worker
+/// can.
+void confineReader() {
+    constexpr qint64 mostMemory = qint64(4) << 30;
+    try {
+        const QStringList readable = os::pathsNeededBy(clangFiles().program) << clangFiles().headers;
+        if (qgetenv("KERNELSCOPE_SANDBOX") != "off")
+            os::restrictFilesAndMemory({readable, {"/dev/null"}, mostMemory});
+    } catch (const protocol::Unreadable&) { // NOLINT(bugprone-empty-catch)
+        // Without clang nothing is read, and each request says so.
+    }
+}
+
+} // namespace
 
 protocol::ReaderReply answerRequest(const protocol::ReaderRequest& request) {
     using namespace protocol;
     try {
-        return std::visit(Overloaded{[](const Instrument& wanted) -> ReaderReply {
-                                         return instrument(parse(wanted.source), wanted.kernels,
-                                                           wanted.settings);
-                                     },
-                                     [](const Describe& wanted) -> ReaderReply {
-                                         return describe(parseDespiteErrors(wanted.source));
-                                     },
-                                     [](const LocateClang&) -> ReaderReply {
-                                         return ClangLocation{clangFiles().program, clangFiles().version};
-                                     }},
-                          request);
+        return std::visit(
+            Overloaded{[](const Instrument& wanted) -> ReaderReply { return watchedProgramFor(wanted); },
+                       [](const Describe& wanted) -> ReaderReply { return descriptionOf(wanted.source); },
+                       [](const LocateClang&) -> ReaderReply {
+                           return ClangLocation{clangFiles().program, clangFiles().version};
+                       }},
+            request);
     } catch (const Unreadable& reason) {
         return reason;
     } catch (const std::bad_alloc&) {
@@ -32,6 +69,7 @@ protocol::ReaderReply answerRequest(const protocol::ReaderRequest& request) {
 
 void runReader() {
     os::MessagePipe pipe = os::joinParent(os::ChildProcess::PipeEnd::Socket);
+    confineReader();
     while (!pipe.isClosed()) {
         pipe.flush();
         if (const std::optional<QByteArray> bytes = pipe.receive()) {

@@ -51,6 +51,23 @@ std::pair<qsizetype, qsizetype> SyntaxTree::parameterList(const Node& function) 
     return {open, close};
 }
 
+bool isJump(const Node& node) {
+    return node.kind >= Node::Kind::Goto && node.kind <= Node::Kind::Return;
+}
+
+const Node* targetOf(const Node& jump) {
+    using Kind = Node::Kind;
+    const bool leavesLoop = jump.kind == Kind::Break || jump.kind == Kind::Continue;
+    const Node* above = jump.parent;
+    while (above->parent && !(leavesLoop && above->isLoop()) &&
+           !(jump.kind == Kind::Break && above->kind == Kind::Switch))
+        above = above->parent;
+    if (jump.kind != Kind::Goto)
+        return above;
+    return above->find(
+        [&](const Node& node) { return node.kind == Kind::Labelled && node.name == jump.name; });
+}
+
 QList<const Node*> functionsReachedFrom(const Node& function) {
     QList<const Node*> reached{&function};
     for (qsizetype i = 0; i < reached.size(); ++i)

@@ -39,6 +39,7 @@ struct CType {
     QList<Member> members;
     bool isUnion = false;
     bool isBool = false;
+    bool isAtomic = false;
     /// Of an Image: its type without qualifiers, such as "image2d_t".
     QString imageName;
 
@@ -157,11 +158,17 @@ struct SyntaxTree : Preprocessed {
     QList<const Node*> declarations;
     /// Their names, and those of the types and enumerators beside them.
     QStringList declaredNames;
+    /// Of the types that functions declare for themselves.
+    QStringList innerTypeNames;
     QList<Token> tokens;
     QList<Error> errors;
     std::deque<Node> nodes;
     std::deque<CType> types;
 };
+
+bool isJump(const Node& node);
+/// The loop, switch or label that a jump belongs to. For a return, the function. Null for a missing label.
+const Node* targetOf(const Node& jump);
 
 /// `function` and all that it calls, directly or not, each once.
 QList<const Node*> functionsReachedFrom(const Node& function);

@@ -74,6 +74,7 @@ void TypeTable::describe(CType& type, CXType canonical) {
         type.kind = Kind::Scalar;
         type.scalar = *scalar;
         type.isBool = canonical.kind == CXType_Bool;
+        type.isAtomic = canonical.kind == CXType_Atomic;
     } else if (canonical.kind == CXType_ExtVector || canonical.kind == CXType_Vector) {
         type.kind = Kind::Vector;
         type.scalar = scalarOf(clang_getCanonicalType(clang_getElementType(canonical))).value_or(Scalar::Int);

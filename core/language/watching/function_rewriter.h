@@ -72,7 +72,6 @@ private:
     // rewrite_statements.cpp
     QString statement(const Node& node);
     QString braced(const Node& node);
-    QString paddingFor(const Node* node) const;
     QString declarations(const Node& node);
     QString loop(const Node& node);
     QString condition(const Node& test, const Node* whenTrue, const Node* whenFalse);
@@ -83,11 +82,7 @@ private:
     QString sequence(const QList<const Node*>& statements);
     QString jump(const Node& node, const QString& result);
     QString withDetour(const QList<const Node*>& run);
-    QString verifiedIf(const Node& node, const QString& test, const QString& whenTrue,
-                       const QString& whenFalse);
-    QString labelled(const Node& node);
     QString functionEnd();
-    const Node* targetOf(const Node& jump) const;
     const Node* skippedSynchronisation(const Node& jump, qsizetype from) const;
 
     // rewrite_expressions.cpp
@@ -162,8 +157,6 @@ private:
     QHash<const Node*, qint64> m_firstGranules;
     qint64 m_localGranules = 0;
     std::optional<Detour> m_detour;
-    /// The jumps that have yet to leave the statement which has just been rewritten.
-    QList<const Node*> m_deferred;
 };
 
 } // namespace kernelscope

@@ -1,8 +1,25 @@
 #include "core/language/watching/instrument.h"
 
+#include "core/language/reader/layout_claims.h"
+#include "core/language/reader/type_layout.h"
 #include "core/language/watching/function_rewriter.h"
 
 namespace kernelscope {
+namespace {
+
+/// Those that some function uses. A function may declare another of the same name, and such a name is left
+/// out.
+QList<const CType*> structsAtFileScope(const SyntaxTree& tree) {
+    QList<const CType*> structs;
+    for (const CType& type : tree.types)
+        if (const QString name = plainName(type).section(' ', -1); type.kind == CType::Kind::Record &&
+                                                                   tree.declaredNames.contains(name) &&
+                                                                   !tree.innerTypeNames.contains(name))
+            structs << &type;
+    return structs;
+}
+
+} // namespace
 
 WatchedProgram instrument(const SyntaxTree& tree, const QStringList& kernels, const WatchSettings& settings) {
     using Role = FunctionRewriter::Role;
@@ -34,6 +51,9 @@ WatchedProgram instrument(const SyntaxTree& tree, const QStringList& kernels, co
         tables.noteUnwatched(*variable, "pointers in constant memory");
     WatchedProgram& program = tables.program;
     program.text = runtimeText(program, needs) + text + tree.textOf(at, tree.text.size());
+    // The added code has the reader's sizes and offsets in it.
+    for (const LayoutClaim& claim : layoutClaims(structsAtFileScope(tree)))
+        program.text += claim.test + '\n';
     // The added code needs 1.2, which takes all that 1.1 does. The version's macros have been expanded.
     program.options = QString(tree.languageOptions.join(' ') + " -w")
                           .replace("-cl-std=CL1.0", "-cl-std=CL1.2")

@@ -1,5 +1,6 @@
 #include "core/language/watching/function_rewriter.h"
 #include "core/language/watching/operation_counts.h"
+#include "core/language/words.h"
 
 namespace kernelscope {
 
@@ -23,8 +24,11 @@ QString FunctionRewriter::value(const Node& node) {
     case Kind::Call: return call(node);
     case Kind::Literal: {
         const QString text = m_tree.textOf(node);
-        // Its operand may call a function, whose parameters have changed.
-        if (node.constant && text.startsWith("sizeof"))
+        // The driver knows best, unless the operand calls a function, whose parameters have changed.
+        const auto isNamed = [&](const Node* each) {
+            return each->kind == Kind::Function && wordsOf(text).contains(each->name);
+        };
+        if (node.constant && text.startsWith("sizeof") && std::ranges::any_of(m_tree.declarations, isNamed))
             return code("((size_t)%1)", *node.constant);
         // Such as INFINITY.
         return text.front().isUpper() ? observedRead(node, text) : text;

@@ -47,7 +47,7 @@ QString FunctionRewriter::rewrite() {
     return header() + opening + prologue + m_declared + statements +
            code(m_settings.tracing == Tracing::None
                     ? "ks_exit: ks_end(ks_state, ks_totals);\n}\n"
-                    : "ks_exit: ks_end_trace(ks_state, ks_trace, ks_totals); ks_pad(ks_state);\n}\n");
+                    : "ks_exit: ks_end_trace(ks_state, ks_trace, ks_totals);\n}\n");
 }
 
 QString FunctionRewriter::header() const {
@@ -88,7 +88,7 @@ QString FunctionRewriter::kernelPrologue() {
     const WatchedKernel kernel = describeKernel();
     if (m_settings.tracing != Tracing::None)
         text += code("ulong ks_path = 0;\nks_Recorder ks_recorder;\nif (!ks_begin_trace(ks_state, ks_trace, "
-                     "ks_totals, &ks_recorder)) return;\nks_pad(ks_state);\n");
+                     "ks_totals, &ks_recorder)) return;\n");
     if (kernel.needsLocalScratch)
         text += code("ks_begin_group(ks_state);\n");
     for (qsizetype i = 0; i < kernel.granuleShifts.size(); ++i) {

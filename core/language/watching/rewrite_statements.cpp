@@ -68,8 +68,6 @@ QString FunctionRewriter::statement(const Node& node) {
         const QString test = condition(node[0], &node[1], otherwise);
         const QString first = braced(node[1]);
         const QString second = otherwise ? braced(*otherwise) : QString();
-        if (synchronisationIn(&m_function) && !synchronisationIn(&node))
-            return verifiedIf(node, test, first, second);
         return code("if (%1) %2", test, first) + (otherwise ? "else " + second : QString());
     }
     case Kind::For:
@@ -82,7 +80,8 @@ QString FunctionRewriter::statement(const Node& node) {
                             conditionSite(node[0], barrier, barrier), selector);
         return code("switch (%1) %2", selector, braced(node[1]));
     }
-    case Kind::Labelled: return labelled(node);
+    case Kind::Labelled:
+        return m_tree.textOf(node.begin, node.children.last()->begin) + braced(*node.children.last());
     case Kind::Empty: return ";\n";
     default: break;
     }
@@ -96,28 +95,13 @@ QString FunctionRewriter::statement(const Node& node) {
 }
 
 QString FunctionRewriter::braced(const Node& node) {
-    const QString padding = paddingFor(node.parent);
-    return node.kind == Kind::Block && padding.isEmpty() ? statement(node)
-                                                         : "{ " + padding + sequence({&node}) + "}\n";
-}
-
-/// For the start of a branch of `node`, and for its end. See ks_pad in the runtime.
-QString FunctionRewriter::paddingFor(const Node* node) const {
-    const bool givesValue = node->parent->parent && node->parent->parent->isExpression();
-    return synchronisationIn(node) && !givesValue ? code("ks_pad(ks_state);\n") : QString();
+    return node.kind == Kind::Block ? statement(node) : "{ " + sequence({&node}) + "}\n";
 }
 
 QString FunctionRewriter::loop(const Node& node) {
     const Node& test = node[node.kind == Kind::While ? 0 : 1];
     const Node& body = node[node.kind == Kind::Do ? 0 : node.children.size() - 1];
     QString start = node.kind == Kind::For ? statement(node[0]) : QString();
-    // PoCL 5 crashes on a loop that is the first thing in a loop with a barrier, unless a branch comes before
-    // it.
-    if (const Node* block = node.parent;
-        !synchronisationIn(&node) && synchronisationIn(block) &&
-        (block->isLoop() || (block->kind == Kind::Block && block->parent->isLoop())))
-        start.prepend(
-            code("if (ks_unlikely(ks_state->votes[3] == ~0u && ks_state->quiet)) ks_pad(ks_state);\n"));
     QString goesOn = asStep(test, [&] { return test.kind == Kind::Empty ? "1" : value(test); }, true);
     QString end;
     if (isRecording()) {

@@ -70,6 +70,7 @@ QString ProgramText::findInclude(const QString& name, const QString& includer) c
 void ProgramText::append(const QString& path, QStringList including) {
     static const QRegularExpression include(R"(^\s*#\s*include\s*["<]([^">]+)[">])");
     static const QRegularExpression once(R"(^\s*#\s*pragma\s+once\b)");
+    static const QRegularExpression lineMarker(R"(^\s*#\s*(line\b|\d))");
     static const QRegularExpression lineEnd("\r\n?");
     if (including.size() > limits::nesting)
         refuse(QString("Includes nest more than %1 deep at %2.").arg(limits::nesting).arg(path));
@@ -111,6 +112,13 @@ void ProgramText::append(const QString& path, QStringList including) {
                 append(header, including);
             // A comment that starts on this line may go on in the next.
             add(line.mid(match.capturedEnd()));
+        } else if (lineMarker.match(statement).hasMatch()) {
+            // Every message and step names the file that the user sees. Only the line's comments stay.
+            QString comments = line;
+            for (qsizetype i = 0; i < comments.size(); ++i)
+                if (statement[i] != ' ')
+                    comments[i] = ' ';
+            add(comments);
         } else if (!guarded && once.match(statement).hasMatch()) {
             guarded = true;
             add(QString("#ifndef KERNELSCOPE_ONCE_%1").arg(file));

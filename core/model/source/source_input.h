@@ -15,6 +15,8 @@ struct SourceInput {
     QString defaultVersion = "1.2";
     /// What the driver defines, with the values: extensions, features and any others that the text tests.
     QMap<QString, QString> macros;
+    /// See DeviceInfo.
+    bool needsRejoining = false;
 
     bool operator==(const SourceInput&) const = default;
 };

@@ -76,7 +76,10 @@ void tryContext(cl_device_id device, DeviceInfo& info) {
     cl::Context context;
     try {
         context = cl::Context(cl::Device(device, true));
-        info.defaultLanguageVersion = quirks::defaultLanguageVersion(cl::Device(device, true));
+        const cl::Device handle(device, true);
+        info.defaultLanguageVersion = quirks::defaultLanguageVersion(handle);
+        info.needsRejoining = quirks::needsRejoining(handle);
+        info.separatesProgramVariables = quirks::keepsVariablesInKernels(handle);
         if (info.property("CL_DEVICE_IMAGE_SUPPORT").toBool())
             info.imageFormats = imageFormatsOf(context);
     } catch (const cl::Error& error) {

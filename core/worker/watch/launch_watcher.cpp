@@ -1,5 +1,7 @@
 #include "core/worker/watch/launch_watcher.h"
 
+#include "core/worker/fresh_builds.h"
+
 #include <condition_variable>
 
 namespace kernelscope {
@@ -16,25 +18,24 @@ void setPlain(Kernel& kernel, qsizetype index, const Value& value) {
 
 } // namespace
 
-Runtime WatchedPrograms::build(const Runtime& runtime, const WatchedProgram& program,
+Runtime WatchedPrograms::build(const Runtime& runtime, const protocol::Watch& watch,
                                const quirks::Treatment& treatment) {
     constexpr std::size_t programsKept = 6;
-    const QString key = program.options + '\n' + program.text;
+    const QString& text = watch.program.text;
+    const QString options = watch.program.options + treatment.watchingOptions;
+    const QString key = options + '\n' + text;
     if (const auto known = std::ranges::find(m_built, key, &std::pair<QString, Runtime>::first);
         known != m_built.end())
-        return known->second;
+        return watch.hasProgramVariables ? withFreshVariables(known->second, text, options) : known->second;
     try {
-        m_built.emplace_front(
-            key, runtime.withProgram(program.text, {.options = program.options + treatment.watchingOptions}));
+        const Runtime built = runtime.withProgram(text, {.options = options});
+        m_built.emplace_front(key, treatment.compilesLate ? withMachineCode(built, text, options) : built);
     } catch (const BuildError& error) {
         const auto first = std::ranges::find(error.diagnostics(), Severity::Error, &Diagnostic::severity);
         throw Error(Error::Kind::Device,
                     "The driver does not build the kernel once it is rewritten to watch itself: " +
                         (first == error.diagnostics().end() ? error.message() : first->message));
     }
-    // Or the compiling would count against the time of the run.
-    if (treatment.compilesLate)
-        m_built.front().second.program().handle().getInfo<CL_PROGRAM_BINARY_SIZES>();
     if (m_built.size() > programsKept)
         m_built.pop_back();
     return m_built.front().second;
@@ -164,8 +165,10 @@ Kernel* LaunchWatcher::begin(const CurrentLaunch& launch, const QList<qint64>& r
     m_result.items += double(elementCount(launch.plan.global));
 
     noteChange(buffers, {}, {}, {});
-    const auto trace =
-        m_tracer ? m_tracer->setupFor(planned->launch, *planned->kernel, buffers) : std::nullopt;
+    auto trace = m_tracer ? m_tracer->setupFor(planned->launch, *planned->kernel, buffers) : std::nullopt;
+    // The ordinary kernel is of another program, which has variables of its own.
+    if (m_tracer && !trace && m_watch.hasProgramVariables)
+        trace.emplace();
     // A recorded launch may run only in part, so no expression may look at its results.
     m_isPastTarget =
         m_tracer && m_watch.request.trace.goal != TraceGoal::FindWriter && m_tracer->isOverAt(m_launches);

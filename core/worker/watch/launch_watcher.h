@@ -16,7 +16,7 @@ namespace kernelscope {
 class WatchedPrograms {
 public:
     /// Throws where the driver refuses it.
-    Runtime build(const Runtime& runtime, const WatchedProgram& program, const quirks::Treatment& treatment);
+    Runtime build(const Runtime& runtime, const protocol::Watch& watch, const quirks::Treatment& treatment);
 
 private:
     std::list<std::pair<QString, Runtime>> m_built;

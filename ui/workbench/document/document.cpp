@@ -50,6 +50,7 @@ void Document::open(const QString& pathOrName) {
 
     // The editors let go of the old files only when they hear of the new ones.
     const auto closed = std::exchange(m_files, {});
+    ++m_opening;
     m_history.clear();
     m_view.clear();
     m_fitsPane = true;

@@ -65,6 +65,8 @@ public:
     Job inferred(Job job, const QString& kernel = {}) const;
     /// The values in a bare source's form that the user has not changed.
     QList<Assumption> assumptions() const;
+    /// See RunRequest::opening.
+    qint64 opening() const { return m_opening; }
     /// Sets Job::growth of a bare source, which is no edit.
     void setGrowth(const QMap<QString, qint64>& growth);
 
@@ -113,6 +115,7 @@ private:
     QUndoStack m_history;
     QMap<QString, Value> m_view;
     bool m_fitsPane = true;
+    qint64 m_opening = 0;
     View m_shownView;
     QList<KernelSignature> m_kernels;
     QString m_builtSource;

@@ -10,12 +10,6 @@ ks_inline void ks_next_epoch(ks_STATE, uint site, private ulong *clock, uint epo
     }
 }
 
-// PoCL 5 crashes on a branch that comes straight after a barrier, also after one that it adds itself where the
-// ways part or meet. So this read stands there, which the optimiser cannot remove. rewrite_jumps.cpp needs it too.
-ks_inline void ks_pad(ks_STATE) {
-    (void)ks_state->votes[3];
-}
-
 ks_inline void ks_barrier(ks_STATE, uint site, uint flags) {
     ks_event(ks_state, site, ks_PASSED_BARRIER, 0, 0, 0, 0, 0);
 #if ks_WITH_COST
@@ -167,7 +161,6 @@ ks_inline void ks_wait(ks_STATE, ulong events) {
 #endif
 
 ks_inline void ks_end(ks_STATE, global ulong *totals) {
-    ks_report_astray(ks_state);
 #if ks_WITH_COPIES
     for (uint i = 0; i < ks_COPIES; ++i)
         if (ks_state->pending >> i & 1)

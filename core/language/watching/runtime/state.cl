@@ -73,7 +73,6 @@ typedef struct {
     // The sites of the last barrier, and of the last since a fence of each kind that lacks that fence.
     uint barrier, unfenced_global, unfenced_local;
     uint unset_site, unset_object;
-    uint astray; // The site of a branch that it took against its condition.
     uint turn, pending, seen, copied_shift;
     int fuel;
     // After a divergence or a timeout its values mean nothing, so it ends soon and reports no more.
@@ -161,22 +160,6 @@ ks_inline void ks_report(ks_STATE, uint kind, uint site, uint other_site, uint o
                 second, object, 0);
 }
 
-// Near barriers in branches, PoCL can send a work-item the way of the group's first. Its findings then mean nothing.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define ks_CHOICE volatile int ks_choice
-#define ks_choose(test) ({ const bool ks_yes = test; ks_choice = ks_yes; ks_yes; })
-#define ks_took(site, way) (ks_state->astray |= (ks_choice != way || ks_lane() >= ks_state->items) && !ks_state->astray ? site : 0)
-#else
-#define ks_CHOICE
-#define ks_choose(test) test
-#define ks_took(site, way)
-#endif
-
-ks_inline void ks_report_astray(ks_STATE) {
-    if (ks_unlikely(ks_state->astray))
-        ks_file(ks_state->log, ks_key(ks_TOO_MANY, ks_state->astray, 0), ks_state->launch.number, 0, 0, 0, 0, 0, 0);
-}
-
 ks_inline void ks_begin(ks_STATE, ks_Launch launch, global uint *log, local ulong *scratch,
                         private ks_Region *known, private ks_Copy *copies) {
     ks_state->log = log;
@@ -212,5 +195,4 @@ ks_inline void ks_begin_group(ks_STATE) {
     for (uint i = ks_lane(); i < ks_state->launch.local_words; i += ks_state->items)
         scratch[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    (void)ks_state->votes[3]; // See ks_pad.
 }

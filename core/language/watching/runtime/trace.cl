@@ -94,7 +94,6 @@ ks_inline bool ks_begin_trace(ks_STATE, ks_Trace trace, global ulong *memory, pr
 }
 
 ks_inline void ks_end_trace(ks_STATE, ks_Trace trace, global ulong *memory) {
-    ks_report_astray(ks_state);
     if (ks_state->recording && trace.items == 1)
         memory[ks_STEPS_AT] = ks_RECORDER->steps;
 #if ks_WITH_HASHES
@@ -124,17 +123,23 @@ ks_inline bool ks_outcome(ks_STATE, uint site, bool outcome) {
     return outcome;
 }
 
-// An event for every 8 bytes at `from`, which may point into any space. For the picture, the path takes the
-// place of the value.
+// Up to 8 bytes, which may lie in any space. This is no loop, since PoCL 3 would put barriers into it, and can
+// then crash on the result.
+#define ks_byte(from, count, n) ((count) > n ? (ulong)from[n] << 8 * n : 0)
+#define ks_bits(from, count)                                                                                \
+    (ks_byte(from, count, 0) | ks_byte(from, count, 1) | ks_byte(from, count, 2) | ks_byte(from, count, 3) | \
+     ks_byte(from, count, 4) | ks_byte(from, count, 5) | ks_byte(from, count, 6) | ks_byte(from, count, 7))
+
+// An event for every 8 bytes at `from`. For the picture, the path takes the place of the value.
 #define ks_record(site, kind, space, object, offset, from, bytes)                                            \
     ({                                                                                                       \
-        for (uint ks_k = 0; ks_unlikely(ks_state->recording) && ks_k < (bytes); ks_k += 8) {                 \
-            ulong ks_bits = 0;                                                                               \
-            for (uint ks_j = 0; ks_j < 8 && ks_k + ks_j < (bytes); ++ks_j)                                   \
-                ks_bits |= (ulong)(from)[ks_k + ks_j] << 8 * ks_j;                                           \
-            ks_emit(ks_RECORDER, ks_head(site, ks_k ? (kind) | ks_CONTINUED : (kind), space, object, (bytes)-ks_k), \
-                    (offset) + ks_k, ks_RECORDER->trace.for_picture ? ks_path : ks_bits);                    \
-        }                                                                                                    \
+        uint ks_k = 0;                                                                                       \
+        if (ks_unlikely(ks_state->recording)) do {                                                           \
+            __auto_type ks_from = (from) + ks_k;                                                             \
+            const uint ks_left = (bytes) - ((bytes) > 8 ? ks_k : 0);                                         \
+            ks_emit(ks_RECORDER, ks_head(site, ks_k ? (kind) | ks_CONTINUED : (kind), space, object, ks_left), \
+                    (offset) + ks_k, ks_RECORDER->trace.for_picture ? ks_path : ks_bits(ks_from, ks_left)); \
+        } while ((bytes) > 8 && (ks_k += 8) < (bytes));                                                      \
         (void)0;                                                                                             \
     })
 

@@ -1,0 +1,86 @@
+#include "core/platform/installation_paths.h"
+
+#include <QDir>
+#include <QProcess>
+#include <QRegularExpression>
+
+namespace kernelscope::os {
+namespace {
+
+/// What a driver in `folder` may need. Never all of its prefix, which can be a home folder.
+QStringList installationAround(const QString& folder) {
+    static const QRegularExpression inPrefix(R"(\A(.*)/lib(?:64)?(?:/|\z))");
+    const QRegularExpressionMatch match = inPrefix.match(QFileInfo(folder).canonicalFilePath());
+    if (!match.hasMatch())
+        return pathsIn(folder, {"lib*.so*"});
+    const QString prefix = match.captured(1) + '/';
+    // Only a part of these can be the driver's.
+    if (prefix == "/var/" || QDir::homePath().startsWith(prefix + "lib"))
+        return pathsIn(folder, {"lib*.so*"});
+    return pathsIn(prefix, {"lib", "lib64", "libexec", "bin", "include", "llvm", "amdgcn", "*-linux-gnu"}) +
+           pathsIn(prefix + "share", {"pocl", "clc", "libdrm", "drirc.d"});
+}
+
+/// Beyond the system's own, the folders in which the dynamic linker looks.
+QStringList libraryFolders() {
+    QStringList folders = qEnvironmentVariable("LD_LIBRARY_PATH").split(':', Qt::SkipEmptyParts);
+    for (const QString& path : pathsIn("/etc/ld.so.conf.d", {"*.conf"}))
+        if (QFile file(path); file.open(QIODevice::ReadOnly))
+            for (const QByteArray& line : file.readAll().split('\n'))
+                if (line.startsWith('/') && !line.startsWith("/usr/") && !line.startsWith("/lib"))
+                    folders << QFile::decodeName(line.trimmed());
+    return folders;
+}
+
+/// Spack and Homebrew keep each library in a prefix of its own, which only a RUNPATH or a link leads to.
+QStringList librariesLinkedBy(const QString& binary) {
+    static const QRegularExpression found(R"(=> (/.*) \(0x)");
+    QStringList libraries;
+    // The system's own need nothing beyond it, and are spared the time.
+    if (const QString real = QFileInfo(binary).canonicalFilePath();
+        real.isEmpty() || real.startsWith("/usr/"))
+        return libraries;
+    QProcess ldd;
+    ldd.start("ldd", {binary});
+    ldd.waitForFinished();
+    for (const auto& match : found.globalMatch(QFile::decodeName(ldd.readAllStandardOutput())))
+        libraries << match.captured(1);
+    return libraries;
+}
+
+} // namespace
+
+QStringList pathsIn(const QString& folder, const QStringList& patterns) {
+    QStringList paths;
+    const QDir entries(folder);
+    for (const QString& name :
+         entries.entryList(patterns, QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot))
+        paths << entries.filePath(name);
+    return paths;
+}
+
+QStringList pathsNeededBy(const QString& binary) {
+    QStringList paths = QStringList{"/usr", "/bin", "/sbin", "/nix/store", "/gnu/store"} +
+                        pathsIn("/", {"lib*"}) +
+                        pathsIn("/etc", {"ld.so.*", "localtime", "*-release", "debian_version"});
+    QStringList folders = libraryFolders();
+    QString located = binary;
+    for (const QString& folder : std::as_const(folders))
+        if (!located.contains('/') && QDir(folder).exists(binary))
+            located = QDir(folder).absoluteFilePath(binary);
+    static const QRegularExpression separator("[: ]");
+    const QString others = qEnvironmentVariable("LD_PRELOAD") + ':' + qEnvironmentVariable("OPENCL_LAYERS");
+    for (const QString& library :
+         others.split(separator) + librariesLinkedBy(located) + QStringList(located)) {
+        if (const QFileInfo file(library); library.contains('/') && file.isFile()) {
+            paths << library;
+            folders << QFileInfo(file.canonicalFilePath()).path();
+        }
+    }
+    folders.removeDuplicates();
+    for (const QString& folder : std::as_const(folders))
+        paths += installationAround(folder);
+    return paths;
+}
+
+} // namespace kernelscope::os
