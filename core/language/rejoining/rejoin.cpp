@@ -245,6 +245,7 @@ QList<SourceEdit> rejoiningEdits(const SyntaxTree& tree) {
         if (function->body() && survey.firstSynchronisation(*function->body()))
             FunctionRejoiner(tree, survey, *function, edits).rejoin();
     }
+    edits.removeIf([](const SourceEdit& edit) { return edit.begin == edit.end && edit.text.isEmpty(); });
     std::ranges::stable_sort(edits, {}, &SourceEdit::begin);
     return edits;
 }
