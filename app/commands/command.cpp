@@ -77,8 +77,8 @@ void Output::report(const QList<Diagnostic>& diagnostics) {
 
 void Output::report(const QList<Assumption>& assumed, bool withReasons) {
     QJsonArray all;
-    for (const auto& [name, value, why] : assumed)
-        all << QJsonObject{{"name", name}, {"value", value}, {"why", why}};
+    for (const Assumption& each : assumed)
+        all << QJsonObject{{"name", each.name}, {"value", each.value}, {"why", each.why}};
     object["assumed"] = all;
     if (const QString text = assumptionsText(assumed); !text.isEmpty())
         warn(withReasons ? "note: Guessed\n  " + assumptionLines(assumed).join("\n  ")

@@ -6,6 +6,7 @@ void reportFindings(const CheckReport& report, Output& output) {
     QJsonArray findings;
     for (const Finding& finding : report.findings) {
         QJsonObject entry{{"kind", findingKindName(finding.kind)},
+                          {"severity", finding.isWarning() ? "warning" : "error"},
                           {"file", shownPath(finding.at.file)},
                           {"line", finding.at.line},
                           {"count", finding.count},

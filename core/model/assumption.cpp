@@ -14,16 +14,16 @@ QString assumedValueText(const Value& value) {
 
 QString assumptionsText(const QList<Assumption>& assumptions) {
     QStringList parts;
-    for (const auto& [name, value, why] : assumptions)
-        if (!value.isNull())
-            parts << name + " = " + assumedValueText(value);
+    for (const Assumption& each : assumptions)
+        if (!each.value.isNull())
+            parts << each.name + " = " + assumedValueText(each.value);
     return parts.join(", ");
 }
 
 QStringList assumptionLines(const QList<Assumption>& assumptions) {
     QStringList lines;
-    for (const auto& [name, value, why] : assumptions)
-        lines << name + " = " + assumedValueText(value) + ": " + why;
+    for (const Assumption& each : assumptions)
+        lines << each.name + " = " + assumedValueText(each.value) + ": " + each.why;
     return lines;
 }
 

@@ -10,6 +10,8 @@ struct Assumption {
     QString name;
     Value value;
     QString why;
+    /// See ArgumentInfo::sizeWithoutSlip.
+    QList<Expression> sizeWithoutSlip;
 };
 
 /// "global = 1024, n = 1024, in = 0, in.size = 1024"

@@ -73,23 +73,11 @@ private:
         return accepts(part, numbers.join(", "), why);
     }
 
-    /// The parameter of the global size that the argument equals, by what the code does with it. Or "".
-    QString globalSizeOf(const ArgumentInfo& argument) {
-        const QString text = argument.value.expressions.value(0);
-        const bool isOnlyByName = argument.value.why == defaultValue(argument, launch().global).why;
-        for (int dimension = 0; dimension < m_dimensions; ++dimension)
-            if (argument.kind == ArgumentKind::Value && !isOnlyByName && text == globalParam(dimension))
-                return text;
-        return {};
-    }
-
-    /// The size that a buffer must have tells the names in it, as in "n" or "3 * global_x".
+    /// The size that a buffer must have tells the names in it, as in "n", "n + 1" or "3 * global_x".
     void pinSize(const ArgumentInfo& argument, const BufferSpec& buffer) {
-        static const QRegularExpression multiple(R"(^(?:(\d+) \* )?([A-Za-z_]\w*)$)");
+        static const QRegularExpression linear(R"(^(?:(\d+) \* )?([A-Za-z_]\w*)(?: \+ (\d+))?$)");
         const QString& name = buffer.name;
-        const QList<Expression> needed = argument.size.expressions.isEmpty()
-                                             ? defaultBuffer(argument, launch().global).size
-                                             : argument.size.expressions;
+        const QList<Expression> needed = neededSize(argument);
         QList<Expression> sizes = buffer.size;
         if (sizes.isEmpty())
             sizes = needed.size() == 1
@@ -102,14 +90,80 @@ private:
         else if (needed.size() == 1)
             sizes = {valueText(sizesValue(m_job, {productOf(sizes)}))};
         for (qsizetype axis = 0; needed.size() == sizes.size() && axis < sizes.size(); ++axis) {
-            const QRegularExpressionMatch match = multiple.match(needed[axis]);
-            if (match.hasMatch() && !m_pins.contains(match.captured(2)))
-                m_pins[match.captured(2)] = {
-                    match.capturedLength(1) > 0
-                        ? QString("floor(%1 / %2)").arg(sizes[axis], match.captured(1))
-                        : sizes[axis],
-                    QString("it follows from the size of '%1'").arg(name)};
+            const QRegularExpressionMatch match = linear.match(needed[axis]);
+            Expression size = sizes[axis];
+            if (match.capturedLength(3) > 0)
+                size = QString("(%1 - %2)").arg(size, match.captured(3));
+            if (match.capturedLength(1) > 0)
+                size = QString("floor(%1 / %2)").arg(size, match.captured(1));
+            if (match.hasMatch())
+                pin(match.captured(2), {size, followsFromSize(name)});
         }
+    }
+
+    static QString followsFromSize(const QString& buffer) {
+        return QString("it follows from the size of '%1'").arg(buffer);
+    }
+
+    QList<Expression> neededSize(const ArgumentInfo& argument) {
+        if (!argument.sizeWithoutSlip.isEmpty())
+            return argument.sizeWithoutSlip;
+        return argument.size.expressions.isEmpty() ? defaultBuffer(argument, launch().global).size
+                                                   : argument.size.expressions;
+    }
+
+    /// The first pin of a name stays.
+    void pin(const QString& name, const Pin& to) {
+        if (!m_pins.contains(name))
+            m_pins.insert(name, to);
+    }
+
+    bool isOnlyByName(const ArgumentInfo& argument) {
+        return argument.value.why == defaultValue(argument, launch().global).why;
+    }
+
+    /// An argument that was guessed from the global size passes its own value back to that.
+    void pinGlobalSize(const ArgumentInfo& argument) {
+        if (argument.kind != ArgumentKind::Value || !m_pins.contains(argument.name))
+            return;
+        const Pin own = m_pins[argument.name];
+        for (int dimension = 0; dimension < m_dimensions; ++dimension) {
+            const QString size = globalParam(dimension);
+            if (argument.value.expressions == QStringList{size})
+                pin(size, own);
+            else if (argument.value.expressions == QStringList{size + " - 1"})
+                pin(size, {own.value + " + 1", own.why});
+        }
+    }
+
+    /// The argument whose name suggests this side of a picture, or null.
+    const ArgumentInfo* sideOfPicture(int side) const {
+        for (const ArgumentInfo& argument : m_kernel.arguments)
+            if (defaultValue(argument, {globalParam(0), globalParam(1)}).value == globalParam(side))
+                return &argument;
+        return nullptr;
+    }
+
+    /// A launch of one dimension may go through the width × height pixels of a picture. The width is then
+    /// guessed as a root or a share of the global size.
+    void pinFlatPicture() {
+        const ArgumentInfo* across = sideOfPicture(0);
+        const ArgumentInfo* down = sideOfPicture(1);
+        if (m_dimensions > 1 || !across || !down ||
+            !across->value.expressions.value(0).contains('(' + globalParam(0)))
+            return;
+        const QString& width = across->name;
+        const QString& height = down->name;
+        const QStringList areas{globalParam(0), width + " * " + height, height + " * " + width};
+        for (const ArgumentInfo& argument : m_kernel.arguments) {
+            const BufferSpec* buffer = m_job.buffer(argument.name);
+            if (buffer && buffer->size.isEmpty() && areas.contains(neededSize(argument).join(','))) {
+                pin(width, {argument.name + ".width", followsFromSize(argument.name)});
+                pin(height, {argument.name + ".height", followsFromSize(argument.name)});
+            }
+        }
+        if (m_pins.contains(width) && m_pins.contains(height))
+            pin(globalParam(0), {m_pins[width].value + " * " + m_pins[height].value, m_pins[width].why});
     }
 
     void findPins() {
@@ -117,15 +171,21 @@ private:
             const QString& name = argument.name;
             const Param* param = m_job.param(name);
             if (param && param->value.toInteger() > 0 && (m_given.contains(name) || !isGuessed(m_job, name)))
-                m_pins[name] = {valueText(param->value), QString("it follows from '%1'").arg(name)};
+                pin(name, {valueText(param->value), QString("it follows from '%1'").arg(name)});
         }
+        const QStringList chosen = m_pins.keys();
         for (const ArgumentInfo& argument : m_kernel.arguments)
             if (const BufferSpec* buffer = m_job.buffer(argument.name))
                 pinSize(argument, *buffer);
+        pinFlatPicture();
         for (const ArgumentInfo& argument : m_kernel.arguments)
-            if (const QString size = globalSizeOf(argument);
-                !size.isEmpty() && m_pins.contains(argument.name) && !m_pins.contains(size))
-                m_pins.insert(size, m_pins.value(argument.name));
+            if (!isOnlyByName(argument))
+                pinGlobalSize(argument);
+        // A name alone is too little to go by, since n may count rounds. That it is a side of a buffer is
+        // not.
+        for (const ArgumentInfo& argument : m_kernel.arguments)
+            if (m_dimensions > 1 && !chosen.contains(argument.name))
+                pinGlobalSize(argument);
     }
 
     /// 1 where the kernel works with any.
@@ -240,8 +300,11 @@ private:
                     "enough for the indices that a watched run used"};
         else if (argument.sizeIsOpen)
             size.why += ", though the source does not bound every index";
-        if (acceptsNumbers(argument.name + ".size", size.expressions, size.why))
-            m_job.buffer(argument.name)->size = size.expressions;
+        if (!acceptsNumbers(argument.name + ".size", size.expressions, size.why))
+            return;
+        m_job.buffer(argument.name)->size = size.expressions;
+        if (!m_job.growth.contains(argument.name))
+            m_made.last().sizeWithoutSlip = forLaunch(Guess{argument.sizeWithoutSlip, {}}).expressions;
     }
 
     Assumption localCount(const ArgumentInfo& argument) {

@@ -57,6 +57,8 @@ struct ArgumentInfo {
     Guess value, size;
     /// Some index has no bound in the source, so `size` may be too small.
     bool sizeIsOpen = false;
+    /// Where `size` fits a read that looks like a slip, as in `i <= n`: the size without that read.
+    QStringList sizeWithoutSlip;
 
     bool isPointer() const { return kind >= ArgumentKind::Global && kind <= ArgumentKind::Local; }
     bool isImage() const { return kind >= ArgumentKind::Image1D && kind <= ArgumentKind::Image3D; }

@@ -58,7 +58,8 @@ static void members(Wire& wire, DeviceAddress& address) {
 
 KERNELSCOPE_STRUCT(Field, name, offset, type)
 KERNELSCOPE_STRUCT(Guess, expressions, why)
-KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel, contents, size, sizeIsOpen)
+KERNELSCOPE_STRUCT(ArgumentInfo, name, kind, type, readOnly, mayWrite, use, pixel, contents, size, sizeIsOpen,
+                   sizeWithoutSlip)
 KERNELSCOPE_STRUCT(RangeQuery, function, dimension, ofLaunch, ofGroups)
 KERNELSCOPE_STRUCT(KernelFacts, dimensions, usesGroups, prints, rangeQueries, whyUnread, global, local,
                    needsLocal, fragileLoopLine)

@@ -1,6 +1,8 @@
 #include "tests/support/command_run.h"
 #include "tests/support/test_registry.h"
 
+#include <QImage>
+
 #include <future>
 
 using namespace kernelscope;
@@ -71,6 +73,34 @@ private slots:
         QCOMPARE(outOf(casePath("square_buffer.cl"), "--guess --load grid=grid.csv"), "6.0 15.0");
     }
 
+    void aLoadedPictureDecidesTheLaunch_data() {
+        QTest::addColumn<QString>("body");
+        QTest::newRow("soften.cl") << QString();
+        QTest::newRow("sides by name")
+            << "int i = get_global_id(1) * width + get_global_id(0); dst[i] = src[i] + (uchar)height;";
+        QTest::newRow("mirrored") << "int x = get_global_id(0), y = get_global_id(1);"
+                                     "dst[y * width + x] = src[(height - 1 - y) * width + x];";
+        QTest::newRow("flat") << "int i = get_global_id(0); if (i < width * height) dst[i] = src[i];";
+        QTest::newRow("flat, split") << "int i = get_global_id(0), x = i % width, y = i / width;"
+                                        "if (y < height) dst[y * width + x] = src[y * width + x];";
+    }
+    void aLoadedPictureDecidesTheLaunch() {
+        QFETCH(QString, body);
+        const QString path =
+            body.isEmpty()
+                ? casePath("soften.cl")
+                : m_scratch.write("picture.cl", "kernel void k(global const uchar4 *src, global uchar4 *dst, "
+                                                "int width, int height) {" +
+                                                    body.toUtf8() + '}');
+        QImage picture(560, 368, QImage::Format_RGB32);
+        picture.fill(Qt::gray);
+        QVERIFY(picture.save(m_scratch.path("in.png")));
+        const CommandRun done = run(path, "--guess --load src=in.png --save dst=o.bin");
+        VERIFY_STATUS(done, 0);
+        QCOMPARE(m_scratch.read("o.bin").size(), 560 * 368 * 4);
+        QVERIFY(m_scratch.read("o.bin").right(4) != QByteArray(4, 0));
+    }
+
     void theLocalSizeDividesAGivenGlobalSize() {
         const QString path = m_scratch.write(
             "groups.cl",
@@ -122,7 +152,7 @@ private slots:
     void textbookKernelsRunCleanAndFillTheirOutputs() {
         QFETCH(QString, path);
         auto checking = std::async(std::launch::async, [&] {
-            return runProgram(m_scratch, "check \"" + path + "\" --guess --device cpu");
+            return runProgram(m_scratch, "check \"" + path + "\" --guess --device cpu --json");
         });
         VERIFY_STATUS(run(path, "--guess --save out=o.npy"), 0);
         // A stencil leaves out its border, and some bins of a histogram stay empty.
@@ -130,7 +160,9 @@ private slots:
                      "out = np.load('o.npy')\nprint((out != 0).mean() > 0.75, len(np.unique(out)) > 8, "
                      "np.isfinite(out).mean() > 0.99)"),
                  "True True True");
-        VERIFY_STATUS(checking.get(), 0);
+        const CommandRun checked = checking.get();
+        VERIFY_STATUS(checked, 0);
+        QVERIFY2(checked.json["findings"].toArray().isEmpty(), qPrintable(checked.err));
     }
 };
 

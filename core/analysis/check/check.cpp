@@ -1,6 +1,7 @@
 #include "core/analysis/check/check.h"
 
 #include "core/analysis/check/size_probe.h"
+#include "core/analysis/check/size_warnings.h"
 #include "core/analysis/check/watched_job.h"
 #include "core/model/wording.h"
 
@@ -52,6 +53,7 @@ public:
                 m_report.notes << QString(
                                       "The job leaves the local size of '%1' to the driver; here it is %2.")
                                       .arg(finding.launch.kernel, shapeText(finding.launch.local));
+        addSizeWarnings();
         m_report.notes.removeDuplicates();
         m_report.gaps.removeDuplicates();
         return m_report;
@@ -63,6 +65,15 @@ private:
     bool isOverrun(const QString& buffer, const WatchedProgram& program) const {
         return std::ranges::any_of(
             m_reports, [&](const WatchReport& report) { return overrunBuffer(report, program) == buffer; });
+    }
+
+    void addSizeWarnings() {
+        try {
+            if (mayGoOn())
+                m_report.findings += sizeWarnings(m_context, m_request, m_text);
+        } catch (const TaskStopped&) {
+            m_report.stopped = true;
+        }
     }
 
     std::optional<WatchResult> watch(const WatchRequest& wanted) {
@@ -118,7 +129,12 @@ private:
 } // namespace
 
 qsizetype CheckReport::faults() const {
-    return findings.size() - std::ranges::count(findings, Finding::Kind::Timeout, &Finding::kind);
+    return findings.size() - warnings() -
+           std::ranges::count(findings, Finding::Kind::Timeout, &Finding::kind);
+}
+
+qsizetype CheckReport::warnings() const {
+    return std::ranges::count_if(findings, &Finding::isWarning);
 }
 
 QString CheckReport::verdict() const {
@@ -128,7 +144,7 @@ QString CheckReport::verdict() const {
                    : QString("Check found %1 before it was stopped.").arg(countText(faults(), "fault"));
     if (faults() > 0)
         return QString("Check found %1.").arg(countText(faults(), "fault"));
-    if (!findings.isEmpty())
+    if (findings.size() > warnings())
         return QString("Could not check. %1 The loop on line %2 was running.")
             .arg(shortfall())
             .arg(findings[0].at.line);
@@ -136,6 +152,8 @@ QString CheckReport::verdict() const {
         return "Could not check. " + shortfall();
     if (!gaps.isEmpty())
         return "Check found no fault in the part that it could watch. " + shortfall();
+    if (warnings() > 0)
+        return QString("Check found no fault, but has %1.").arg(countText(warnings(), "warning"));
     return "Check found no bad access, race, divergent barrier or uninitialised value.";
 }
 

@@ -22,9 +22,11 @@ struct CheckReport {
 
     /// Every access of every work-item of every launch was watched.
     bool isWhole() const { return gaps.isEmpty() && obstacle.isEmpty() && !stopped; }
-    bool isClean() const { return findings.isEmpty() && isWhole(); }
-    /// The findings apart from a timeout, which need not be the kernel's fault.
+    /// A clean job may still have warnings.
+    bool isClean() const { return findings.size() == warnings() && isWhole(); }
+    /// The errors apart from a timeout, which need not be the kernel's fault.
     qsizetype faults() const;
+    qsizetype warnings() const;
     /// Why it is not whole, or "".
     QString shortfall() const { return (QStringList(obstacle) + gaps).join(' ').trimmed(); }
     /// One sentence, and the shortfall if no fault was found.

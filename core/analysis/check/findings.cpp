@@ -72,7 +72,8 @@ bool isRaceWithUnknownSide(const WatchReport& report) {
 }
 
 QString findingKindName(Finding::Kind kind) {
-    return QStringList{"out-of-bounds", "race", "divergence", "uninitialised", "division-by-zero", "timeout"}
+    return QStringList{"out-of-bounds",    "race",    "divergence", "uninitialised",
+                       "division-by-zero", "timeout", "size"}
         .at(int(kind));
 }
 

@@ -7,10 +7,10 @@ namespace kernelscope {
 
 /// All reports of one kind of fault at one line, explained by the one with the lowest work-item.
 struct Finding {
-    enum class Kind { OutOfBounds, Race, Divergence, Uninitialised, DivisionByZero, Timeout };
+    enum class Kind { OutOfBounds, Race, Divergence, Uninitialised, DivisionByZero, Timeout, Size };
 
     Kind kind = Kind::OutOfBounds;
-    /// The place, the sentence and what to try.
+    /// The place, the sentence and what to try. Its severity is that of the finding.
     Diagnostic at;
     /// The second place of a race between two lines; line 0 where there is none.
     Diagnostic other;
@@ -21,9 +21,11 @@ struct Finding {
     Shape otherItem;
     QString buffer;
     WatchedLaunch launch;
+
+    bool isWarning() const { return at.severity == Severity::Warning; }
 };
 
-/// "out-of-bounds", "race", "divergence", "uninitialised", "division-by-zero" or "timeout"
+/// "out-of-bounds", "race", "divergence", "uninitialised", "division-by-zero", "timeout" or "size"
 QString findingKindName(Finding::Kind kind);
 
 /// For the editor and the terminal: each finding with its count, and a note at its other place.

@@ -1,6 +1,18 @@
 #include "core/analysis/check/size_probe.h"
 
 namespace kernelscope {
+namespace {
+
+/// Whether a few writes land just past the end. Where a buffer is really too small, many do, or far away.
+bool looksLikeASlip(const WatchReport& report, const WatchedProgram& program) {
+    constexpr qint64 few = 4;
+    const qint64 elementBytes = program.objects[report.object].elementBytes;
+    return program.sites[report.site].kind != Site::Kind::Read &&
+           report.first < report.second + few * elementBytes &&
+           report.count <= std::max(few, elementCount(report.launch.global) / 64);
+}
+
+} // namespace
 
 QString overrunBuffer(const WatchReport& report, const WatchedProgram& program) {
     return report.kind == ReportKind::Outside && report.first >= 0
@@ -32,7 +44,7 @@ void SizeProbe::learn(const Outcome& outcome) {
     QStringList hopeless;
     for (const WatchReport& report : outcome.watched ? outcome.watched->log.reports : QList<WatchReport>()) {
         const QString buffer = overrunBuffer(report, outcome.watched->program);
-        if (!m_open.contains(buffer))
+        if (!m_open.contains(buffer) || looksLikeASlip(report, outcome.watched->program))
             continue;
         const qint64 bytes = std::max<qint64>(1, report.second);
         const auto factor = qint64(std::bit_ceil(quint64(std::min(report.first, mostBytes) / bytes + 1)));

@@ -25,7 +25,7 @@ public:
         // So must what wraps round, as in (x + 1) % width, unless the id is being split into row and column.
         for (const auto& [dividend, divisor] : std::as_const(m_seen.remainders))
             if (!m_seen.quotients.contains({dividend, divisor}) && !dividend.asSymbol())
-                guards << idTerms(dividend) - divisor;
+                guards << idTerms(dividend) + 1 - divisor;
         boundIds(guards, false);
         for (const int argument : std::as_const(m_seen.symbolOfArgument))
             strideRows(argument);
@@ -89,6 +89,25 @@ private:
                !any([this](const Polynomial& factor) { return m_symbols.varies(factor); });
     }
 
+    /// The terms of `guard` that hold the ids down. In x + dx < width, where a loop takes dx from -radius
+    /// on, the radius only shifts the id.
+    Polynomial boundIn(const Polynomial& guard) const {
+        const Polynomial bound = (0 - guard).where([this](const Factors& factors, qint64 coefficient) {
+            return coefficient > 0 && !factors.empty() && !m_symbols.varies(Polynomial::term(factors));
+        });
+        if (bound.terms().size() < 2)
+            return bound;
+        QList<int> inLoops;
+        for (const Loop& loop : m_seen.loops)
+            if (guard.has(*loop.rounds.last().asSymbol()))
+                for (const Polynomial& fact : loop.condition)
+                    inLoops += m_symbols.sourcesOf(fact);
+        return bound.where([&](const Factors& factors, qint64) {
+            return std::ranges::none_of(
+                inLoops, [&](int symbol) { return dependsOn(Polynomial::term(factors), symbol); });
+        });
+    }
+
     /// As in id < n and id < n / 4, or with `products` in id < rows * columns.
     void boundIds(const Facts& guards, bool products) {
         const QString why = "it bounds the work-items' ids";
@@ -98,9 +117,7 @@ private:
                 open << argument;
         for (const Polynomial& guard : guards) {
             const Polynomial ids = idTerms(guard);
-            const Polynomial bound = (0 - guard).where([this](const Factors& factors, qint64 coefficient) {
-                return coefficient > 0 && !factors.empty() && !m_symbols.varies(Polynomial::term(factors));
-            });
+            const Polynomial bound = boundIn(guard);
             if (!hasPlaceInLaunch(ids) || ids != ids.positiveTerms() || bound.terms().size() != 1)
                 continue;
             const Polynomial shift = guard.where([this](const Factors& factors, qint64 coefficient) {
@@ -110,6 +127,12 @@ private:
             std::optional<Polynomial> extent = extentOf(ids + shift, {});
             if (!extent)
                 continue;
+            // The test id <= n lets the work-item n through, so the launch has to have that one.
+            if (bound.asSymbol() && open.contains(*bound.asSymbol()) && guard == ids - bound &&
+                extent == m_symbols.maximum(ids + 1)) {
+                define(*bound.asSymbol(), *extent - 1, "it is the highest id that a test lets through");
+                continue;
+            }
             auto [factors, coefficient] = *bound.terms().begin();
             Factors unknown = factors;
             if (const Symbol& only = m_symbols[factors[0]];
@@ -179,8 +202,13 @@ private:
             const Polynomial columns = row.where([this](const Factors& factors, qint64 coefficient) {
                 return coefficient > 0 && m_symbols.varies(Polynomial::term(factors));
             });
+            // A lone y * width + x + 1 is a slip and no halo, and longer rows would hide it.
+            const bool hasHalo =
+                rows.constantTerm() > 0 || std::ranges::any_of(m_seen.accesses, [&](const Access& other) {
+                    return other.argument == access.argument && other.index != access.index;
+                });
             if (const std::optional<Polynomial> length =
-                    extentOf(columns, access.facts, row.constantTerm() + 1))
+                    extentOf(columns, access.facts, hasHalo ? row.constantTerm() + 1 : 1))
                 define(symbol, *length, "it is the length of a row in an index");
         }
     }

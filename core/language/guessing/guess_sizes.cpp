@@ -1,4 +1,5 @@
 #include "core/language/guessing/guesses.h"
+#include "core/language/guessing/slip_finder.h"
 #include "core/model/inference.h"
 
 #include <cmath>
@@ -10,68 +11,89 @@ namespace {
 class SizeGuesser {
 public:
     SizeGuesser(Observations& seen, const KernelSignature& kernel, int place)
-        : m_seen(seen), m_symbols(seen.symbols), m_kernel(kernel), m_accesses(seen.accesses) {
+        : m_seen(seen),
+          m_symbols(seen.symbols),
+          m_kernel(kernel),
+          m_accesses(seen.accesses),
+          m_slips(seen, kernel, place) {
         m_accesses.removeIf([&](const Access& access) { return access.argument != place; });
     }
 
     void guess(ArgumentInfo& argument) {
-        const bool isLocal = argument.kind == ArgumentKind::Local;
         argument.sizeIsOpen = argument.sizeIsOpen || !m_seen.isComplete;
-        QList<std::pair<Polynomial, Polynomial>> countsAndIndices;
+        QList<Need> reached;
+        QList<Need> meant;
         for (const Access& access : std::as_const(m_accesses)) {
             const std::optional<Polynomial> highest = m_symbols.maximum(access.index, access.facts);
-            if (!highest)
+            if (!highest) {
                 argument.sizeIsOpen = true;
-            else if (const double value = m_symbols.valueOf(*highest); value >= 0 && value < mostElements)
-                countsAndIndices.append(
-                    {isLocal ? *highest + 1 : withoutSlip(*highest + 1, access), access.index});
+            } else if (const double value = m_symbols.valueOf(*highest); value >= 0 && value < mostElements) {
+                const Polynomial count = *highest + 1;
+                reached.append({count, access.index});
+                meant.append({m_slips.sizeMeantBy(access, count).value_or(count), access.index});
+            }
         }
-        if (countsAndIndices.isEmpty())
+        if (reached.isEmpty())
             return;
+        const bool slips = mostOf(meant) < mostOf(reached);
+        // A buffer that is written never grows to fit a slip. One that is only read does, and Check warns.
+        const bool isCut = slips && std::ranges::any_of(m_accesses, [](const Access& access) {
+                               return access.mode != Access::Mode::Read;
+                           });
+        argument.size = sizeFor(isCut ? meant : reached, argument);
+        if (isCut)
+            argument.size.why += ", apart from one that looks like a slip";
+        else if (slips)
+            argument.sizeWithoutSlip = sizeFor(meant, argument).expressions;
+    }
+
+private:
+    /// How many elements an index needs.
+    struct Need {
+        Polynomial count, index;
+    };
+
+    double mostOf(const QList<Need>& needs) const {
+        double most = 0;
+        for (const Need& need : needs)
+            most = std::max(most, m_symbols.valueOf(need.count));
+        return most;
+    }
+
+    Guess sizeFor(QList<Need> needs, const ArgumentInfo& argument) {
+        const bool isLocal = argument.kind == ArgumentKind::Local;
         // What the other indices need is not known, so it gets at least the usual size.
         if (argument.sizeIsOpen && !isLocal)
-            countsAndIndices.append({itemsOf(m_seen, m_kernel), 0});
-        std::ranges::stable_sort(countsAndIndices, std::greater(),
-                                 [this](const auto& each) { return m_symbols.valueOf(each.first); });
+            needs.append({itemsOf(m_seen, m_kernel), 0});
+        std::ranges::stable_sort(needs, std::greater(),
+                                 [this](const Need& need) { return m_symbols.valueOf(need.count); });
 
-        const auto& [largest, index] = countsAndIndices[0];
+        const auto& [largest, index] = needs[0];
         QList<Polynomial> shape = isLocal ? QList{largest} : shapeOf(largest, stridesOf(index));
         if (shape.size() == 1) {
             Polynomial count = roundedUp(largest);
-            for (const auto& [other, itsIndex] : std::as_const(countsAndIndices))
+            for (const auto& [other, itsIndex] : std::as_const(needs))
                 if (!other.isConstant() && m_symbols.textOf(count).size() < 40 &&
                     !Symbols::covers(count, roundedUp(other)) && isSeparate(count, other))
                     count = m_symbols.function(Symbol::Kind::Greatest, count, roundedUp(other));
             shape = isLocal ? QList{count} : asLaunch(count);
         }
+        Guess size;
         QStringList sides;
-        for (const Polynomial& size : std::as_const(shape)) {
-            const QString text = m_symbols.textOf(size);
-            argument.size.expressions << text;
-            sides << (shape.size() > 1 && size.terms().size() > 1 ? '(' + text + ')' : text);
+        for (const Polynomial& side : std::as_const(shape)) {
+            const QString text = m_symbols.textOf(side);
+            size.expressions << text;
+            sides << (shape.size() > 1 && side.terms().size() > 1 ? '(' + text + ')' : text);
         }
-        argument.size.why = "its indices need " + sides.join(" × ");
+        size.why = "its indices need " + sides.join(" × ");
+        return size;
     }
 
-private:
     /// Whether the user can change one of them and leave the other.
     bool isSeparate(const Polynomial& a, const Polynomial& b) const {
         return std::ranges::any_of(b.symbols(), [&](int symbol) {
             return !a.has(symbol) && m_symbols[symbol].kind <= Symbol::Kind::GlobalSize;
         });
-    }
-
-    /// A write just past a whole size, as out[id + 1], is more often a slip than a plan, and a larger buffer
-    /// would hide it. A scan, which also writes out[0], means it.
-    Polynomial withoutSlip(const Polynomial& count, const Access& access) const {
-        const Polynomial whole = count - count.constantTerm();
-        const bool writesFirst = std::ranges::any_of(m_accesses, [](const Access& each) {
-            return each.mode == Access::Mode::Write && each.index == 0;
-        });
-        return access.mode == Access::Mode::Write && count.constantTerm() == 1 && whole.asSymbol() &&
-                       !writesFirst
-                   ? whole
-                   : count;
     }
 
     /// n - 1 becomes n: a kernel that leaves out the edges still expects them.
@@ -82,12 +104,15 @@ private:
     /// The steps of an index that are no plain numbers, shortest first.
     QList<Polynomial> stridesOf(const Polynomial& index) const {
         QList<Polynomial> strides;
-        for (const int symbol : index.symbols())
-            if (const Polynomial step = index.coefficientOf(symbol);
-                m_symbols[symbol].varies() && m_symbols[symbol].kind != Symbol::Kind::GroupId &&
+        for (const int symbol : index.symbols()) {
+            const Polynomial signedStep = index.coefficientOf(symbol);
+            // Mirrored rows, as in (height - 1 - y) * width, are rows too.
+            const Polynomial step = signedStep.positiveTerms() == 0 ? 0 - signedStep : signedStep;
+            if (m_symbols[symbol].varies() && m_symbols[symbol].kind != Symbol::Kind::GroupId &&
                 step.terms().size() == 1 && !step.isConstant() && !m_symbols.varies(step) &&
                 !m_symbols.mentions(step, Symbol::Kind::LocalSize) && m_symbols.valueOf(step) > 1)
                 strides << step;
+        }
         std::ranges::stable_sort(strides, {},
                                  [this](const Polynomial& step) { return m_symbols.valueOf(step); });
         return strides;
@@ -129,6 +154,7 @@ private:
     Symbols& m_symbols;
     const KernelSignature& m_kernel;
     QList<Access> m_accesses;
+    SlipFinder m_slips;
 };
 
 } // namespace
