@@ -26,7 +26,7 @@ DebugSession::DebugSession(Workbench& bench)
     : m_bench(bench), m_task(bench.tasks(), Task::Kind::Analysis, "Recording…", LongTask::Workers::KeepWarm) {
     m_typingPause.setSingleShot(true);
     m_typingPause.setInterval(600);
-    connect(&m_typingPause, &QTimer::timeout, this, &DebugSession::recordAgain);
+    connect(&m_typingPause, &QTimer::timeout, this, &DebugSession::recordWhenAble);
     connect(&bench.document(), &Document::opened, this, &DebugSession::close);
     for (const auto signal : {&Document::textEdited, &Document::jobAdjusted})
         connect(&bench.document(), signal, this, &DebugSession::onEdited);
@@ -56,7 +56,7 @@ void DebugSession::ask(const DebugQuestion& question) {
     m_question = question;
     m_frame = m_bench.document().job().animation ? std::optional(runs.inputs()) : std::nullopt;
     emit asked();
-    recordAgain();
+    recordWhenAble();
 }
 
 void DebugSession::askAboutShownRun(DebugQuestion::Kind kind) {
@@ -262,6 +262,12 @@ void DebugSession::onEdited() {
     m_isRecording = m_groupReaches = false;
     m_typingPause.start();
     emit changed();
+}
+
+void DebugSession::recordWhenAble() {
+    m_isRecording = true;
+    emit changed();
+    m_task.whenDevicesAreKnown([this] { recordAgain(); }, [this] { close(); });
 }
 
 void DebugSession::recordAgain() {

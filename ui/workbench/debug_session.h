@@ -83,6 +83,7 @@ private:
     void arrive(DebugStop stop, Arrival arrival);
     void recordGroup();
     void onEdited();
+    void recordWhenAble();
     void recordAgain();
     void say(Severity severity, const QString& text);
 

@@ -37,6 +37,10 @@ DeviceSelection::DeviceSelection()
     });
 }
 
+bool DeviceSelection::isKnown() const {
+    return !isListing() || (!m_machines.isListingThisMachine() && !ticked().isEmpty());
+}
+
 QList<DeviceInfo> DeviceSelection::partsOf(const DeviceInfo& device) const {
     // A lone CPU starts in halves, so that sharing can be seen on any machine.
     const bool lone = device.kind == DeviceKind::Cpu && device.address.host.isEmpty() &&

@@ -19,6 +19,9 @@ public:
 
     MachineList& machines() { return m_machines; }
     bool isListing() const { return m_machines.isListing(); }
+    /// False while this machine's drivers are answering, or no device is ticked and another machine may yet
+    /// bring one.
+    bool isKnown() const;
     const QList<PlatformInfo>& platforms() const { return m_platforms; }
 
     /// The sub-devices of an undivided device, or itself.

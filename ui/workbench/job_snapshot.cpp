@@ -30,7 +30,8 @@ RunRequest JobSnapshot::forDevice(TaskContext& context) const {
 }
 
 bool JobSnapshot::hasSameInputs(const JobSnapshot& other) const {
-    return m_request.job == other.m_request.job && m_request.unsaved == other.m_request.unsaved;
+    return m_request.job == other.m_request.job && m_request.unsaved == other.m_request.unsaved &&
+           m_request.devices.value(0).address == other.m_request.devices.value(0).address;
 }
 
 } // namespace kernelscope

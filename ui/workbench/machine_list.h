@@ -20,6 +20,7 @@ public:
     /// Asks the drivers again, on one machine or on all.
     void refresh(const std::optional<QString>& host = {});
     bool isListing() const;
+    bool isListingThisMachine() const { return m_machines.front().isListing; }
     /// This machine's come first.
     QList<PlatformInfo> platforms() const;
 

@@ -25,6 +25,11 @@ public:
          LongTask::Workers workers = LongTask::Workers::Close);
     ~Task() override;
 
+    /// Calls `begin`, which chooses devices and starts the work, as soon as the drivers have listed them.
+    /// The task counts as running meanwhile. A stop in that time calls `onStopped` instead.
+    void
+    whenDevicesAreKnown(const std::function<void()>& begin, const std::function<void()>& onStopped = [] {});
+
     /// For work with one result: `work(context)` returns what `onResult` gets. If the work is stopped before
     /// it has a result, `onStopped` is called instead.
     template <class Work, class OnResult>
@@ -60,7 +65,7 @@ public:
     }
 
     /// Asks the work to end. The handlers still get what it has found.
-    void stop() { m_task.stop(); }
+    void stop();
     /// Stops the work and calls no more handlers. For results that no longer match the job.
     void cancel();
 
@@ -91,6 +96,9 @@ private:
     /// The Stream of the latest work, whatever its type of event.
     std::shared_ptr<void> m_events;
     QElapsedTimer m_sinceStart;
+    /// These are set while it waits for the devices.
+    QMetaObject::Connection m_waiting;
+    std::function<void()> m_onWaitStopped;
 };
 
 } // namespace kernelscope

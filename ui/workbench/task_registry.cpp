@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-TaskRegistry::TaskRegistry(RunController& runs) : m_runs(runs) {}
+TaskRegistry::TaskRegistry(RunController& runs, const DeviceSelection& devices)
+    : m_runs(runs), m_devices(devices) {}
 
 bool TaskRegistry::isBusy() const {
     return m_runs.isBusy() || !m_running.isEmpty();
@@ -17,7 +18,8 @@ bool TaskRegistry::isMeasuring() const {
 
 void TaskRegistry::stopAll() {
     m_runs.stop();
-    for (Task* task : std::as_const(m_running))
+    // A task that waits for the devices leaves the list when it is stopped.
+    for (Task* task : QList(m_running))
         task->stop();
 }
 

@@ -5,6 +5,7 @@
 
 namespace kernelscope {
 
+class DeviceSelection;
 class RunController;
 class Task;
 
@@ -13,7 +14,7 @@ class Task;
 class TaskRegistry : public QObject {
     Q_OBJECT
 public:
-    explicit TaskRegistry(RunController& runs);
+    TaskRegistry(RunController& runs, const DeviceSelection& devices);
 
     /// The running tasks, oldest first.
     const QList<Task*>& running() const { return m_running; }
@@ -38,6 +39,7 @@ private:
     void forget(Task* task);
 
     RunController& m_runs;
+    const DeviceSelection& m_devices;
     QList<Task*> m_running;
 };
 

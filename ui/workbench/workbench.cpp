@@ -6,7 +6,10 @@
 namespace kernelscope {
 
 Workbench::Workbench()
-    : m_runs(m_document, m_devices), m_tasks(m_runs), m_staleness(m_document, m_runs), m_debugger(*this) {
+    : m_runs(m_document, m_devices),
+      m_tasks(m_runs, m_devices),
+      m_staleness(m_document, m_runs),
+      m_debugger(*this) {
     connect(&settingsWriter(), &SettingsWriter::failed, this,
             [this](const QString& message) { emit showMessage(Severity::Warning, message); });
 }

@@ -64,14 +64,14 @@ void CompareTab::addMeasuringActions() {
     m_host.addAction(ActionId::Compare,
                      {Menu::Run, "Co&mpare", "bars",
                       "Time the job on each ticked device, and compare their outputs", Qt::Key_F12, true},
-                     [this] { compare(); });
+                     [this] { m_comparing.whenDevicesAreKnown([this] { compare(); }); });
     m_host.addAction(ActionId::Race,
                      {Menu::Run, "R&ace", "race", "Start the job on all ticked devices at once, and watch"},
-                     [this] { race(); });
+                     [this] { m_racing.whenDevicesAreKnown([this] { race(); }); });
     m_host.addAction(ActionId::MeasurePeaks,
                      {Menu::Run, "Meas&ure peaks", "peaks",
                       "Measure the arithmetic, memory and transfers of each ticked device"},
-                     [this] { measurePeaks(); });
+                     [this] { m_measuringPeaks.whenDevicesAreKnown([this] { measurePeaks(); }); });
     QAction* pin = m_host.addAction(
         ActionId::PinTimes,
         {Menu::Run, "P&in times", "pin", "Keep these times and outputs, to compare with after an edit"},

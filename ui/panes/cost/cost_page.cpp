@@ -71,6 +71,11 @@ CostPage::CostPage(Workbench& bench)
             m_soon.start();
         });
     }
+    // A count that failed may have lacked a device, and a job may adapt itself to another.
+    connect(&bench.devices(), &DeviceSelection::changed, this, [this] {
+        if (!m_bench.tasks().running().contains(&m_task))
+            m_soon.start();
+    });
     connect(&bench, &Workbench::gpuLineChosen, this, [this](const QString& file, int line) {
         m_tabs->setCurrent(m_linesPage);
         m_linesPage->choose(file, line);
@@ -105,12 +110,21 @@ void CostPage::forget() {
 }
 
 void CostPage::count() {
+    m_soon.stop();
     if (!isVisible())
         return;
-    const JobSnapshot job(m_bench);
-    if (m_counted && m_counted->hasSameInputs(job))
+    if (m_counted && m_counted->hasSameInputs(JobSnapshot(m_bench)))
         return present();
     say("Counting…");
+    m_task.whenDevicesAreKnown([this] { startCounting(); }, [this] { sayStopped(); });
+}
+
+void CostPage::sayStopped() {
+    say(m_now ? "Counting was stopped, so these are the earlier counts." : "Counting was stopped.");
+}
+
+void CostPage::startCounting() {
+    const JobSnapshot job(m_bench);
     using Counted = std::pair<CountedJob, GpuPicture>;
     m_task.start(
         [job](TaskContext& context) {
@@ -125,9 +139,7 @@ void CostPage::count() {
         },
         [this, job](const Counted& counted) { take(job, counted.first, counted.second); },
         [this](const Error& error) { say("Could not count. " + error.message(), true); },
-        [this] {
-            say(m_now ? "Counting was stopped, so these are the earlier counts." : "Counting was stopped.");
-        });
+        [this] { sayStopped(); });
 }
 
 void CostPage::take(const JobSnapshot& job, CountedJob cost, const GpuPicture& picture) {

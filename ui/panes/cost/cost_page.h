@@ -37,6 +37,8 @@ private:
 
     void forget();
     void count();
+    void startCounting();
+    void sayStopped();
     void take(const JobSnapshot& job, CountedJob cost, const GpuPicture& picture);
     void present();
     void fitColumns();

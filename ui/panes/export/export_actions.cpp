@@ -58,7 +58,7 @@ void addExportActions(Workbench& bench, PaneHost& host) {
     menu->setToolTipsVisible(true);
     const auto task = std::make_shared<Task>(bench.tasks(), Task::Kind::Analysis, "Exporting…");
     const auto add = [&](ExportKind kind, const QString& text, const QString& tip) {
-        QAction* action = host.addAction({Menu::File, text, "export", tip}, [kind, task, &bench, &host] {
+        const auto begin = [kind, task = task.get(), &bench, &host] {
             const QString parent = askFolder(&host.window(), "Choose where the exported folder goes");
             if (parent.isEmpty())
                 return;
@@ -81,7 +81,9 @@ void addExportActions(Workbench& bench, PaneHost& host) {
                     emit bench.showMessage(Severity::Warning,
                                            "The export was stopped, and nothing was written.");
                 });
-        });
+        };
+        QAction* action = host.addAction({Menu::File, text, "export", tip},
+                                         [task, begin] { task->whenDevicesAreKnown(begin); });
         host.menu(Menu::File).removeAction(action);
         menu->addAction(action);
     };

@@ -57,10 +57,18 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
         connect(m_table, signal, this, &ClassPage::goToFault);
     m_nextUpdate.setSingleShot(true);
     connect(&m_nextUpdate, &QTimer::timeout, this, &ClassPage::present);
+    m_task.whenDevicesAreKnown([this, answers] { mark(answers); },
+                               [this] {
+                                   m_failure = "Marking was stopped.";
+                                   present();
+                               });
+    present();
+}
 
+void ClassPage::mark(const QString& answers) {
     m_task.stream<MarksUpdate>(
         [lesson = m_lesson, answers,
-         setting = ClassSetting{.devices = bench.devices().ticked(), .recordsAccesses = true}](
+         setting = ClassSetting{.devices = m_bench.devices().ticked(), .recordsAccesses = true}](
             TaskContext& context, const Sender<MarksUpdate>& to) {
             const QList<Submission> submissions =
                 submissionsIn(readHandedIn(answers, [&] { context.checkpoint(); }), lesson);
@@ -82,7 +90,6 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
             m_failure = error.message();
             present();
         });
-    present();
 }
 
 void ClassPage::present() {

@@ -26,6 +26,7 @@ public:
     void saveFeedback();
 
 private:
+    void mark(const QString& answers);
     void present();
     void showChosen();
     const StudentMark* chosen() const;

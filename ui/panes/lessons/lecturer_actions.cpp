@@ -30,9 +30,9 @@ LecturerActions::LecturerActions(Workbench& bench, PaneHost& host, QObject* pare
         return action;
     };
     add("Save as &lesson…", "save", "Make a lesson whose solution is the open kernel",
-        [this] { saveLesson(); });
+        [this] { m_task.whenDevicesAreKnown([this] { saveLesson(); }); });
     add("Export a &handout…", "export", "Write a lesson without its solution and its further inputs",
-        [this] { saveHandout(); });
+        [this] { m_task.whenDevicesAreKnown([this] { saveHandout(); }); });
     menu->addSeparator();
     add("Mark a &zip file of answers…", "passed", "Mark a class, as Moodle or Canvas delivers it",
         [this] { markAnswers(true); });

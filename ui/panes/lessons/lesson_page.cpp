@@ -72,13 +72,22 @@ LessonPage::LessonPage(Workbench& bench, PaneHost& host)
         if (!std::exchange(m_state.remark, {}).isEmpty() || outdatesMark)
             present(LessonPart::Unchanged);
     });
+    // A lesson can open before the devices are listed, and the best time is that of a device.
+    connect(&bench.devices(), &DeviceSelection::changed, this, [this] {
+        if (!m_lesson || !m_state.passedBefore || m_state.marking)
+            return;
+        const std::optional<double> best =
+            bestContestTime(*m_lesson, m_bench.devices().devicesFor(m_lesson->job));
+        if (std::exchange(m_state.bestSeconds, best) != best)
+            present(LessonPart::Unchanged);
+    });
     present(LessonPart::Text);
 }
 
 void LessonPage::addActions() {
     m_mark = m_host.addAction({Menu::Help, "&Mark", "passed",
                                "Test your answer on several inputs, and check it for races", Qt::Key_F4},
-                              [this] { mark(); });
+                              [this] { m_task.whenDevicesAreKnown([this] { mark(); }); });
     m_hint = m_host.addAction(
         {Menu::Help, "&Hint", "hint", "Show the lesson's next hint", QKeySequence("Shift+F4")}, [this] {
             ++m_state.hints;
@@ -87,7 +96,7 @@ void LessonPage::addActions() {
     m_accesses =
         m_host.addAction({Menu::Help, "&Draw my accesses", "grid",
                           "Draw which work-item touches which element, beside what the lesson intends"},
-                         [this] { drawAccesses(); });
+                         [this] { m_task.whenDevicesAreKnown([this] { drawAccesses(); }); });
     m_solution =
         m_host.addAction({Menu::Help, "Show a &solution", "code", "Show a solution beside your code"},
                          [this] { m_bench.attempt([this] { showSolution(); }); });

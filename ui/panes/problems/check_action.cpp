@@ -44,10 +44,15 @@ void addCheckAction(Workbench& bench, PaneHost& host) {
         live->giveWay();
         emit bench.showFindings(
             {{.severity = Severity::Note, .message = "Checking…", .hint = "Press Esc to stop."}});
-        task->start([job = JobSnapshot(bench)](
-                        TaskContext& context) { return checkJob(context, job.forDevice(context)); },
-                    show, [show](const Error& error) { show({.obstacle = error.message()}); },
-                    [show] { show({.stopped = true}); });
+        const auto showStopped = [show] { show({.stopped = true}); };
+        task->whenDevicesAreKnown(
+            [task = task.get(), show, showStopped, &bench] {
+                task->start([job = JobSnapshot(bench)](
+                                TaskContext& context) { return checkJob(context, job.forDevice(context)); },
+                            show, [show](const Error& error) { show({.obstacle = error.message()}); },
+                            showStopped);
+            },
+            showStopped);
     });
     for (const auto signal : {&Document::opened, &Document::textEdited, &Document::jobAdjusted}) {
         QObject::connect(&bench.document(), signal, &bench, [task, action, &bench] {

@@ -17,7 +17,7 @@ SyntaxChecker::SyntaxChecker(Workbench& bench)
       m_calibration(bench.tasks(), Task::Kind::Automatic) {
     m_pause.setSingleShot(true);
     m_pause.setInterval(syntaxPauseMs);
-    connect(&m_pause, &QTimer::timeout, this, &SyntaxChecker::check);
+    connect(&m_pause, &QTimer::timeout, this, [this] { m_task.whenDevicesAreKnown([this] { check(); }); });
     connect(&bench.document(), &Document::textEdited, this, [this] {
         m_task.cancel();
         m_errors.clear();
