@@ -26,6 +26,25 @@ TuningPlan tuningPlanOf(const Options& options) {
     return plan;
 }
 
+/// Completes the job as `run` would, and leaves the swept defines that it lacks in the plan.
+std::optional<Outcome> completeTunedJob(TaskContext& context, RunRequest& request, TuningPlan& plan,
+                                        const Options& options, Output& output) {
+    for (const Param& define : missingDefines(request.job, plan.sweep, {})) {
+        const bool isSet = std::ranges::any_of(options.set, [&](const QString& assignment) {
+            return assignmentOf(assignment, "--set").first == define.name;
+        });
+        (isSet ? request.job.params : plan.defines) << define;
+    }
+    std::optional<Outcome> failure = completeJob(context, request, options, output);
+    if (!failure || plan.defines.isEmpty())
+        return failure;
+    // A bare file has to build before its arguments are known, so it borrows the first values for that.
+    request.job = withDefines(request.job, plan.defines);
+    failure = completeJob(context, request, options, output);
+    request.job.params.removeIf([&](const Param& param) { return plan.defines.contains(param); });
+    return failure;
+}
+
 void recordTuning(const Tuning& tuning, QJsonObject& object) {
     QJsonArray variants;
     for (const Variant& variant : tuning.variants)
@@ -66,6 +85,10 @@ int statusOfTuning(const Tuning& tuning, Output& output) {
         return NoResult;
     if (tuning.best())
         return Success;
+    if (const QString dispute = tuning.dispute(); !dispute.isEmpty()) {
+        output.object["error"] = dispute;
+        return NoResult;
+    }
     if (tuning.variants.isEmpty())
         refuse(tuning.spaceIsEstimated
                    ? "No combination of these values was found that keeps the job's constraints."
@@ -92,12 +115,11 @@ int tuneCommand(TaskContext& context, const Options& options, Output& output) {
             QString("note: Tuning uses %1, %2. Other kinds, and further CPUs of one machine, are left out.")
                 .arg(request.devices.size() == 1 ? "one device" : "the devices of one kind",
                      request.devices[0].name));
-    defineMissingAxes(request.job, plan.sweep, {});
-    if (const std::optional<Outcome> failure = completeJob(context, request, options, output))
+    if (const std::optional<Outcome> failure = completeTunedJob(context, request, plan, options, output))
         return output.conclude(*failure);
     if (plan.sweep.isEmpty())
         plan.sweep = defaultSweep(request.job);
-    output.report(overriddenDefines(request, plan.sweep));
+    requireOpenDefines(withDefines(request.job, plan.defines), plan.sweep, {});
 
     const Tuning tuning = tune(context, request, plan);
     recordTuning(tuning, output.object);

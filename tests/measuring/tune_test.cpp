@@ -159,7 +159,8 @@ private slots:
         const CommandRun run = runProgram(lab, "tune k.job.json --device cpu --json");
         QCOMPARE(statusesOf(run), "ok wrong invalid");
         QCOMPARE(run.json["best"]["T"]["text"], "unsigned short");
-        QCOMPARE(statusesOf(runProgram(lab, "tune k.cl --device cpu --global 1 --sweep T=int,char --json")),
+        QCOMPARE(statusesOf(runProgram(
+                     lab, "tune k.cl --device cpu --global 1 --set T=int --sweep T=int,char --json")),
                  "ok wrong");
         VERIFY_STATUS(runProgram(lab, "run k.job.json --device cpu --set T=char --save out=o.csv"), 0);
         QCOMPARE(lab.read("o.csv").trimmed(), "44");
@@ -228,11 +229,12 @@ private slots:
         QCOMPARE(statusesOf(locals), "ok ok ok invalid invalid invalid invalid invalid invalid");
         QVERIFY(locals.json["best"]["local_x"].toInt() <= 16);
 
-        const CommandRun defines = runProgram(
-            lab, "tune k.cl --device cpu --sweep SHADOWED=4 --sweep GUARDED=1 --sweep spare=1,2 --json");
-        QCOMPARE(statusesOf(defines), "ok ok");
-        QCOMPARE(defines.json["diagnostics"].toArray().size(), 1);
-        VERIFY_CONTAINS(defines.err, "k.cl:1:9: warning: The source defines SHADOWED itself");
+        QCOMPARE(
+            statusesOf(runProgram(lab, "tune k.cl --device cpu --sweep GUARDED=1 --sweep spare=1,2 --json")),
+            "ok ok");
+        const CommandRun shadowed = runProgram(lab, "tune k.cl --device cpu --sweep SHADOWED=4 --json");
+        VERIFY_STATUS(shadowed, 2);
+        VERIFY_CONTAINS(shadowed.err, "k.cl:1:9: error: The source defines SHADOWED itself");
         VERIFY_CONTAINS(runProgram(lab, "tune k.cl --device cpu --sweep spar=1 --json").error(),
                         "Did you mean 'spare'?");
     }
@@ -241,6 +243,8 @@ private slots:
         QTest::addColumn<QString>("statuses");
         QTest::newRow("skips.cl --sweep STEP=1,7,50") << "ok wrong wrong";
         QTest::newRow("skips.cl --sweep STEP=1,7 --set in=0") << "ok ok";
+        QTest::newRow("unroll.cl --set in=i --sweep UNROLL=4,8,2,1") << "wrong wrong ok ok";
+        QTest::newRow("sentinel.cl --sweep WRONG=1,0") << "wrong ok";
         QTest::newRow("sentinel.cl --sweep WRONG=0,1") << "ok wrong";
         QTest::newRow("scratch.cl --local 16 --sweep local_x=16,256") << "ok ok";
     }
@@ -253,11 +257,26 @@ private slots:
                  statuses);
     }
 
+    void noSweptValueStandsInForAJobThatDoesNotBuild() {
+        const Scratch lab;
+        lab.write("k.cl", "kernel void k(global int *out) { out[0] = 10 / STEP * STEP; }");
+        const QString line = "tune k.cl --device cpu --global 1 --cache k.cache --json --sweep STEP=";
+        QCOMPARE(statusesOf(runProgram(lab, line + "2,1")), "ok ok");
+        const CommandRun split = runProgram(lab, line + "4,2,1");
+        VERIFY_STATUS(split, 4);
+        QCOMPARE(statusesOf(split), "undecided undecided undecided");
+        QVERIFY(split.json["best"].toObject().isEmpty());
+        VERIFY_CONTAINS(split.error(), "With STEP=4: out[0] is 8");
+        QVERIFY(!lab.read("k.cache").contains("undecided"));
+        QCOMPARE(statusesOf(runProgram(lab, line + "4,2 --options -DSTEP=1")), "wrong ok");
+    }
+
     void variesAnArgumentThatWasAssumed() {
         const Scratch lab;
         lab.write("k.cl", "kernel void k(global float *out, float gain) { out[get_global_id(0)] = "
                           "SKIP ? 2 : 2 * gain; }");
-        QCOMPARE(statusesOf(runProgram(lab, "tune k.cl --device cpu --sweep SKIP=0,1 --json")), "ok wrong");
+        QCOMPARE(statusesOf(runProgram(lab, "tune k.cl --device cpu --set SKIP=0 --sweep SKIP=0,1 --json")),
+                 "ok wrong");
     }
 
     void variesABufferWithinItsOwnType() {
@@ -275,7 +294,7 @@ private slots:
         const Scratch lab;
         lab.write("k.cl", "kernel void k(global int *out, int factor, float gain, int spare) {"
                           "out[get_global_id(0)] = SKIP ? 2 : 2 * factor; }");
-        const QString line = "tune k.cl --device cpu --sweep SKIP=0,1 --sweep spare=1";
+        const QString line = "tune k.cl --device cpu --set SKIP=0 --sweep SKIP=0,1 --sweep spare=1";
         const CommandRun assumed = runProgram(lab, line + " --json");
         QCOMPARE(assumed.json["variants"][1]["unvaried"].toArray(), QJsonArray{"factor"});
         VERIFY_CONTAINS(runProgram(lab, line).out, "verified only with the assumed value of factor.");

@@ -202,7 +202,7 @@ void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
         growLocalArguments(*launches[i], oldLocals[i], job, sweep, kernels);
 }
 
-void defineMissingAxes(Job& job, Sweep& sweep, const QMap<QString, QString>& unsaved) {
+QList<Param> missingDefines(const Job& job, Sweep& sweep, const QMap<QString, QString>& unsaved) {
     const ProgramText program(job, unsaved);
     const QStringList words = wordsOf(program.text());
     QStringList missing;
@@ -210,40 +210,47 @@ void defineMissingAxes(Job& job, Sweep& sweep, const QMap<QString, QString>& uns
         if (!job.param(axis.name) && !localAxisNames().contains(axis.name) && words.contains(axis.name))
             missing << axis.name;
     const QStringList arguments = missing.isEmpty() ? QStringList() : argumentNames(program, missing);
+    QList<Param> defines;
     for (SweepAxis& axis : sweep) {
         const bool isNew = missing.contains(axis.name) && !arguments.contains(axis.name);
         if (const Param* param = job.param(axis.name); isNew || (param && param->define))
             takeWordsAsText(job, axis);
         if (isNew)
-            job.params.append({.name = axis.name,
-                               .value = valueFromText(axis.values[0]),
-                               .define = true,
-                               .sweep = axis.values});
+            defines.append({.name = axis.name,
+                            .value = valueFromText(axis.values[0]),
+                            .define = true,
+                            .sweep = axis.values});
     }
+    return defines;
 }
 
-QList<Diagnostic> overriddenDefines(const RunRequest& request, const Sweep& sweep) {
-    const ProgramText program(request.job, request.unsaved);
+Job withDefines(Job job, const QList<Param>& defines) {
+    for (const Param& define : defines)
+        if (!job.param(define.name))
+            job.params << define;
+    return job;
+}
+
+void requireOpenDefines(const Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved) {
+    const ProgramText program(job, unsaved);
     QList<QStringList> conditions;
-    QList<Diagnostic> warnings;
     for (const auto& [line, column, word, operands] : directivesOf(program.text())) {
         const QString name = operands.value(0);
         if (word.startsWith("if"))
             conditions << operands;
         else if (word == "endif" && !conditions.isEmpty())
             conditions.removeLast();
-        const Param* param = word == "define" ? request.job.param(name) : nullptr;
+        const Param* param = word == "define" ? job.param(name) : nullptr;
         if (!param || !param->define || std::ranges::count(sweep, name, &SweepAxis::name) == 0 ||
             std::ranges::any_of(conditions, [&](const QStringList& tested) { return tested.contains(name); }))
             continue;
-        warnings << program.located(
+        const Diagnostic place = program.located(
             {.line = line,
              .column = column,
-             .severity = Severity::Warning,
-             .message = QString("The source defines %1 itself, so sweeping it measures nothing.").arg(name),
+             .message = QString("The source defines %1 itself, so a sweep cannot change it.").arg(name),
              .hint = QString("Put the line between #ifndef %1 and #endif.").arg(name)});
+        throw Error(Error::Kind::Input, place.message + ' ' + place.hint, 0, {place});
     }
-    return warnings;
 }
 
 } // namespace kernelscope

@@ -36,11 +36,13 @@ QString settingText(const Sweep& sweep, const Setting& setting);
 void applySetting(Job& job, const Sweep& sweep, const Setting& setting,
                   const QList<KernelSignature>& kernels);
 
-/// Gives the job a define for each axis that only its source mentions. Among the values of a define, a
+/// A define for each axis that only the job's source mentions. Among the values of any define in `sweep`, a
 /// word that names no parameter becomes text.
-void defineMissingAxes(Job& job, Sweep& sweep, const QMap<QString, QString>& unsaved);
+QList<Param> missingDefines(const Job& job, Sweep& sweep, const QMap<QString, QString>& unsaved);
+Job withDefines(Job job, const QList<Param>& defines);
 
-/// A warning at each line that defines a swept name itself, which wins over the build option.
-QList<Diagnostic> overriddenDefines(const RunRequest& request, const Sweep& sweep);
+/// Throws, with the place, where the source defines a swept name itself. That wins over the build option, so
+/// all variants would be the same.
+void requireOpenDefines(const Job& job, const Sweep& sweep, const QMap<QString, QString>& unsaved);
 
 } // namespace kernelscope

@@ -61,13 +61,14 @@ public:
         : m_context(context),
           m_job(request.job),
           m_report(report),
-          m_space(plan.sweep, request.job,
+          m_space(plan.sweep, withDefines(request.job, plan.defines),
                   variablesFor(limitsOf(request.devices[0]), animationVariables(request.job, {})),
                   [&] { context.checkpoint(); }),
           m_plan(withDefaults(plan, m_space.size())),
-          m_picker(m_space, *m_plan.strategy, plan.seed, defineAxes(plan.sweep, request.job)),
-          m_cache(plan.cacheFile, request, plan.sweep),
-          m_timer(context, request, plan.sweep),
+          m_picker(m_space, *m_plan.strategy, plan.seed,
+                   defineAxes(plan.sweep, withDefines(request.job, plan.defines))),
+          m_cache(plan.cacheFile, request, plan.sweep, plan.defines),
+          m_timer(context, request, plan.sweep, plan.defines),
           m_tuning{plan.sweep, *m_plan.strategy, m_space.size(), m_space.isEstimated()} {
         for (const DeviceInfo& device : tuningDevices(request.devices))
             m_queues.emplace_back(context, m_timer, device, int(m_queues.size()) * BuildQueue::mostLanes,
@@ -200,12 +201,30 @@ private:
     }
 
     bool changesNothing(const Setting& setting) const {
-        Job job = m_job;
+        Job job = withDefines(m_job, m_plan.defines);
         applySetting(job, m_plan.sweep, setting, m_timer.kernels());
         return job == m_job;
     }
 
+    /// Once two variants disagree with nothing to judge them by, no variant counts as right.
+    void shareDispute(Variant& latest) {
+        const auto share = [this](Variant& variant) {
+            if (variant.status != VariantStatus::Ok)
+                return;
+            variant.status = VariantStatus::Undecided;
+            variant.error = m_dispute;
+            variant.kernelSeconds = {};
+        };
+        if (latest.status == VariantStatus::Undecided && !m_dispute) {
+            m_dispute = latest.error;
+            std::ranges::for_each(m_tuning.variants, share);
+        }
+        if (m_dispute)
+            share(latest);
+    }
+
     void keep(Variant variant) {
+        shareDispute(variant);
         if (variant.seconds() && m_tuning.ownSetting.isEmpty() && changesNothing(variant.setting))
             m_tuning.ownSetting = variant.setting;
         variant.turn = m_tuning.tried++;
@@ -356,6 +375,7 @@ private:
     std::list<BuildQueue> m_queues;
     QList<Setting> m_returned;
     std::optional<double> m_bestSeconds;
+    std::optional<Error> m_dispute;
     qint64 m_given = 0;
     std::atomic<bool> m_hasFailed = false;
     bool m_isPrepared = false;

@@ -22,6 +22,8 @@ struct TuningPlan {
     quint64 seed = 0;
     /// Results are added to this file as they come, and those that it has are not measured again.
     QString cacheFile;
+    /// The swept defines that the job lacks. Only the variants get them, and not the job as it stands.
+    QList<Param> defines;
 };
 
 /// The devices that share the variants: the first, and those of its kind. The CPUs of one machine would

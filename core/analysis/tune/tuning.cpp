@@ -34,7 +34,7 @@ QString spreadRemarks(const Tuning& tuning, const Variant& winner) {
 } // namespace
 
 QStringList variantStatusNames() {
-    return {"ok", "invalid", "wrong", "crashed", "timeout"};
+    return {"ok", "invalid", "wrong", "crashed", "timeout", "undecided"};
 }
 
 QString variantStatusName(VariantStatus status) {
@@ -54,7 +54,18 @@ const Variant* Tuning::best() const {
     return best;
 }
 
+QString Tuning::dispute() const {
+    const auto undecided = std::ranges::find(variants, VariantStatus::Undecided, &Variant::status);
+    if (undecided == variants.end())
+        return {};
+    return undecided->error->message() +
+           " The job does not run as it stands, so nothing says which is right. Give it a check, or values "
+           "with which it runs, as the build option -DNAME=VALUE does for a define.";
+}
+
 QString Tuning::summary(const QString& device) const {
+    if (const QString text = dispute(); !text.isEmpty())
+        return text;
     const Variant* winner = best();
     const bool cutShort = stopped || failure;
     const QString stop = cutShort ? QString("Stopped after %1. ").arg(countText(tried, "variant"))

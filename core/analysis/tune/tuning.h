@@ -6,7 +6,7 @@
 // The results of tuning. Plain values for any thread.
 namespace kernelscope {
 
-enum class VariantStatus { Ok, Invalid, Wrong, Crashed, Timeout };
+enum class VariantStatus { Ok, Invalid, Wrong, Crashed, Timeout, Undecided };
 
 QStringList variantStatusNames();
 QString variantStatusName(VariantStatus status);
@@ -72,6 +72,8 @@ struct Tuning {
 
     /// The quickest that is Ok, or null.
     const Variant* best() const;
+    /// Where the variants disagree and nothing says which are right: why, and what to do. Otherwise "".
+    QString dispute() const;
     /// Names the best variant and compares it with the unchanged job.
     QString summary(const QString& device) const;
     /// For the axes of which several values have worked, the largest effect first.

@@ -18,14 +18,15 @@ namespace {
 constexpr const char* cacheHeader = "{\"kernelscope\":\"tuning\",\"version\":1}\n";
 
 /// Covers all that a result depends on, but not which values are swept, so that a sweep can be widened.
-QString tuningFingerprint(const RunRequest& request, const Sweep& sweep) {
+QString tuningFingerprint(const RunRequest& request, const Sweep& sweep, const QList<Param>& defines) {
     QCryptographicHash hash(QCryptographicHash::Sha256);
-    Job job = request.job;
+    Job job = withDefines(request.job, defines);
     for (const SweepAxis& axis : sweep)
         if (Param* param = job.param(axis.name))
             param->sweep = axis.values;
     for (const Param& param : std::as_const(job.params))
         hash.addData(QByteArray::number(int(isFloatingDefine(job, param))));
+    job.params = request.job.params;
     for (Param& param : job.params)
         param.sweep.clear();
     job.constraints.clear();
@@ -72,12 +73,13 @@ QJsonObject variantJson(const Sweep& sweep, const Variant& variant) {
     return json;
 }
 
-TuningCache::TuningCache(const QString& path, const RunRequest& request, Sweep sweep)
+TuningCache::TuningCache(const QString& path, const RunRequest& request, Sweep sweep,
+                         const QList<Param>& defines)
     : m_sweep(std::move(sweep)), m_timeout(request.timeoutSeconds), m_file(path) {
     constexpr qint64 longestLine = 1 << 20;
     if (path.isEmpty())
         return;
-    m_fingerprint = tuningFingerprint(request, m_sweep);
+    m_fingerprint = tuningFingerprint(request, m_sweep, defines);
     if (m_file.exists() && !QFileInfo(path).isFile())
         refuse(QString("Cannot keep the results in %1, which is no ordinary file.").arg(path));
     if (!m_file.open(QIODevice::ReadWrite | QIODevice::Append))
@@ -150,7 +152,7 @@ void TuningCache::add(const Variant& variant) {
     // The device may have more memory free the next time.
     const bool mayPass =
         variant.status == VariantStatus::Invalid && variant.error->kind() == Error::Kind::Device;
-    if (!m_file.isOpen() || mayPass)
+    if (!m_file.isOpen() || mayPass || variant.status == VariantStatus::Undecided)
         return;
     QJsonObject json = variantJson(m_sweep, variant);
     json.remove("cached");

@@ -11,7 +11,9 @@ namespace kernelscope {
 class TuningCache {
 public:
     /// Without a `path` it keeps nothing. Throws where the file is of another kind, or cannot be written.
-    TuningCache(const QString& path, const RunRequest& request, Sweep sweep);
+    /// `defines` are those of the TuningPlan.
+    TuningCache(const QString& path, const RunRequest& request, Sweep sweep,
+                const QList<Param>& defines = {});
 
     /// What earlier sweeps found for these axes, in the order in which they first measured it.
     const QList<Variant>& earlier() const { return m_earlier; }

@@ -29,8 +29,8 @@ bool isHopeless(const Timings& times, double best) {
 
 } // namespace
 
-VariantTimer::VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep)
-    : m_context(context), m_request(request), m_sweep(std::move(sweep)) {
+VariantTimer::VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep, QList<Param> defines)
+    : m_context(context), m_request(request), m_sweep(std::move(sweep)), m_defines(std::move(defines)) {
     m_request.job = verifiable(request.job);
     m_request.read = request.job.checks.isEmpty() ? request.job.shownBuffers() : QStringList();
 }
@@ -48,8 +48,10 @@ std::optional<double> VariantTimer::firstSeconds() const {
 RunRequest VariantTimer::requestFor(const Setting& setting, const DeviceInfo& device) const {
     RunRequest request = wholeOnDevice(m_request, device);
     const std::lock_guard lock(m_mutex);
-    if (!setting.isEmpty())
+    if (!setting.isEmpty()) {
+        request.job = withDefines(request.job, m_defines);
         applySetting(request.job, m_sweep, setting, m_kernels);
+    }
     if (request.timeoutSeconds == 0)
         request.timeoutSeconds = m_firstSeconds ? std::max(3.0, 20 * *m_firstSeconds) : 60;
     return request;
@@ -99,11 +101,16 @@ Variant VariantTimer::verify(const Setting& setting, const TuningLane& lane) {
     QString wrong = hasChecks ? failedCheckText(outcome) : mistakeIn(outcome, setting, m_reference);
     if (!hasChecks && wrong.isEmpty())
         wrong = mistakeWithVariedInputs(request, built, variant, lane);
-    if (!wrong.isEmpty())
+    if (!wrong.isEmpty()) {
+        const std::lock_guard lock(m_mutex);
+        const bool isJudged = hasChecks || m_reference.setting.isEmpty();
+        if (!isJudged)
+            wrong.prepend(QString("The variants disagree. With %1: ").arg(settingText(m_sweep, setting)));
         return {.setting = setting,
-                .status = VariantStatus::Wrong,
+                .status = isJudged ? VariantStatus::Wrong : VariantStatus::Undecided,
                 .error = Error(Error::Kind::Kernel, wrong),
                 .host = variant.host};
+    }
     variant.kernelSeconds.samples << outcome.devices[0].kernelSeconds;
     variant.deviceClock = outcome.devices[0].deviceClock;
     return variant;
@@ -141,21 +148,21 @@ bool VariantTimer::timeOnce(Variant& variant, const TuningLane& lane) {
 QString VariantTimer::mistakeIn(const Outcome& outcome, const Setting& setting, Reference& reference) {
     std::unique_lock lock(m_mutex);
     if (reference.buffers.isEmpty())
-        reference = {outcome.buffers,
-                     setting.isEmpty() ? "the job as it stands" : settingText(m_sweep, setting)};
+        reference = {outcome.buffers, setting};
     const Reference first = reference;
     lock.unlock();
+    const QString name =
+        first.setting.isEmpty() ? "the job as it stands" : settingText(m_sweep, first.setting);
     for (const auto [buffer, actual] : outcome.buffers.asKeyValueRange()) {
         const Array expected = first.buffers.value(buffer);
         if (!areComparable(expected, actual))
             return QString("'%1' has another size than with %2. Give the job a check to verify it by.")
-                .arg(buffer, first.name);
+                .arg(buffer, name);
         const qint64 at =
             differenceOf(expected, actual, [this] { m_context.checkpoint(); }).firstDisagreement;
         if (at >= 0)
             return QString("%1[%2] is %3, and with %4 it is %5.")
-                .arg(buffer, QString::number(at), actual.elementText(at), first.name,
-                     expected.elementText(at));
+                .arg(buffer, QString::number(at), actual.elementText(at), name, expected.elementText(at));
     }
     return {};
 }

@@ -18,11 +18,11 @@ struct TuningLane {
 
 /// Verifies and times the variants of one job. Several threads may call it, each with its own lane.
 ///
-/// A variant must pass the job's checks. Without any, it must agree with the first run that finished, also on
-/// varied inputs.
+/// A variant must pass the job's checks. Without any, it must agree with the job as it stands, also on varied
+/// inputs. Where that job does not run, variants that all agree are right, and otherwise all are undecided.
 class VariantTimer {
 public:
-    VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep);
+    VariantTimer(TaskContext& context, const RunRequest& request, Sweep sweep, QList<Param> defines);
 
     /// An empty setting is the job as it stands.
     RunRequest requestFor(const Setting& setting, const DeviceInfo& device) const;
@@ -40,10 +40,10 @@ public:
     bool timeOnce(Variant& variant, const TuningLane& lane);
 
 private:
-    /// The outputs that variants must reproduce: those of the first run that finished.
+    /// The outputs of the first run that finished, which later ones are held against.
     struct Reference {
         QMap<QString, Array> buffers;
-        QString name;
+        Setting setting;
     };
 
     Outcome run(const RunRequest& request, const TuningLane& lane, Built* built = nullptr);
@@ -55,6 +55,7 @@ private:
     TaskContext& m_context;
     RunRequest m_request;
     Sweep m_sweep;
+    QList<Param> m_defines;
     mutable std::mutex m_mutex;
     std::optional<double> m_firstSeconds;
     QList<KernelSignature> m_kernels;

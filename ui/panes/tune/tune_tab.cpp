@@ -104,7 +104,7 @@ TuneTab::TuneTab(Workbench& bench, PaneHost& host)
 void TuneTab::addActions() {
     m_tune = m_host.addAction({Menu::Run, "&Tune", "gauge", "Find the quickest local size and parameters",
                                QKeySequence("Shift+F12"), true},
-                              [this] { start(); });
+                              [this] { m_task.whenDevicesAreKnown([this] { start(); }); });
     m_apply = m_host.addAction(
         {Menu::Run, "Appl&y best", "apply", "Give the job the values of the quickest variant"},
         [this] { applyBest(); });
@@ -126,19 +126,16 @@ void TuneTab::start() {
                 request.devices << device;
         TuningPlan plan{.sweep = parseSweep(m_sweep->text()), .budget = parseBudget(m_budget->text())};
         const Sweep& sweep = plan.sweep;
-        const qsizetype known = request.job.params.size();
-        defineMissingAxes(request.job, plan.sweep, request.unsaved);
-        requireAxes(sweep, request.job); // Refuses a wrong sweep before the earlier results are dropped.
-        for (const Diagnostic& warning : overriddenDefines(request, sweep).mid(0, 1))
-            m_banner->tell(Severity::Warning, warning.message + ' ' + warning.hint,
-                           {{"Show", [this, warning] {
-                                 emit m_bench.showLocation(warning.file, warning.line, warning.column);
-                             }}});
+        plan.defines = missingDefines(request.job, plan.sweep, request.unsaved);
+        // A wrong sweep is refused before the earlier results are dropped.
+        const Job swept = withDefines(request.job, plan.defines);
+        requireAxes(sweep, swept);
+        requireOpenDefines(swept, sweep, request.unsaved);
         m_tuning = {sweep};
         m_stale = false;
         if (m_form->currentIndex() == ChartForm && !fitsOneChart(sweep))
             m_form->setCurrentIndex(ProgressForm);
-        m_defines = request.job.params.mid(known);
+        m_defines = plan.defines;
         m_device = request.devices[0].name;
         m_task.stream<Tuning>(
             [request, plan, document = m_bench.document().path()](TaskContext& context,
@@ -155,7 +152,11 @@ void TuneTab::start() {
             [this](const Tuning& soFar) { follow(soFar); },
             [this](const Error& error) { m_banner->tell(Severity::Error, error.message()); });
     } catch (const Error& error) {
-        m_banner->tell(Severity::Error, error.message());
+        QList<MessageChoice> choices;
+        for (const Diagnostic& place : error.diagnostics().mid(0, 1))
+            choices.append(
+                {"Show", [this, place] { emit m_bench.showLocation(place.file, place.line, place.column); }});
+        m_banner->tell(Severity::Error, error.message(), choices);
     }
     present();
 }
@@ -175,9 +176,7 @@ void TuneTab::applyBest() {
     const QScopedValueRollback unchanged(m_stale, true);
     m_bench.attempt([&] {
         m_bench.document().editJob("Apply " + settingText(m_tuning.sweep, setting), [&](Job& job) {
-            for (const Param& define : std::as_const(m_defines))
-                if (!job.param(define.name))
-                    job.params << define;
+            job = withDefines(job, m_defines);
             applySetting(job, m_tuning.sweep, setting, m_bench.document().kernels());
         });
         m_banner->tell(Severity::Note, "Applied " + settingText(m_tuning.sweep, setting) + '.');
