@@ -103,6 +103,77 @@ np.save('points.npy', p))"),
         VERIFY_CONTAINS(loaded("short.npy", "float"), "cut short");
     }
 
+    void fieldsAreFoundPastPaddingAndInsideArrays() {
+        QCOMPARE(m_scratch.python(R"(
+np.save('far.npy', np.array([(1.5, 2)], {'names': ['x', 'y'], 'formats': ['f4', 'i4'], 'offsets': [0, 70000]})[[0, 0]])
+np.save('titled.npy', np.array([(2, 1)], [(('Height', 'y'), 'f4'), (('Width', 'x'), 'f4')]))
+corner = [('z', 'f4'), ('y', 'f4'), ('x', 'f4')]
+np.save('inner.npy', np.array([(7, (3, 2, 1), [(6, 5, 4), (9, 8, 7)], 1.5)],
+                              [('id', 'i4'), ('at', corner), ('box', corner, 2), ('mass', 'f8')]))
+np.save('huge.npy', [1, 1e39]))"),
+                 "");
+        m_scratch.write("padded.npy", readFile(casePath("padded.npy"), 1000));
+        QCOMPARE(loaded("padded.npy", "double2"), "2: (1.5, 2) (2.5, 3)");
+        QCOMPARE(loaded("far.npy", "float2"), "2: (1.5, 2) (1.5, 2)");
+        QCOMPARE(loaded("titled.npy", "float2"), "1: (1, 2)");
+        QCOMPARE(loaded("inner.npy", "Point"), "1: id 7, at.x 1, at.y 2, at.z 3, box[0].x 4, box[0].y 5, "
+                                               "box[0].z 6, box[1].x 7, box[1].y 8, box[1].z 9, mass 1.5");
+        VERIFY_CONTAINS(loaded("huge.npy", "float"), "which float cannot hold");
+    }
+
+    void aPictureKeepsItsScale_data() {
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<QByteArray>("values");
+        QTest::addColumn<QString>("levels");
+        QTest::addColumn<QString>("note");
+        const auto row = [](const char* name, const char* type, const QByteArray& values, const char* levels,
+                            const char* note = "") {
+            QTest::newRow(name) << type << values << "2 × 2: " + QString(levels) << note;
+        };
+        row("dark", "float", "0.2 0.4\n0.2 0.6", "51 102 51 153");
+        row("white", "float", "1.0 1.0\n1.0 1.0", "255 255 255 255");
+        row("rounded past white", "float", "0.2 0.2\n0.2 1.0000001", "51 51 51 255");
+        row("integers", "int", "50 55\n60 65", "50 55 60 65");
+        row("16 bits into 8", "ushort", "257 514\n771 1028", "1 2 3 4");
+        row("stretched", "float", "10.0 20.0\n30.0 40.0", "0 85 170 255", "10 to 40 is stretched");
+        row("all too bright", "float", "2.0 2.0\n2.0 2.0", "255 255 255 255", "4 values outside 0 to 1");
+        row("not a number", "float", "0.2 nan\n0.2 0.2", "51 0 51 51", "1 value outside 0 to 1");
+    }
+    void aPictureKeepsItsScale() {
+        QFETCH(QString, type);
+        QFETCH(QByteArray, values);
+        QFETCH(QString, levels);
+        QFETCH(QString, note);
+        const Array array = loadArray(m_scratch.write("levels.csv", values), typeNamed(type)).array;
+        const QString said = saveArray(m_scratch.path("levels.bmp"), array);
+        QCOMPARE(loaded("levels.bmp", "uchar"), levels);
+        QCOMPARE(said.isEmpty(), note.isEmpty());
+        VERIFY_CONTAINS(said, note);
+    }
+
+    void aCutFileIsRefused() {
+        QRandomGenerator random(5);
+        const Array array = randomArray(typeNamed("uchar3"), {37, 40}, random);
+        for (const QString name : {"cut.jpg", "cut.bmp", "cut.png", "cut.npy"}) {
+            saveArray(m_scratch.path(name), array);
+            const QByteArray whole = m_scratch.read(name);
+            m_scratch.write(name, whole + "more");
+            QVERIFY2(loaded(name, "uchar3").startsWith("37 × 40"), qPrintable(name));
+            for (const qsizetype kept : {qsizetype(20), whole.size() / 2, whole.size() - 30}) {
+                m_scratch.write(name, whole.left(kept));
+                VERIFY_CONTAINS(loaded(name, "uchar3"), name + ": It");
+            }
+        }
+        // A camera's thumbnail ends with the same mark as the picture does.
+        saveArray(m_scratch.path("cut.jpg"), array);
+        const QByteArray photo =
+            m_scratch.read("cut.jpg").insert(2, QByteArray("\xff\xe1\0\6\xff\xda\xff\xd9", 8));
+        m_scratch.write("cut.jpg", photo.left(photo.size() / 2));
+        VERIFY_CONTAINS(loaded("cut.jpg", "uchar3"), "cut short");
+        m_scratch.write("other.png", "P5 2 2 255 ab");
+        VERIFY_CONTAINS(loaded("other.png", "uchar"), "no PNG, BMP or JPEG");
+    }
+
     void numPyReadsWhatIsWritten() {
         for (const char* name : {"Point", "half3"}) {
             const Array array = Array::zeros(typeNamed(name), {3, 2});
@@ -204,7 +275,11 @@ np.save('points.npy', p))"),
         row("tabs after commas", "1.5,\t-2\n1300,\t4.25\n");
         row("truth values", "mask\nTrue\nFALSE\n", "int", "2: 1 0");
         row("Fortran", "1.5D+00 -2\n1.3D+03 4.25\n");
-        row("beyond double", "1e-400\n1e400\n", "double", "2: 0 inf");
+        row("below double", "1e-400\ninf\n", "double", "2: 0 inf");
+        row("beyond double", "1\n1e400\n", "double", "Line 2, column 1: double cannot hold 1e400");
+        row("a header of numbers from pandas", "0,1\n1.5,2.5\n", "float", "Line 1: '0,1' could be numbers");
+        row("a row of gaps from pandas", "x,y\n1.5,2.0\n,\n3.0,4.5\n", "float2", "Line 3 has only commas");
+        row("a spreadsheet's empty rows", "x,y\n,\n1.5,-2\n,\n1300,4.25\n,\n");
         row("a long with a point", "9007199254740993.0\n", "long", "1: 9007199254740993");
         row("padded with zeros", "255 000 128\n128 064 255\n", "int", "3 × 2: 255 0 128 128 64 255");
         row("padded or thousands", "1,007\n2,010\n", "int", "could be two columns");

@@ -92,9 +92,10 @@ LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& c
     }
 }
 
-void saveArray(const QString& path, const Array& array) {
+QString saveArray(const QString& path, const Array& array) {
     requireArraySuffix(path);
     const QString suffix = suffixOf(path);
+    QString changes;
     writeFile(path, [&](QIODevice& file) {
         if (suffix == "npy")
             writeNpy(file, array);
@@ -103,8 +104,9 @@ void saveArray(const QString& path, const Array& array) {
         else if (suffix == "bin")
             file.write(reinterpret_cast<const char*>(array.data.get()), array.bytes());
         else
-            writePicture(file, array, suffix.toLatin1());
+            changes = writePicture(file, array, suffix.toLatin1());
     });
+    return changes.isEmpty() ? changes : QString("In %1, %2.").arg(QFileInfo(path).fileName(), changes);
 }
 
 } // namespace kernelscope

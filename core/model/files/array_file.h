@@ -10,8 +10,9 @@ namespace kernelscope {
 LoadedArray loadArray(const QString& path, const Type& type, const Checkpoint& checkpoint = {},
                       const QString& buffer = {});
 
-/// Writes atomically, in the format that the suffix names.
-void saveArray(const QString& path, const Array& array);
+/// Writes atomically, in the format that the suffix names. Returns a sentence about what a picture changes in
+/// the values, or "".
+QString saveArray(const QString& path, const Array& array);
 
 /// Throws where saveArray() would not know the suffix, so that a run can be refused before it starts.
 void requireArraySuffix(const QString& path);

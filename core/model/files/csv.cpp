@@ -74,7 +74,6 @@ LoadedArray readCsv(QIODevice& file, const Type& given) {
         Array::zeros(type, width == 1 || height == 1 ? Shape{width * height} : Shape{width, height});
 
     qint64 missing = 0;
-    qint64 tooLarge = 0;
     qint64 rows = 0;
     for (CsvRows row(file, layout.separator); row.next();) {
         if (row.line() < layout.firstLine || kindOf(row) != CsvRowKind::Data || ++rows > height)
@@ -90,9 +89,8 @@ LoadedArray readCsv(QIODevice& file, const Type& given) {
                     value = std::numeric_limits<Number>::quiet_NaN();
                     ++missing;
                 }
-                if (!value || !holdsExactly(leaf.scalar, *value))
+                if (!value || !canLoad(leaf.scalar, *value))
                     refuseCell(row, column, cell, leaf.scalar, layout.decimalSign);
-                tooLarge += int(overflows(leaf.scalar, *value));
                 storeScalar(leaf.scalar, *value, array.element((rows - 1) * width + x) + leaf.offset);
             }
         }
@@ -101,8 +99,6 @@ LoadedArray readCsv(QIODevice& file, const Type& given) {
         refuse("It changed while it was read.");
     if (missing > 0)
         layout.remarks << countText(missing, "missing value") + " taken as NaN";
-    if (tooLarge > 0)
-        layout.remarks << countText(tooLarge, "value") + " too large for the type, taken as infinity";
     return {array, layout.remarks.join("; ")};
 }
 

@@ -20,6 +20,15 @@ std::pair<qsizetype, qsizetype> filledColumns(const CsvRows& row) {
     return {first, end};
 }
 
+/// Whether each filled cell has a point or an exponent, as pandas writes floating-point numbers.
+bool hasOnlyFractions(const CsvRows& row) {
+    for (qsizetype column = 0; column < row.size(); ++column)
+        if (const QStringView cell = row[column];
+            !cell.isEmpty() && !cell.contains(u'.') && !cell.contains(u'e'))
+            return false;
+    return true;
+}
+
 QString linesText(const QList<qint64>& lines, qint64 count) {
     QStringList numbers;
     for (const qint64 line : lines)
@@ -95,6 +104,7 @@ private:
     void measureTable() {
         m_layout.firstColumn = std::numeric_limits<qsizetype>::max();
         PassedLines trailing;
+        qint64 lineOfCommas = 0;
         for (CsvRows row(m_file, m_layout.separator); row.next();) {
             const CsvRowKind kind = kindOf(row);
             if (row.line() < m_layout.firstLine || kind != CsvRowKind::Data) {
@@ -102,8 +112,15 @@ private:
                     trailing.add(row.line());
                 if (kind != CsvRowKind::Empty || row.size() > 1)
                     m_passed = trailing;
+                if (kind == CsvRowKind::Empty && row.size() > 1 && m_layout.rows > 0 &&
+                    m_layout.separator == u',')
+                    lineOfCommas = row.line();
                 continue;
             }
+            if (const qint64 line = std::exchange(lineOfCommas, 0); line > 0 && hasOnlyFractions(row))
+                refuse(QString("Line %1 has only commas. It could be a gap in the table, or a row of missing "
+                               "values as pandas writes it. Delete the line, or write NA in its cells.")
+                           .arg(line));
             // Blank lines count as passed over only once something follows them.
             if (m_passed.count != trailing.count)
                 m_passed = trailing;
@@ -119,9 +136,7 @@ private:
             m_startsWithLabel =
                 row.startsWithQuote() ? row.quotedCells() < row.size() : !looksNumeric(row[0]);
         } else if (m_firstRowCounts) {
-            for (qsizetype column = first; column < end; ++column)
-                m_firstRowCounts =
-                    m_firstRowCounts && (row[column].contains(u'.') || row[column].contains(u'e'));
+            m_firstRowCounts = hasOnlyFractions(row);
         }
         if (first < end)
             m_layout.firstColumn = std::min(m_layout.firstColumn, first);
@@ -229,8 +244,10 @@ private:
                            .arg(QString::number(m_header.line),
                                 m_header.cells.join(m_layout.separator).left(40));
         else if (m_firstRowCounts && m_layout.rows > 1)
-            remarks << QString("line %1 ('%2') is taken as numbers, though pandas writes such a header")
-                           .arg(QString::number(m_firstRow.line), m_firstRow.cells[0]);
+            refuse(
+                QString("Line %1: '%2' could be numbers, or the header that pandas writes. Delete the line "
+                        "if it is a header, and otherwise write its 0 as 0.0.")
+                    .arg(QString::number(m_firstRow.line), m_firstRow.cells[0]));
         if (m_passed.count > 0)
             remarks << linesText(m_passed.first, m_passed.count) +
                            " passed over as a title, a comment or an empty row";

@@ -13,10 +13,11 @@ struct LoadedArray {
     QString note;
 };
 
-/// Whether `value` is finite, and becomes an infinity in `scalar`.
-inline bool overflows(Scalar scalar, Number value) {
-    return isFloating(scalar) && std::abs(value) > 65504 && std::isfinite(value) &&
-           std::isinf(nearestIn(scalar, value));
+/// A floating type may round `value`, but not to an infinity. An integer type has to hold it exactly.
+inline bool canLoad(Scalar scalar, Number value) {
+    if (!isFloating(scalar))
+        return holdsExactly(scalar, value);
+    return !(std::abs(value) > 65504 && std::isfinite(value) && std::isinf(nearestIn(scalar, value)));
 }
 
 } // namespace kernelscope

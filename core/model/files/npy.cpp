@@ -29,6 +29,10 @@ QList<qsizetype> leavesByName(const Type& stored, const Type& wanted) {
     return sources;
 }
 
+const Type& innermostElement(const Type& type) {
+    return type.kind == Type::Kind::List ? innermostElement(type.fields[0].type) : type;
+}
+
 /// For each leaf of `wanted`, the leaf of `stored` that it comes from. Fields are matched by name.
 QList<qsizetype> matchLeaves(const Type& stored, const Type& wanted) {
     const auto mismatch = [&](const QString& what, qsizetype has, qsizetype needs) {
@@ -56,18 +60,22 @@ QList<qsizetype> matchLeaves(const Type& stored, const Type& wanted) {
         if (at < 0)
             refuse(QString("It has no field '%1', which %2 has.").arg(field.name, wanted.name) +
                    suggestion(field.name, names));
-        if (field.type.kind == Type::Kind::Struct) {
-            for (const qsizetype inner : matchLeaves(stored.fields[at].type, field.type))
-                sources << firstLeaves[at] + inner;
-            continue;
-        }
         const qsizetype has = firstLeaves[at + 1] - firstLeaves[at];
         const qsizetype needs = field.type.leaves().size();
-        const Type* element = &field.type;
-        while (element->kind == Type::Kind::List)
-            element = &element->fields[0].type;
+        const Type& element = innermostElement(field.type);
+        const Type& storedElement = innermostElement(stored.fields[at].type);
+        if (storedElement.kind == Type::Kind::Struct) {
+            const QList<qsizetype> inner = matchLeaves(storedElement, element);
+            const qsizetype each = storedElement.leaves().size();
+            if (has / each * inner.size() != needs)
+                mismatch(QString("The field '%1'").arg(field.name), has, needs);
+            for (qsizetype first = firstLeaves[at]; first < firstLeaves[at + 1]; first += each)
+                for (const qsizetype leaf : inner)
+                    sources << first + leaf;
+            continue;
+        }
         const bool fourthLanes =
-            element->kind == Type::Kind::Numeric && element->count == 3 && has * 3 == needs * 4;
+            element.kind == Type::Kind::Numeric && element.count == 3 && has * 3 == needs * 4;
         if (has != needs && !fourthLanes)
             mismatch(QString("The field '%1'").arg(field.name), has, needs);
         for (qsizetype i = 0; i < has; ++i)
@@ -139,7 +147,6 @@ LoadedArray readNpy(const QByteArray& bytes, const Type& given) {
         std::memcpy(array.data.get(), data, array.bytes());
         return {array, remarks.join("; ")};
     }
-    qint64 tooLarge = 0;
     for (qint64 i = 0, count = array.count(); i < count; ++i) {
         for (qsizetype k = 0; k < to.size(); ++k) {
             const Leaf& source = from[sources[k]];
@@ -150,15 +157,12 @@ LoadedArray readNpy(const QByteArray& bytes, const Type& given) {
             if (header.bigEndian[sources[k]])
                 std::reverse(raw.begin(), raw.begin() + size);
             const Number value = loadScalar(source.scalar, raw.data());
-            if (!holdsExactly(to[k].scalar, value))
+            if (!canLoad(to[k].scalar, value))
                 refuse(QString("Element %1 has the value %2, which %3 cannot hold.")
                            .arg(QString::number(i), numberText(value), scalarName(to[k].scalar)));
-            tooLarge += int(overflows(to[k].scalar, value));
             storeScalar(to[k].scalar, value, array.element(i) + to[k].offset);
         }
     }
-    if (tooLarge > 0)
-        remarks << countText(tooLarge, "value") + " too large for the type, taken as infinity";
     return {array, remarks.join("; ")};
 }
 

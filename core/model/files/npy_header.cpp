@@ -68,16 +68,20 @@ Type describedType(const QJsonValue& description, QList<bool>& bigEndian, int de
         refuseHeader();
     Type type{.kind = Type::Kind::Struct, .name = "struct"};
     for (const QJsonValue entry : description.toArray()) {
-        if (entry[1].toString().startsWith("|V")) {
-            type.bytes += entry[1].toString().mid(2).toUShort();
-            continue;
-        }
+        static const QRegularExpression padding(R"(\A[<>|=]?V(\d{1,9})\z)");
+        const QRegularExpressionMatch unused = padding.match(entry[1].toString());
         QList<bool> order;
-        Type field = describedType(entry[1], order, depth + 1);
-        const qint64 count = entry[2].isArray() ? elementCount(headerAxes(entry[2]) << 1) : 1;
+        Type field = unused.hasMatch() ? Type{.bytes = unused.captured(1).toLongLong()}
+                                       : describedType(entry[1], order, depth + 1);
+        const QJsonValue shape = entry[2].isDouble() ? QJsonArray{entry[2]} : entry[2];
+        const qint64 count = shape.isUndefined() ? 1 : elementCount(headerAxes(shape) << 1);
         if (count > limits::elementBytes || type.bytes + count * field.bytes > limits::elementBytes)
             refuse(
                 QString("An element is larger than the limit of %1.").arg(bytesText(limits::elementBytes)));
+        if (unused.hasMatch()) {
+            type.bytes += count * field.bytes;
+            continue;
+        }
         if (count > 1)
             field = {.kind = Type::Kind::List,
                      .bytes = count * field.bytes,
@@ -85,7 +89,8 @@ Type describedType(const QJsonValue& description, QList<bool>& bigEndian, int de
                      .fields = {{{}, 0, field}}};
         for (qint64 i = 0; i < count; ++i)
             bigEndian << order;
-        type.fields.append({entry[0].toString(), type.bytes, field});
+        // A field with a title has both in a tuple.
+        type.fields.append({(entry[0].isArray() ? entry[0][1] : entry[0]).toString(), type.bytes, field});
         type.bytes += field.bytes;
     }
     if (type.fields.isEmpty())
@@ -143,6 +148,8 @@ NpyHeader parseNpyHeader(const QByteArray& bytes) {
     if (length > limits::jobBytes || start + length > bytes.size())
         refuseHeader();
     const QJsonObject object = headerObject(QString::fromUtf8(bytes.mid(start, length)));
+    if (!object["fortran_order"].isBool())
+        refuseHeader();
     NpyHeader header{.axes = headerAxes(object["shape"]),
                      .fortranOrder = object["fortran_order"].toBool(),
                      .dataOffset = start + length};

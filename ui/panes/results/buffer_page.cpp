@@ -270,8 +270,8 @@ void BufferPage::save() {
     saving->start(
         [array, path]() -> std::pair<Severity, QString> {
             try {
-                saveArray(path, array);
-                return {Severity::Note, "Saved " + path};
+                const QString note = saveArray(path, array);
+                return {Severity::Note, "Saved " + path + (note.isEmpty() ? "" : ". " + note)};
             } catch (const Error& error) {
                 return {Severity::Error, error.message()};
             }
