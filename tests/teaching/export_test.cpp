@@ -49,6 +49,11 @@ private slots:
         m_scratch.write("mix.cl",
                         "kernel void mix(global int* out, int dot) { out[get_global_id(0)] = dot; }");
         QTest::newRow("named like a built-in") << "mix.cl --set dot=7" << QStringList{"out"};
+        QTest::newRow("int and round")
+            << '"' + casePath("export/export.job.json") + '"' << QStringList{"big", "r"};
+        QTest::newRow("chained") << '"' + casePath("export/chained.job.json") + '"' << QStringList{"a"};
+        QTest::newRow("macros, chains and offsets")
+            << '"' + casePath("export/hard.job.json") + '"' << QStringList{"assert", "P_tmpdir", "s12"};
         QTest::newRow("awkward") << "\"" KERNELSCOPE_SOURCE_DIR "/tests/teaching/awkward/awkward.job.json\""
                                  << QStringList{"class", "in"};
     }
@@ -85,6 +90,15 @@ private slots:
                              m_scratch.read(home + '/' + buffer + ".bin"),
                          qPrintable(kind + ' ' + buffer));
         }
+    }
+
+    void aProgramStopsWhereItWouldRoundAnInteger() {
+        m_scratch.write("wide.cl", "kernel void k(global long* a, long b) { a[1] = b; }");
+        m_scratch.write("wide.job.json", R"({"version": 1, "sources": ["wide.cl"],
+            "buffers": [{"name": "a", "size": [2], "fill": 1000000001}],
+            "steps": [{"let": {"v": "a[0]"}}, {"kernel": "k", "global": [1], "args": {"b": "v * v"}}]})");
+        VERIFY_STATUS(runProgram(m_scratch, "export wide.job.json --to python --out wide"), 0);
+        VERIFY_CONTAINS(failureOf("wide", "/usr/bin/python3 main.py"), "too large for a double");
     }
 
     void aBareKernelIsExportedWithItsSettings() {

@@ -15,12 +15,16 @@ constexpr const char* cppProgram = R"cpp(// Build and run: cmake -B build && cma
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <iostream>
 
 $2/// The first GPU, or else the first device.
 cl::Device choose_device() {
+    // PoCL otherwise forgets a large offset of a small launch.
+    static char setting[] = "POCL_WORK_GROUP_SPECIALIZATION=0";
+    putenv(setting);
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
     for (const cl_device_type type : {cl_device_type(CL_DEVICE_TYPE_GPU), cl_device_type(CL_DEVICE_TYPE_ALL)}) {
@@ -91,6 +95,8 @@ find_package(OpenCL REQUIRED)
 
 add_executable(main main.cpp)
 target_compile_features(main PRIVATE cxx_std_17)
+# A fused multiply-add would round the job's expressions differently.
+target_compile_options(main PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
 target_compile_definitions(main PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(main PRIVATE OpenCL::OpenCL)
 )";
@@ -105,7 +111,7 @@ void load(std::vector<T>& data, const std::string& bytes) {
 )";
 
 constexpr const char* cppExact = R"(double exact(double value) {
-    if (std::fabs(value) >= 0x1p53)
+    if (std::fabs(value) >= 0x1p53 && std::fabs(value) <= 0x1p64)
         throw std::runtime_error("An expression of the job has reached a number that is too large for a double.");
     return value;
 }
@@ -173,9 +179,9 @@ constexpr const char* cppReserved = "alignas alignof and and_eq asm auto bitand 
                                     "switch template this thread_local throw true try typedef typeid "
                                     "typename typeof union unsigned using virtual void volatile "
                                     "wchar_t while xor xor_eq std cl main size_t int8_t uint8_t int16_t "
-                                    "uint16_t int32_t uint32_t int64_t uint64_t errno stdin stdout stderr "
-                                    "linux unix NULL EOF NAN INFINITY HUGE_VAL BUFSIZ RAND_MAX SIZE_MAX "
-                                    "INT_MAX INT_MIN M_PI M_E SOURCE_FOLDER read_file bytes_of";
+                                    "uint16_t int32_t uint32_t int64_t uint64_t "
+                                    "char8_t char16_t char32_t co_await co_return co_yield defined "
+                                    "NAN INFINITY M_PI SOURCE_FOLDER read_file bytes_of";
 
 } // namespace
 
@@ -191,7 +197,7 @@ const Dialect& cppDialect() {
         .structType =
             "#pragma pack(push, 1) // Laid out as on the device.\nstruct $1 {\n$2};\n#pragma pack(pop)\n\n",
         .field = "    $2 $1;\n",
-        .padding = "    char padding_$1[$2];\n",
+        .padding = "    char _padding_$1[$2];\n",
         .member = ".$1",
         .words = {{"call", "std::$1($2)"},
                   {"?", "$1 ? $2 : $3"},
@@ -201,9 +207,13 @@ const Dialect& cppDialect() {
                   {"pi", "M_PI"},
                   {"inf", "INFINITY"},
                   {"nan", "NAN"},
+                  {"long", "$1L"},
                   {"unsigned", "$1u"}},
-        .roundUpHelper =
-            "double round_up(double n, double unit) {\n    return std::ceil(n / unit) * unit;\n}\n\n",
+        .helpers =
+            {{"round_up",
+              "double round_up(double n, double unit) {\n    return std::ceil(n / unit) * unit;\n}\n\n"},
+             {"sign_of", "double sign_of(double value) {\n    return (value > 0) - (value < 0);\n}\n\n"},
+             {"exact", cppExact}},
         .dividesIntegers = true,
         .phrases = {
             // name, value
@@ -213,6 +223,9 @@ const Dialect& cppDialect() {
             {"assign", "$1 = $2;"},
             {"variable", "double $1 = 0;"},
             {"record", R"(std::printf("%s %.17g\n", $1, double($2));)"},
+            // directives, and one name
+            {"free names", "// The system's headers may have macros of these names.\n$1\n"},
+            {"free name", "#undef $1\n"},
             // a condition
             {"if", "if ($1) {"},
             {"until", "if ($1)\n    break;"},
@@ -220,7 +233,6 @@ const Dialect& cppDialect() {
             {"element", "$1.at($2)"},
             {"spread", "std::fill($1.begin() + 1, $1.end(), $1[0]);"},
             {"number helpers", cppNumbers},
-            {"exact helper", cppExact},
             // a number
             {"whole", "long($1)"},
             {"text", "std::to_string($1)"},

@@ -29,7 +29,8 @@ struct Dialect {
 
     /// Operators, functions and constants of a job's expressions, where they differ from the job's spelling.
     QMap<QString, QString> words;
-    QString roundUpHelper;
+    /// The definitions of functions that a program gets only if it calls them, by name.
+    QMap<QString, QString> helpers;
     /// Whether `/` of two integers drops the fraction.
     bool dividesIntegers = false;
 

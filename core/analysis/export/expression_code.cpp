@@ -26,17 +26,37 @@ private:
         QList<Host> parts;
         for (const ExpressionNode& operand : node.operands)
             parts << code(operand);
+        if (node.kind == Kind::Element || std::ranges::none_of(parts, &Host::readsIntegers))
+            return operation(node, parts);
+        // Kernelscope keeps whole numbers exact up to 2^64. The program stops where it would round one.
+        Host result =
+            node.kind == Kind::ShiftLeft
+                ? Host{expand(m_dialect.words["call"], {"ldexp", parts[0].text + ", " + wholeCode(parts[1])})}
+                : operation(node, parts);
+        if (QList{Kind::Add, Kind::Subtract, Kind::Multiply, Kind::Power, Kind::ShiftLeft, Kind::RoundUp}
+                .contains(node.kind))
+            result = {"exact(" + result.text + ')'};
+        result.readsIntegers =
+            node.kind == Kind::Choice
+                ? parts[1].readsIntegers || parts[2].readsIntegers
+                : node.kind == Kind::Negate ||
+                      (node.kind >= Kind::Add && node.kind != Kind::Divide && node.kind < Kind::Random);
+        return result;
+    }
+
+    Host operation(const ExpressionNode& node, QList<Host> parts) {
+        using Kind = ExpressionNode::Kind;
         // Kernelscope is exact up to 2^64, and these show the lowest digits, which a double would have lost.
         if (node.kind == Kind::Remainder || (node.kind >= Kind::ShiftLeft && node.kind <= Kind::BitXor))
             for (qsizetype i = 0; i < parts.size(); ++i)
-                if (m_followsResults &&
+                if (m_followsResults && !parts[i].readsIntegers &&
                     (parts[i].binding != Host::Atom || node.operands[i].kind >= Kind::Power ||
                      parts[i].text.startsWith("sum_of") || node.operands[i].kind == Kind::ShiftLeft))
                     parts[i] = {"exact(" + parts[i].text + ')'};
         switch (node.kind) {
-        case Kind::Literal: return hostNumber(node.value, m_dialect);
+        case Kind::Literal: return widened(hostNumber(node.value, m_dialect), node);
         case Kind::Name: {
-            const Host meaning = m_meanings.name(node.word);
+            const Host meaning = widened(m_meanings.name(node.word), node);
             m_varies = m_varies || meaning.varies;
             m_followsResults =
                 m_followsResults || (meaning.varies && !QStringList{"i", "x", "y", "z"}.contains(node.word));
@@ -70,6 +90,15 @@ private:
                                     : node.kind < Kind::Multiply ? Host::Sum
                                                                  : Host::Product;
         return combine(parts[0], node.word, parts[1], level);
+    }
+
+    /// C++ adds the numbers that fit an int as ints. Short ones cannot overflow, since an expression is
+    /// short.
+    Host widened(Host number, const ExpressionNode& node) const {
+        constexpr int shortNumber = 1 << 16;
+        if (&node != &m_formula.root() && std::abs(qint64(number.text.toInt())) > shortNumber)
+            number.text = expand(m_dialect.words["long"], {number.text});
+        return number;
     }
 
     QString wholeCode(const Host& number) const { return expand(m_dialect.phrases["whole"], {number.text}); }
@@ -107,10 +136,8 @@ private:
         QStringList texts;
         for (const Host& argument : std::as_const(arguments))
             texts << argument.text;
-        if (name == "sign")
-            return {expand("($1 > 0) - ($1 < 0)", {arguments[0].atLeast(Host::Sum)}), Host::Sum, true};
-        if (name == "round_up")
-            return {"round_up(" + texts.join(", ") + ')'};
+        if (name == "sign" || name == "round_up")
+            return {(name == "sign" ? "sign_of" : name) + '(' + texts.join(", ") + ')'};
         if (m_dialect.words.contains(name))
             return {expand(m_dialect.words[name], texts)};
         m_failed = m_failed || !shared.contains(name);

@@ -18,6 +18,8 @@ struct HostExpression {
     bool isInteger = false;
     /// It differs from round to round, or from frame to frame.
     bool varies = false;
+    /// It is computed from a buffer of integers, so it may outgrow a double only as the program runs.
+    bool readsIntegers = false;
 
     /// In brackets, unless it binds at least this tightly.
     QString atLeast(Binding needed) const { return binding >= needed ? text : '(' + text + ')'; }

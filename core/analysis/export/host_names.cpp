@@ -10,28 +10,54 @@
 
 namespace kernelscope {
 
-HostNames::HostNames(PlannedJob& planned, const Dialect& dialect) : m_planned(planned), m_dialect(dialect) {
-    for (const QString& name :
-         dialect.reserved + QString("device context queue program options choose_device find_kernel load "
-                                    "save round_up exact number numbers_of add_numbers sum_of min_of max_of")
-                                .split(' '))
-        m_taken << name;
-}
+namespace {
 
-QString HostNames::fresh(const QString& wish) {
+/// Adds a name near `wish` to `taken`, and returns it.
+QString takeHostName(const QString& wish, QSet<QString>& taken) {
     static const QRegularExpression unusable(R"(\W)");
     static const QRegularExpression foreign(R"(^(\d|_|CL_|cl_|$))");
     QString stem = QString(wish).replace(unusable, "_");
     if (stem.contains(foreign))
         stem.prepend("the_");
     QString name = stem;
-    for (int number = 2; m_taken.contains(name); ++number)
+    for (int number = 2; taken.contains(name); ++number)
         name = stem + '_' + QString::number(number);
-    return *m_taken.insert(name);
+    return *taken.insert(name);
 }
 
-QString HostNames::fieldName(const QString& name) const {
-    return m_dialect.reserved.contains(name) ? name + '_' : name;
+} // namespace
+
+HostNames::HostNames(PlannedJob& planned, const Dialect& dialect)
+    : m_planned(planned),
+      m_dialect(dialect),
+      m_takenFields(dialect.reserved.begin(), dialect.reserved.end()) {
+    for (const QString& name :
+         dialect.reserved + dialect.helpers.keys() +
+             QString("device context queue program options choose_device find_kernel load "
+                     "save number numbers_of add_numbers sum_of min_of max_of")
+                 .split(' '))
+        m_taken << name;
+}
+
+QString HostNames::fresh(const QString& wish) {
+    return m_given.emplace_back(takeHostName(wish, m_taken));
+}
+
+QString HostNames::fieldName(const QString& name) {
+    if (!m_fields.contains(name))
+        m_given << (m_fields[name] = takeHostName(name, m_takenFields));
+    return m_fields[name];
+}
+
+QString HostNames::macroGuards() const {
+    // No list of macros would hold for every C library. None has a macro of one letter, or of these endings.
+    static const QRegularExpression safe(R"(\A.\z|_(data|fill|kernel|type)\z)");
+    QStringList lines;
+    for (const QString& name : m_given)
+        if (!name.contains(safe))
+            lines << expand(m_dialect.phrases["free name"], {name});
+    lines.removeDuplicates();
+    return lines.isEmpty() ? QString() : expand(m_dialect.phrases["free names"], {lines.join("")});
 }
 
 QString HostNames::typeOf(const Type& type) {
@@ -66,7 +92,7 @@ QString HostNames::typeOf(const Type& type) {
     return name;
 }
 
-QString HostNames::accessor(const Type& type, qint64 offset) const {
+QString HostNames::accessor(const Type& type, qint64 offset) {
     if (type.kind == Type::Kind::Numeric)
         return type.count == 1 ? QString() : QString("[%1]").arg(offset / scalarBytes(type.scalar));
     if (type.kind == Type::Kind::List) {
@@ -100,14 +126,14 @@ std::optional<HostExpression> HostNames::translated(const Expression& text) {
     return result;
 }
 
-HostExpression HostNames::elementOf(const ElementUse& use, const QString& index) const {
+HostExpression HostNames::elementOf(const ElementUse& use, const QString& index) {
     const Leaf leaf = m_planned.scope.leafOf(use, "The export");
     if (leaf.scalar == Scalar::Half)
         refuse(QString("An expression that reads '%1' cannot be exported: neither language has a half.")
                    .arg(use.buffer));
     const QString element = expand(m_dialect.phrases["element"], {arrays[use.buffer], index});
     return {"number(" + element + accessor(m_planned.buffer(use.buffer).type, leaf.offset) + ')',
-            HostExpression::Atom, false, true};
+            HostExpression::Atom, false, true, !isFloating(leaf.scalar)};
 }
 
 HostExpression HostNames::figureOf(const BufferFigure& figure) const {
@@ -115,7 +141,10 @@ HostExpression HostNames::figureOf(const BufferFigure& figure) const {
     const QString& op = jobNames::reduce[int(figure.op)];
     if (type.kind != Type::Kind::Numeric || type.count == 3 || type.scalar == Scalar::Half)
         refuse(QString("%1(%2) cannot be exported for a buffer of %3.").arg(op, figure.buffer, type.name));
-    return {op + "_of(" + arrays[figure.buffer] + ')', HostExpression::Atom, false, true};
+    const QString call = op + "_of(" + arrays[figure.buffer] + ')';
+    const bool addsIntegers = !isFloating(type.scalar) && figure.op == Reduce::Sum;
+    return {addsIntegers ? "exact(" + call + ')' : call, HostExpression::Atom, false, true,
+            !isFloating(type.scalar)};
 }
 
 HostExpression HostNames::whole(const Expression& text, Number now, bool once) {
@@ -130,11 +159,51 @@ HostExpression HostNames::whole(const Expression& text, Number now, bool once) {
 HostExpression HostNames::meaningOf(const QString& name) {
     if (loopNames.contains(name))
         return loopNames[name];
-    if (const Param* param = std::as_const(m_planned.job).param(name)) {
-        // One that varies is spelled out wherever it is used, with the counters that are in scope there.
-        const HostExpression meaning = m_params.contains(name) ? m_params[name] : declared(*param);
-        return meaning.varies ? meaning : *m_params.insert(name, meaning);
+    if (m_constants.contains(name))
+        return m_constants[name];
+    // What varies depends on the counters that are in scope where it is used.
+    QString key = name;
+    for (const HostExpression& outer : std::as_const(loopNames))
+        key += ' ' + outer.text;
+    if (m_varying.contains(key))
+        return m_varying[key];
+    const HostExpression meaning = shortened(name, spelledOut(name));
+    return meaning.varies ? m_varying[key] = meaning : m_constants[name] = meaning;
+}
+
+HostExpression HostNames::shortened(const QString& name, const HostExpression& value) {
+    constexpr qsizetype longestRepeated = 200;
+    if (value.text.size() <= longestRepeated)
+        return value;
+    const QString variable = fresh(name + (value.varies ? "_now" : ""));
+    m_paramLines << expand(m_dialect.phrases[value.varies ? "variable" : "param"], {variable, value.text});
+    if (value.varies)
+        m_updates[variable] = value.text;
+    return {variable, HostExpression::Atom, false, value.varies, value.readsIntegers};
+}
+
+QStringList HostNames::updatesFor(const QString& statement) const {
+    QSet<QString> done;
+    QStringList lines;
+    addUpdates(statement, done, lines);
+    return lines;
+}
+
+void HostNames::addUpdates(const QString& code, QSet<QString>& done, QStringList& lines) const {
+    // Strings and fields are matched whole, so that neither is taken for a variable.
+    static const QRegularExpression word(R"("(?:\\.|[^"\\])*+"|\.?\w+)");
+    for (const auto& match : word.globalMatch(code)) {
+        const QString name = match.captured();
+        if (!m_updates.contains(name) || done.contains(name))
+            continue;
+        addUpdates(m_updates[name], done << name, lines);
+        lines << expand(m_dialect.phrases["assign"], {name, m_updates[name]});
     }
+}
+
+HostExpression HostNames::spelledOut(const QString& name) {
+    if (const Param* param = std::as_const(m_planned.job).param(name))
+        return declared(*param);
     if (const std::optional<BufferFigure> figure = figureNamed(name))
         return figureOf(*figure);
     if (name == "pi")

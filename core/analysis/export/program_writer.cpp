@@ -34,11 +34,12 @@ ExportedFiles ProgramWriter::write(const ProgramText& source) {
 
     const QString params =
         m_names.paramLines().isEmpty() ? QString() : "    " + m_names.paramLines().join("\n    ") + "\n\n";
-    const QString helpers = m_names.structs() +
-                            ((params + m_body).contains("round_up(") ? m_dialect.roundUpHelper : QString()) +
-                            (m_body.contains("exact(") ? m_dialect.phrases["exact helper"] : QString()) +
-                            (m_readsBuffers ? m_dialect.phrases["number helpers"] : QString()) +
-                            (m_files.isEmpty() ? QString() : m_dialect.phrases["load helper"]);
+    QString helpers = m_names.macroGuards() + m_names.structs();
+    for (const auto [name, definition] : m_dialect.helpers.asKeyValueRange())
+        if ((params + options + m_body).contains(name + '('))
+            helpers += definition;
+    helpers += (m_readsBuffers ? m_dialect.phrases["number helpers"] : QString()) +
+               (m_files.isEmpty() ? QString() : m_dialect.phrases["load helper"]);
     for (const auto& [name, text] : m_dialect.files)
         m_files[name] =
             (text.isEmpty() ? expand(m_dialect.program, {m_job.title.simplified().remove(QChar(0)), helpers,
@@ -54,7 +55,8 @@ QString ProgramWriter::phrase(const QString& key, const QStringList& parts) cons
 }
 
 void ProgramWriter::say(const QString& key, const QStringList& parts) {
-    for (const QString& line : phrase(key, parts).split('\n', Qt::SkipEmptyParts))
+    const QString statement = phrase(key, parts);
+    for (const QString& line : m_names.updatesFor(statement) + statement.split('\n', Qt::SkipEmptyParts))
         m_body += QString(4 * (m_blockStarts.size() + 1), ' ') + line + '\n';
 }
 
@@ -140,10 +142,13 @@ void ProgramWriter::enter(const Step& step) {
     readBack(buffersReadToStart(step, m_job));
     for (const auto& [name, text] : step.values) {
         const QString value = numberCode(text, "The value of '" + name + '\'');
-        if (step.kind == Step::Kind::Let)
-            say("assign", {m_names.loopNames[name].text, value});
-        else
+        if (step.kind == Step::Kind::Record) {
             say("record", {stringLiteral(name), value});
+            continue;
+        }
+        say("assign", {m_names.loopNames[name].text, value});
+        if (m_names.translated(text).value_or(HostExpression()).readsIntegers)
+            m_names.loopNames[name].readsIntegers = true;
     }
 }
 
@@ -166,7 +171,9 @@ void ProgramWriter::beginRound(const Step& repeat, qint64 /*round*/) {
     const QString counter = m_names.fresh(repeat.counter.isEmpty() ? "round" : repeat.counter);
     if (!repeat.counter.isEmpty())
         m_planned.scope.setVarying(repeat.counter, 0);
-    m_outerNames << m_names.loopNames;
+    m_hiddenCounters << (m_names.loopNames.contains(repeat.counter)
+                             ? std::optional(m_names.loopNames[repeat.counter])
+                             : std::nullopt);
     m_names.loopNames[repeat.counter] = {counter, HostExpression::Atom, true, true};
     beginBlock("loop", {counter, count});
 }
@@ -177,7 +184,11 @@ bool ProgramWriter::endRound(const Step& repeat, const Round& /*round*/) {
         say("until", {numberCode(repeat.until, "A repeat's 'until'")});
     }
     endBlock();
-    m_names.loopNames = m_outerNames.takeLast();
+    // Only the counter ends here. What is known of the values of `let` stays.
+    if (const std::optional<HostExpression> hidden = m_hiddenCounters.takeLast())
+        m_names.loopNames[repeat.counter] = *hidden;
+    else
+        m_names.loopNames.remove(repeat.counter);
     return true;
 }
 

@@ -24,6 +24,8 @@ private:
     struct Memory {
         QString device, host;
         QStringList sizes;
+        /// The product of `sizes`.
+        QString count;
     };
 
     Number valueOf(const Expression& text) { return m_planned.scope.evaluate(text, "The export"); }
@@ -71,8 +73,8 @@ private:
     /// For each open block, the length of the body at its start.
     QList<qsizetype> m_blockStarts;
     bool m_readsBuffers = false;
-    /// For each open repeat, the names that were in scope outside it.
-    QList<QMap<QString, HostExpression>> m_outerNames;
+    /// For each open repeat, what the name of its counter means outside it.
+    QList<std::optional<HostExpression>> m_hiddenCounters;
 };
 
 } // namespace kernelscope

@@ -24,12 +24,16 @@ QStringList imageFormatNames(const BufferPlan& buffer) {
 
 void ProgramWriter::writeBuffer(const BufferPlan& buffer) {
     const BufferSpec& spec = *m_job.buffer(buffer.name);
-    const Memory memory{m_names.fresh(buffer.name), m_names.fresh(buffer.name + "_data"),
-                        wholeSizes(spec.size, buffer.shape, true)};
+    Memory memory{m_names.fresh(buffer.name), m_names.fresh(buffer.name + "_data"),
+                  wholeSizes(spec.size, buffer.shape, true)};
+    QStringList factors = memory.sizes;
+    if (elementCount(buffer.shape) > std::numeric_limits<int>::max())
+        factors[0] = phrase("whole", {factors[0]});
+    memory.count = factors.join(" * ");
     m_memories[buffer.name] = memory;
     m_names.arrays[buffer.name] = memory.host;
     m_body += '\n';
-    say("array", {memory.host, m_names.typeOf(buffer.type), memory.sizes.join(" * ")});
+    say("array", {memory.host, m_names.typeOf(buffer.type), memory.count});
     if (!buffer.fill || !spec.fill.isNull()) {
         // Computing it also refuses a value that does not fit, as a run does.
         const Array contents = buffer.fill ? buffer.fill->toArray(buffer.shape) : buffer.loaded;
@@ -60,7 +64,7 @@ void ProgramWriter::fill(const Step& step) {
     // An array of its own, since the fill may read the buffer's.
     Memory memory = m_memories[buffer.name];
     memory.host = m_names.fresh(buffer.name + "_fill");
-    say("array", {memory.host, m_names.typeOf(buffer.type), memory.sizes.join(" * ")});
+    say("array", {memory.host, m_names.typeOf(buffer.type), memory.count});
     m_planned.scope.takeDependencies();
     const QString place = QString("The step that fills '%1'").arg(buffer.name);
     const Fill contents(buffer.name, buffer.type, step.value, m_planned.scope, place);
@@ -139,7 +143,7 @@ bool ProgramWriter::writeFill(const BufferPlan& buffer, const Value& fill, const
             say("spread", {memory.host});
         return true;
     }
-    beginBlock("loop", {i, memory.sizes.join(" * ")});
+    beginBlock("loop", {i, memory.count});
     QString rest = i;
     for (int axis = 0; axis < 3; ++axis) {
         const QString size = memory.sizes.value(axis, "1");

@@ -8,6 +8,7 @@ constexpr const char* pythonProgram =
 # It writes each result as raw bytes, to NAME.bin in the working directory.
 # Exported by Kernelscope from "$1".
 import math
+import os
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ SOURCE_FOLDER = Path(__file__).parent
 
 $2def choose_device() -> cl.Device:
     """The first GPU, or else the first device."""
+    # PoCL otherwise forgets a large offset of a small launch.
+    os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
     devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
     return max(devices, key=lambda device: bool(device.type & cl.device_type.GPU))
 
@@ -51,12 +54,20 @@ constexpr const char* pythonLoader = R"(def load(data: np.ndarray, name: str) ->
 )";
 
 constexpr const char* pythonExact = R"(def exact(value: float) -> float:
-    if abs(value) >= 2**53:
+    if 2**53 <= abs(value) <= 2**64:
         raise OverflowError("An expression of the job has reached a number that is too large for a double.")
     return value
 
 
 )";
+
+constexpr const char* pythonRounded = R"py(def rounded(value: float) -> float:
+    """A half goes away from zero, as in C."""
+    fraction, whole = math.modf(value)
+    return whole + math.copysign(abs(fraction) >= 0.5, value)
+
+
+)py";
 
 constexpr const char* pythonNumbers = R"py(def number(value: np.generic) -> float:
     """A number of a buffer, as the job's expressions see it."""
@@ -101,7 +112,7 @@ const Dialect& pythonDialect() {
         .structType =
             "# Laid out as on the device: each field's type and offset.\n$1 = np.dtype({\n$2})\n\n\n",
         .field = "    \"$1\": (np.dtype($2), $3),\n",
-        .padding = "    \"padding_$1\": (\"V$2\", $1),\n",
+        .padding = "    \"_padding_$1\": (\"V$2\", $1),\n",
         .member = "[\"$1\"]",
         .words = {{"call", "math.$1($2)"},
                   {"?", "$2 if $1 else $3"},
@@ -110,13 +121,20 @@ const Dialect& pythonDialect() {
                   {"abs", "abs($1)"},
                   {"min", "min($1, $2)"},
                   {"max", "max($1, $2)"},
-                  {"round", "math.copysign(math.floor(abs($1) + 0.5), $1)"},
+                  {"round", "rounded($1)"},
+                  // Python's own is not the C library's, and can differ from it in the last bit.
+                  {"hypot", "float(np.hypot($1, $2))"},
                   {"pi", "math.pi"},
                   {"inf", "math.inf"},
                   {"nan", "math.nan"},
+                  {"long", "$1"},
                   {"unsigned", "$1"}},
-        .roundUpHelper =
-            "def round_up(n: float, unit: float) -> float:\n    return math.ceil(n / unit) * unit\n\n\n",
+        .helpers =
+            {{"round_up",
+              "def round_up(n: float, unit: float) -> float:\n    return math.ceil(n / unit) * unit\n\n\n"},
+             {"sign_of", "def sign_of(value: float) -> float:\n    return (value > 0) - (value < 0)\n\n\n"},
+             {"rounded", pythonRounded},
+             {"exact", pythonExact}},
         .phrases = {
             {"param", "$1 = $2"},
             {"long param", "$1 = $2"},
@@ -129,7 +147,6 @@ const Dialect& pythonDialect() {
             {"element", "$1[$2]"},
             {"spread", "$1[1:] = $1[0]"},
             {"number helpers", pythonNumbers},
-            {"exact helper", pythonExact},
             {"whole", "int($1)"},
             {"text", "str($1)"},
             {"quotient", "$1 // $2"},
