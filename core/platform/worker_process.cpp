@@ -1,5 +1,6 @@
 #include "core/platform/worker_process.h"
 
+#include <QDir>
 #include <QStandardPaths>
 
 namespace kernelscope::os {
@@ -8,12 +9,11 @@ namespace kernelscope::os {
 WorkerFolder::WorkerFolder(bool isolated)
     : m_path(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
              "/kernelscope/drivers") {
+    TemporaryFolder::removeAbandoned();
     // On the nodes of a cluster, the home folder may be read-only.
     if (!isolated && QDir().mkpath(m_path) && QFileInfo(m_path).isWritable())
         return;
-    if (!m_temporary.emplace(QDir::temp().filePath("kernelscope-worker")).isValid())
-        failSystem("make a folder in " + QDir::tempPath());
-    m_path = m_temporary->path();
+    m_path = m_temporary.emplace().path();
 }
 
 WorkerProcess::WorkerProcess(bool isolated)

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/platform/child_process.h"
+#include "core/platform/temporary_folder.h"
 
-#include <QTemporaryDir>
+#include <optional>
 
 namespace kernelscope::os {
 
@@ -11,7 +12,7 @@ class WorkerFolder {
 protected:
     explicit WorkerFolder(bool isolated);
 
-    std::optional<QTemporaryDir> m_temporary;
+    std::optional<TemporaryFolder> m_temporary;
     QString m_path;
 };
 
