@@ -1,4 +1,5 @@
 #include "app/commands/device_choice.h"
+#include "app/commands/output_files.h"
 #include "app/commands/record_files.h"
 #include "core/analysis/report/results_file.h"
 #include "core/analysis/report/tables.h"
@@ -8,6 +9,7 @@ namespace kernelscope {
 int benchCommand(TaskContext& context, const Options& options, Output& output) {
     QJsonArray measured;
     output.object["devices"] = measured;
+    requireSafeOutputs(options);
     const QList<DeviceInfo> devices = chooseDevices(context, options, output, true);
     DeviceRecords records = startRecords(devices, options);
     int status = Success;

@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "app/commands/output_files.h"
 #include "app/commands/stop_signals.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
@@ -146,9 +147,7 @@ int Output::finish(int status) const {
 
 int runCommand(Command command, const Options& options) {
     // With files still to write, the command must outlive the reader of its output.
-    if (!options.save.isEmpty() || !(options.report + options.results + options.csv + options.trace +
-                                     options.exportFolder + options.feedback)
-                                        .isEmpty())
+    if (writesFiles(options))
         std::signal(SIGPIPE, SIG_IGN);
     Output output(options.json);
     TaskContext context([&output](double fraction) { output.progress(fraction); });
@@ -168,11 +167,6 @@ int runCommand(Command command, const Options& options) {
     status = output.finish(status);
     context.closeWorkers();
     return status;
-}
-
-void requireFolderOf(const QString& file) {
-    if (const QString folder = QFileInfo(file).absolutePath(); !file.isEmpty() && !QFileInfo(folder).isDir())
-        refuse(QString("Cannot write %1: there is no folder %2.").arg(file, folder));
 }
 
 QString shownPath(const QString& path) {

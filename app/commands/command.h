@@ -92,10 +92,6 @@ int runCommand(Command command, const Options& options);
 /// A path as people know it: from the working directory where it lies below, and a bundled file by name.
 QString shownPath(const QString& path);
 
-/// Throws if the folder of an output file does not exist. Call it early, so that a wrong name does not waste
-/// a long run.
-void requireFolderOf(const QString& file);
-
 int devicesCommand(TaskContext& context, const Options& options, Output& output);
 int listCommand(TaskContext& context, const Options& options, Output& output);
 int buildCommand(TaskContext& context, const Options& options, Output& output);

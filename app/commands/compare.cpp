@@ -5,7 +5,6 @@
 #include "core/analysis/report/ladder_report.h"
 #include "core/analysis/report/results_file.h"
 #include "core/analysis/report/tables.h"
-#include "core/model/files/catalog.h"
 
 namespace kernelscope {
 namespace {
@@ -101,9 +100,7 @@ int statusOfVersions(const Ladder& ladder, Output& output) {
 int compareCommand(TaskContext& context, const Options& options, Output& output) {
     recordComparison({}, output.object);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
-    QStringList versions = request.job.versions;
-    for (const QString& version : options.with)
-        versions << locateJob(version);
+    const QStringList versions = request.job.versions;
     request.devices = chooseDevices(context, options, output, true);
     DeviceRecords records = startRecords(request.devices, options);
     if (const std::optional<Outcome> failure = completeOnAny(context, request, options, output))

@@ -1,5 +1,6 @@
 #include "app/commands/job_choice.h"
 
+#include "app/commands/output_files.h"
 #include "core/analysis/check/size_probe.h"
 #include "core/model/bare_file.h"
 #include "core/model/defines.h"
@@ -139,6 +140,10 @@ BufferSpec& bufferNamed(Job& job, const QString& name, const char* option) {
 Job openJob(const Options& options) {
     Job job = loadJob(locateJob(options.job));
     job.options = (job.options + ' ' + options.buildOptions).trimmed();
+    for (const QString& version : options.with)
+        job.versions << locateJob(version);
+    if (writesFiles(options))
+        requireSafeOutputs(options, filesOfJob(job) << locateJob(options.job));
     if (!job.steps.isEmpty() && !(options.kernel + options.global + options.local).isEmpty())
         refuse("--kernel, --global and --local are for a .cl file. A job has its own, which --set can change "
                "through its parameters.");

@@ -10,7 +10,8 @@ std::pair<QString, QString> assignmentOf(const QString& text, const char* option
 /// Throws where `job` has no such buffer.
 BufferSpec& bufferNamed(Job& job, const QString& name, const char* option);
 
-/// The job that the command line names, with its build options. A bare .cl file has no steps yet.
+/// The job that the command line names, with its build options and the versions of --with. A bare .cl file
+/// has no steps yet. Throws where an output would replace one of its files.
 Job openJob(const Options& options);
 
 /// Applies --set, --size, --load and --type.

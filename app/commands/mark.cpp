@@ -1,6 +1,8 @@
 #include "app/commands/device_choice.h"
 #include "app/commands/findings_output.h"
+#include "app/commands/output_files.h"
 #include "core/analysis/classroom/class_reports.h"
+#include "core/analysis/lessons/control_run.h"
 #include "core/model/wording.h"
 
 #include <QDir>
@@ -41,6 +43,7 @@ void addPoints(QJsonObject& object, const Marking& marking) {
 QJsonObject studentObject(const StudentMark& mark) {
     QJsonObject object{{"name", mark.submission.name},
                        {"file", mark.submission.file},
+                       {"files", QJsonArray::fromStringList(mark.submission.files)},
                        {"passed", mark.state() == StudentMark::State::Passed},
                        {"status", mark.stateName()},
                        {"reason", mark.reason()}};
@@ -59,15 +62,51 @@ QString printableText(QString text) {
     return text;
 }
 
+/// The lesson's files and the students'.
+QStringList inputsOfClass(const Lesson& lesson, const QString& answers,
+                          const QList<Submission>& submissions) {
+    QStringList inputs = filesOfJob(lesson.job) << lesson.jobPath << answers;
+    for (const QString& name : lessonFiles(lesson.job.folder))
+        inputs << lesson.job.path(name);
+    for (const Submission& submission : submissions)
+        for (const QString& file : submission.files)
+            inputs << QDir(answers).filePath(file);
+    return inputs;
+}
+
+/// Throws the cause if the lesson's own code cannot run here either, so that the answer is not blamed for it.
+Marking markOneAnswer(TaskContext& context, AnswerKey& key, const Answer& answer, const AnswerPlace& place) {
+    Marking marking;
+    std::optional<Error> error;
+    try {
+        marking = markAnswer(context, key, answer, place);
+    } catch (const LessonError&) {
+        throw;
+    } catch (const Error& thrown) {
+        error = thrown;
+    }
+    const std::optional<LessonInput> input = inputInDoubt(marking, error);
+    if (input && !marking.wrongBuffer() && !marking.stopped && answer.path != key.lesson().solution)
+        if (const std::optional<Error> cause = whyNoAnswerCanPass(context, key, place, *input))
+            throw Error(*cause);
+    if (error)
+        throw Error(*error);
+    return marking;
+}
+
 int markWholeClass(TaskContext& context, const Options& options, Output& output) {
     output.object = {{"students", QJsonArray()}};
     const Lesson lesson = loadLesson(options.job);
     output.object["lesson"] = lesson.name;
-    requireFolderOf(options.csv);
-    if (QFileInfo(options.feedback).isFile())
-        refuse(QString("--feedback takes a folder, and %1 is a file.").arg(options.feedback));
-    const QList<Submission> submissions =
-        submissionsIn(readHandedIn(options.answer, [&] { context.checkpoint(); }), lesson);
+    const auto [submissions, unclaimed, note] =
+        classListOf(readHandedIn(options.answer, [&] { context.checkpoint(); }), lesson);
+    requireSafeOutputs(options, inputsOfClass(lesson, options.answer, submissions),
+                       options.feedback.isEmpty()
+                           ? QStringList()
+                           : feedbackPaths(lesson, unmarked(submissions, lesson), options.feedback));
+    output.object["unclaimed"] = QJsonArray::fromStringList(unclaimed);
+    if (!note.isEmpty())
+        output.note(printableText(note));
     const QList<DeviceInfo> devices = chooseDevices(context, options, output, true);
     for (const DeviceInfo& device : devices) {
         if (!isSameKind(device, devices.first()))
@@ -84,10 +123,10 @@ int markWholeClass(TaskContext& context, const Options& options, Output& output)
     QList<QStringList> rows;
     for (const StudentMark& mark : marks) {
         students << studentObject(mark);
-        rows.append(
-            {printableText(mark.submission.name), mark.stateName(),
-             mark.isDone ? QString("%1/%2").arg(mark.marking.points()).arg(lesson.mostPoints()) : QString(),
-             printableText(mark.reason())});
+        rows.append({printableText(mark.submission.name), mark.stateName(),
+                     mark.hasPoints() ? QString("%1/%2").arg(mark.marking.points()).arg(lesson.mostPoints())
+                                      : QString(),
+                     printableText(mark.reason())});
     }
     output.object["students"] = students;
     output.table(rows);
@@ -97,6 +136,9 @@ int markWholeClass(TaskContext& context, const Options& options, Output& output)
         writeFeedback(lesson, marks, options.feedback);
         output.say("Wrote the feedback into " + options.feedback);
     }
+    for (const StudentMark& mark : marks)
+        if (mark.outsideFault)
+            throw Error(*mark.outsideFault);
     if (std::ranges::all_of(marks, &StudentMark::isDone))
         return Success;
     context.checkpoint();
@@ -118,7 +160,7 @@ int markCommand(TaskContext& context, const Options& options, Output& output) {
         refuse("--csv and --feedback are for a class. Give a folder or a zip file of answers.");
     const QList<DeviceInfo> devices = chooseDevices(context, options, output, lesson.job.isSplit());
     AnswerKey key(context, lesson, devices, options.timeout);
-    const Marking marking = markAnswer(context, key, readAnswer(answer), {devices});
+    const Marking marking = markOneAnswer(context, key, readAnswer(answer), {devices});
     addPoints(output.object, marking);
 
     QJsonArray runs;

@@ -7,8 +7,6 @@
 namespace kernelscope {
 
 DeviceRecords startRecords(const QList<DeviceInfo>& devices, const Options& options) {
-    for (const QString& file : {options.results, options.report, options.csv})
-        requireFolderOf(file);
     DeviceRecords records;
     for (const DeviceInfo& device : devices)
         records.append({.device = device});

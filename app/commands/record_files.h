@@ -8,7 +8,7 @@
 // What compare and bench do with --beside, --results, --report and --csv.
 namespace kernelscope {
 
-/// A record for each of `devices`, then those of --beside. Refuses output files that cannot be written.
+/// A record for each of `devices`, then those of --beside.
 DeviceRecords startRecords(const QList<DeviceInfo>& devices, const Options& options);
 
 /// `table` is for --csv.

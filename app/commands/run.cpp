@@ -18,7 +18,6 @@ Saves savesOf(const Options& options, Job& job) {
     for (const QString& assignment : options.save) {
         const auto [name, file] = assignmentOf(assignment, "--save");
         requireArraySuffix(file);
-        requireFolderOf(file);
         saves.append({bufferNamed(job, name, "--save").name, file});
     }
     return saves;
@@ -134,7 +133,6 @@ int runJobCommand(TaskContext& context, const Options& options, Output& output) 
         return output.conclude(*failure);
     }
 
-    requireFolderOf(options.trace);
     const Saves saves = savesOf(options, request.job);
     for (const auto& [name, file] : saves)
         request.read << name;
@@ -149,7 +147,8 @@ int runJobCommand(TaskContext& context, const Options& options, Output& output) 
 
     summarise(outcome, saves.isEmpty() ? request.read : QStringList(), output);
     for (const auto& [name, file] : saves) {
-        saveArray(file, outcome.buffers[name]);
+        if (const QString note = saveArray(file, outcome.buffers[name]); !note.isEmpty())
+            output.note(note);
         output.say(QString("Saved %1 to %2").arg(name, file));
     }
     const auto failed = std::ranges::find(outcome.checks, false, &CheckResult::passed);

@@ -80,8 +80,6 @@ int statusOfTuning(const Tuning& tuning, Output& output) {
 
 int tuneCommand(TaskContext& context, const Options& options, Output& output) {
     recordTuning({}, output.object);
-    requireFolderOf(options.csv);
-    requireFolderOf(options.cache);
     TuningPlan plan = tuningPlanOf(options);
     RunRequest request{.job = openJob(options), .timeoutSeconds = options.timeout};
     const QList<DeviceInfo> chosen = chooseDevices(context, options, output, !options.hosts.isEmpty());

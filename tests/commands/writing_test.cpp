@@ -4,7 +4,7 @@
 using namespace kernelscope;
 using namespace kernelscope::test;
 
-/// Every kind of file that a command writes, with the write failing part-way.
+/// Every kind of file that a command writes, with the write failing part-way or another file in its place.
 class WritingTest : public QObject {
     Q_OBJECT
 
@@ -41,6 +41,68 @@ private slots:
         QVERIFY(!run.out.contains("Saved"));
         QCOMPARE(scratch.read(file), "old");
         QCOMPARE(QDir(scratch.folder()).entryList(QDir::Files | QDir::Hidden), QStringList(file));
+    }
+
+    void noOutputReplacesAnInputOrAnotherOutput_data() {
+        QTest::addColumn<QString>("command");
+        for (const char* command :
+             {"run a.cl --trace a.cl", "run a.cl --trace link.json", "run a.cl --trace here/inc/../a.cl",
+              "run a.cl --trace inc/a.h", "run a.cl --load d=in.csv --save d=./in.csv",
+              "run a.job.json --save d=in.csv", "run a.job.json --save d=right.csv",
+              "run a.cl --save d=new.csv --save e=new.csv", "run a.cl --save d=new.csv --save e=dangling.csv",
+              "run a.cl --save d=new.csv --trace here/new.csv", "compare a.job.json --results a.job.json",
+              "compare a.job.json --report b.cl", "compare a.cl --with b.cl --csv b.cl",
+              "compare a.cl --csv new.csv --report new.csv", "compare a.cl --beside in.csv --csv in.csv",
+              "tune a.cl --csv a.cl", "tune a.cl --cache new.csv --csv new.csv",
+              "bench --results new.csv --csv new.csv"})
+            QTest::newRow(command) << command;
+    }
+    void noOutputReplacesAnInputOrAnotherOutput() {
+        QFETCH(QString, command);
+        const Scratch scratch;
+        const QByteArray kernel = "#include \"inc/a.h\"\nkernel void k(global int *d, global int *e) {}";
+        const QMap<QString, QByteArray> files{
+            {"a.cl", kernel},
+            {"b.cl", kernel},
+            {"inc/a.h", "// Mine."},
+            {"in.csv", "d\n1\n"},
+            {"right.csv", "d\n1\n"},
+            {"a.job.json", R"({"version": 1, "sources": ["a.cl"], "versions": ["b.cl"],
+                "buffers": [{"name": "d", "file": "in.csv"}, {"name": "e", "size": [1]}],
+                "steps": [{"kernel": "k", "global": [1]}], "checks": [{"buffer": "d", "file": "right.csv"}]})"}};
+        for (const auto [name, bytes] : files.asKeyValueRange())
+            scratch.write(name, bytes);
+        const CommandRun run =
+            shell(scratch, "ln -s a.cl link.json; ln -s . here; ln -s new.csv dangling.csv; $0 " + command);
+        VERIFY_STATUS(run, 2);
+        VERIFY_CONTAINS(run.err, "would replace");
+        for (const auto [name, bytes] : files.asKeyValueRange())
+            QCOMPARE(scratch.read(name), bytes);
+        QVERIFY(!QFileInfo::exists(scratch.path("new.csv")));
+    }
+
+    void anOutputMayReplaceWhatIsNotLost() {
+        const Scratch scratch;
+        VERIFY_STATUS(shell(scratch,
+                            "$0 compare $1/ones.cl --results r.json --csv /dev/null --report /dev/null && "
+                            "$0 compare $1/ones.cl --results r.json --beside r.json"),
+                      0);
+        const QJsonArray results = QJsonDocument::fromJson(scratch.read("r.json"))["results"].toArray();
+        QVERIFY(results.last().toObject().contains("origin") &&
+                !results.first().toObject().contains("origin"));
+    }
+
+    void aDimmedPictureStaysDim() {
+        const Scratch scratch;
+        const CommandRun run = shell(scratch, "$0 run $1/dim.cl --load d=$1/g.png --save d=o.png");
+        VERIFY_STATUS(run, 0);
+        const CommandRun back = shell(
+            scratch,
+            "echo 'kernel void k(global uchar *d) {}' > k.cl; $0 run k.cl --load d=o.png --save d=o.csv");
+        VERIFY_STATUS(back, 0);
+        QCOMPARE(scratch.read("o.csv"), "50,55\n60,65\n");
+        VERIFY_CONTAINS(shell(scratch, "$0 run $1/dim.cl --global 2,2 --set 'd=4*i' --save d=o.png").err,
+                        "0 to 6 is stretched");
     }
 
     void anExportThatFailsSaysSo() {

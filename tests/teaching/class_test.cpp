@@ -35,7 +35,8 @@ def inner(entries): return pack(io.BytesIO(), entries).getvalue()
                  "");
     }
     QList<Submission> submissionsOf(const QString& name) const {
-        return submissionsIn(readHandedIn(m_scratch.path(name), [] {}), loadLesson(m_scratch.path("twice")));
+        return classListOf(readHandedIn(m_scratch.path(name), [] {}), loadLesson(m_scratch.path("twice")))
+            .submissions;
     }
     QStringList outlineOf(const QString& name) const {
         QStringList lines;
@@ -134,6 +135,100 @@ private slots:
         QCOMPARE(outlineOf("alone"), {"di||only"});
     }
 
+    void ownNamesAreNotTakenForCanvas() {
+        writeZip("own.zip", "{'hw_1_1001_a.cl': 'a', 'hw_1_1002_b.cl': 'b', 'hw_1_1003_c.cl': 'c'}");
+        QCOMPARE(outlineOf("own.zip"), QStringList({"hw_1_1001_a||a", "hw_1_1002_b||b", "hw_1_1003_c||c"}));
+        writeZip("alike.zip", "{'hw_1_1001_k.cl': 'a', 'hw_1_1002_k.cl': 'b', 'readme_smith.cl': 'c'}");
+        QCOMPARE(outlineOf("alike.zip"),
+                 QStringList({"hw_1_1001_k||a", "hw_1_1002_k||b", "readme_smith||c"}));
+        writeZip("one.zip", "{'doe_12_900_a.cl': 'old', 'doe_12_901_a-1.cl': 'new'}");
+        QCOMPARE(outlineOf("one.zip"), {"doe|12|new"});
+    }
+
+    void everyFileHasItsStudent_data() {
+        QTest::addColumn<QString>("entries");
+        QTest::addColumn<QStringList>("students");
+        QTest::addColumn<QStringList>("unclaimed");
+        QTest::newRow("Canvas") << "{'doe_12_900_a.cl': 'a', 'doe_12_901_notes.pdf': '', "
+                                   "'poe_LATE_13_text.html': '', 'roe_14_link.html': ''}"
+                                << QStringList{"doe|12|a",
+                                               "poe|13|No .cl file was handed in, only text.html.",
+                                               "roe|14|No .cl file was handed in, only link.html."}
+                                << QStringList();
+        QTest::newRow("anonymous")
+            << "{'anon_aB3dE_900_a.cl': 'a', 'anon_aB3dE_901_a.h': '', 'LATE_anon_12345_902_a.cl': 'b', "
+               "'LATE_anon_12345_903_b_1_2_c.pdf': '', 'anon_zzzzz_text.html': ''}"
+            << QStringList{"anon_12345|12345|b", "anon_aB3dE|aB3dE|a",
+                           "anon_zzzzz|zzzzz|No .cl file was handed in, only text.html."}
+            << QStringList();
+        QTest::newRow("Blackboard")
+            << R"({'Lab_1_2_jo_li_attempt_2026-03-01-10-00-00.txt': 'Name: Jo Li (jo_li)\r\nAssignment: Lab_1_2',
+                   'Lab_1_2_jo_li_attempt_2026-03-01-10-00-00_z.cl': 'old',
+                   'Lab_1_2_jo_li_attempt_2026-03-02-09-00-00_a.cl': 'new',
+                   'Lab_1_2_bo_li_attempt_2026-03-01-11-00-00.txt': '',
+                   'Lab_1_2_bo_li_attempt_2026-03-01-11-00-00_all.zip': inner({'a.cl': 'packed'})})"
+            << QStringList{"bo_li|bo_li|packed", "Jo Li|jo_li|new"} << QStringList();
+        QTest::newRow("Moodle by sections")
+            << "{'one/Al_1_assignsubmission_file/a.cl': 'a', 'one/Bo_2_assignsubmission_file/a.cl': 'b', "
+               "'two/Cy_3_assignsubmission_onlinetext/onlinetext.html': '', 'grades.csv': ''}"
+            << QStringList{"Al|1|a", "Bo|2|b", "Cy|3|No .cl file was handed in, only onlinetext.html."}
+            << QStringList{"grades.csv"};
+        QTest::newRow("beside the class")
+            << "{'lab/al.cl': 'a', 'lab/bo.md': '', 'lab/cy.cl': 'c', 'lab/common.h': '', 'di.pdf': '', "
+               "'README.md': ''}"
+            << QStringList{"al||a", "bo||No .cl file was handed in, only bo.md.", "cy||c",
+                           "di||No .cl file was handed in, only di.pdf."}
+            << QStringList{"README.md", "lab/common.h"};
+    }
+    void everyFileHasItsStudent() {
+        QFETCH(QString, entries);
+        QFETCH(QStringList, students);
+        QFETCH(QStringList, unclaimed);
+        writeZip("files.zip", entries);
+        QCOMPARE(outlineOf("files.zip"), students);
+        const HandedIn handedIn = readHandedIn(m_scratch.path("files.zip"), [] {});
+        const ClassList list = classListOf(handedIn, loadLesson(m_scratch.path("twice")));
+        QCOMPARE(list.unclaimed, unclaimed);
+        qsizetype owned = 0;
+        for (const Submission& each : list.submissions)
+            owned += each.files.size();
+        QCOMPARE(owned + unclaimed.size(), handedIn.files.size());
+    }
+
+    void aRenamedHeaderIsFound() {
+        writeZip(
+            "headers.zip",
+            R"({'doe_12_900_a-1.cl': '#include "two.h"\n#include "step-2.h"\n' + k('out[i] = TWO * in[i];'),
+            'doe_12_901_two.h': '#define TWO 3', 'doe_12_902_two-1.h': '#define TWO 2', 'doe_12_903_step-2.h': ''})");
+        const CommandRun run = runProgram(m_scratch, "mark twice headers.zip --json");
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(studentIn(run, "doe")["status"].toString(), "passed");
+        QCOMPARE(studentIn(run, "doe")["files"].toArray().size(), 4);
+    }
+
+    void aRelativeFolderIsMarkedAgainWithoutLoss() {
+        m_scratch.write("near/a.cl", m_scratch.read("twice/solution.cl"));
+        m_scratch.write("near/b.c", m_scratch.read("twice/solution.cl"));
+        for (int round = 0; round < 2; ++round) {
+            const CommandRun run =
+                runProgram(m_scratch, "mark twice near --csv near/grades.csv --feedback near/pages --json");
+            VERIFY_STATUS(run, 0);
+            QCOMPARE(run.json["students"].toArray().size(), 2);
+            QCOMPARE(studentIn(run, "a")["status"].toString(), "passed");
+            QCOMPARE(studentIn(run, "b")["status"].toString(), "missing");
+        }
+        const QByteArray page = m_scratch.read("near/pages/a.html");
+        m_scratch.write("far/a.cl", "A namesake in another class.");
+        VERIFY_STATUS(runProgram(m_scratch, "mark twice far --feedback near/pages"), 2);
+        for (const QString file :
+             {"near/a.cl", "twice/lesson.json", "twice/solution.cl", "near/pages/a.html"})
+            VERIFY_CONTAINS(runProgram(m_scratch, "mark twice near --feedback near/pages --csv " + file).err,
+                            "would replace");
+        QCOMPARE(m_scratch.read("near/pages/a.html"), page);
+        m_scratch.write("near/pages/a.html", QByteArray(page).replace("Passed", "Well done"));
+        VERIFY_STATUS(runProgram(m_scratch, "mark twice near --feedback near/pages"), 2);
+    }
+
     void anArchiveStaysWithinBounds() {
         writeZip("wild.zip", "{'../../up.cl': '', '/root.cl': '', 'large.cl': ' ' * 2**25, "
                              "'many.zip': inner({f'{n}.cl': ' ' * 2**20 for n in range(3)})}");
@@ -200,6 +295,17 @@ private slots:
         m_scratch.write("out/twice.cl", m_scratch.read("twice/solution.cl"));
         VERIFY_CONTAINS(runProgram(m_scratch, "export out --to handout --out again --json").error(),
                         "passes as it is");
+    }
+
+    void aHandoutLeavesOutTheVersions() {
+        for (const char* name : {"lesson.md", "twice.cl", "solution.cl"})
+            m_scratch.write(QString("versions/") + name, m_scratch.read(QString("twice/") + name));
+        m_scratch.write("versions/model.cl", m_scratch.read("twice/solution.cl"));
+        m_scratch.write("versions/twice.job.json",
+                        m_scratch.read("twice/twice.job.json").insert(1, R"("versions": ["model.cl"], )"));
+        VERIFY_STATUS(runProgram(m_scratch, "export versions --to handout --out plain"), 0);
+        QCOMPARE(QDir(m_scratch.path("plain")).entryList({"*.cl"}), {"twice.cl"});
+        QVERIFY(loadLesson(m_scratch.path("plain")).job.versions.isEmpty());
     }
 
     void storedAccessesAreRead() {

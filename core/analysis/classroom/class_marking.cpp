@@ -1,5 +1,6 @@
 #include "core/analysis/classroom/class_marking.h"
 
+#include "core/analysis/lessons/control_run.h"
 #include "core/engine/device_listing.h"
 
 #include <QUuid>
@@ -25,6 +26,10 @@ QList<DeviceInfo> markingLanes(const QList<DeviceInfo>& devices) {
         lanes += QList<DeviceInfo>(count, device);
     }
     return lanes;
+}
+
+AnswerPlace newPlaceOn(const DeviceInfo& device) {
+    return {{device}, QUuid::createUuid().toString(QUuid::Id128)};
 }
 
 class ClassMarker {
@@ -66,7 +71,7 @@ private:
         TaskContext own;
         const std::stop_callback forward(m_context.stopToken(), [&own] { own.stop(); });
         try {
-            work(own, AnswerPlace{{device}, QUuid::createUuid().toString(QUuid::Id128)});
+            work(own, newPlaceOn(device));
         } catch (const LessonError&) {
             throw;
         } catch (const Error& error) {
@@ -77,6 +82,47 @@ private:
             return Ending::Stopped;
         }
         return own.hasLostLink() ? Ending::DeviceLost : mark.marking.stopped ? Ending::Stopped : Ending::Done;
+    }
+
+    /// Like apart(), but a failure counts against the answer only if the lesson's own code does not share it.
+    template <class Work>
+    Ending fairly(const DeviceInfo& device, StudentMark& mark, Work work) {
+        const StudentMark before = mark;
+        Ending ending = apart(device, mark, work);
+        for (bool isFirstTry = true; ending == Ending::Done; isFirstTry = false) {
+            const std::optional<LessonInput> input = inputInDoubt(mark.marking, mark.error);
+            const bool hasResults = !mark.error && mark.marking.wrongBuffer();
+            if (!input || (hasResults && isKnownSolvable(*input)))
+                break;
+            try {
+                mark.outsideFault = whyNoAnswerCanPass(m_context, m_key, newPlaceOn(device), *input);
+            } catch (const TaskStopped&) {
+                return Ending::Stopped;
+            }
+            if (mark.outsideFault) {
+                mark.marking = {.criteria = criteriaOf(m_key.lesson())};
+                mark.error.reset();
+                break;
+            }
+            noteSolvable(*input);
+            // A disk or a memory that was full for a moment must not decide a mark.
+            const bool mayBeChance = mark.error || mark.marking.failedTrial()->status == Status::Crashed;
+            if (!isFirstTry || !mayBeChance)
+                break;
+            ending = apart(device, mark = before, work);
+        }
+        return ending;
+    }
+
+    bool isKnownSolvable(const LessonInput& input) {
+        const std::lock_guard lock(m_mutex);
+        return m_solvable.contains(input);
+    }
+
+    void noteSolvable(const LessonInput& input) {
+        const std::lock_guard lock(m_mutex);
+        if (!m_solvable.contains(input))
+            m_solvable << input;
     }
 
     /// While another lane is at work, its answer may yet come back.
@@ -97,7 +143,7 @@ private:
             Ending ending = Ending::Stopped;
             std::exception_ptr failure;
             try {
-                ending = apart(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
+                ending = fairly(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
                     mark.marking = markAnswer(own, m_key, *mark.submission.answer, place,
                                               {.timesContest = false, .recordsAccesses = m_recordsAccesses});
                 });
@@ -136,7 +182,7 @@ private:
                 StudentMark mark = m_marks.at(i);
                 if (mark.isDone || mark.marking.trials.isEmpty() || m_lost.contains(device.address))
                     continue;
-                const Ending ending = apart(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
+                const Ending ending = fairly(device, mark, [&](TaskContext& own, const AnswerPlace& place) {
                     timeAnswer(own, m_key, *mark.submission.answer, place, mark.marking);
                 });
                 if (ending == Ending::DeviceLost)
@@ -170,6 +216,7 @@ private:
     QList<StudentMark> m_marks;
     std::deque<qsizetype> m_waiting;
     QList<DeviceAddress> m_lost;
+    QList<LessonInput> m_solvable;
     std::exception_ptr m_failure;
     qint64 m_answers = 0, m_marked = 0, m_working = 0;
 };
@@ -181,9 +228,15 @@ StudentMark::State StudentMark::state() const {
         return State::Waiting;
     if (!submission.answer)
         return State::Missing;
+    if (outsideFault)
+        return State::Undecided;
     if (error)
         return error->kind() == Error::Kind::Device ? State::Undecided : State::Failed;
     return marking.passed() ? State::Passed : marking.isWrong() ? State::Failed : State::Undecided;
+}
+
+bool StudentMark::hasPoints() const {
+    return isDone && state() != State::Undecided;
 }
 
 QString StudentMark::stateName() const {
@@ -193,6 +246,7 @@ QString StudentMark::stateName() const {
 QString StudentMark::reason() const {
     const QString verdict = !isDone              ? "It has not been marked."
                             : !submission.answer ? submission.obstacle
+                            : outsideFault       ? outsideFault->message()
                             : error              ? error->message()
                                                  : marking.verdict();
     return (QStringList(verdict) + marking.notes + submission.notes).join(' ');

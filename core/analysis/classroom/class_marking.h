@@ -20,11 +20,15 @@ struct StudentMark {
     Marking marking;
     /// Why it did not build or run at all.
     std::optional<Error> error;
+    /// Why the lesson or the machine lets no answer pass. The answer is then undecided.
+    std::optional<Error> outsideFault;
     bool isDone = false;
     /// In a contest, from 1. Else 0.
     int place = 0;
 
     State state() const;
+    /// An answer that is undecided has no points yet, which is not the same as 0.
+    bool hasPoints() const;
     /// "passed", "failed", "missing", "undecided" or "not marked"
     QString stateName() const;
     /// The verdict, and the notes on the files.

@@ -1,5 +1,6 @@
 #include "core/analysis/classroom/class_reports.h"
 
+#include "core/analysis/classroom/feedback_seal.h"
 #include "core/analysis/lessons/access_chart.h"
 #include "core/analysis/lessons/wrong_cells_chart.h"
 #include "core/analysis/report/html_page.h"
@@ -62,10 +63,14 @@ QString listingHtml(const Answer& answer, const QList<Diagnostic>& faults) {
 /// Safe on any file system, and no longer than one allows.
 QString pageStem(const Submission& submission) {
     static const QRegularExpression unsafe(R"([^\p{L}\p{M}\p{N}]+)");
-    const QString name =
-        QString(submission.name).replace(unsafe, " ").simplified().replace(' ', '-').left(50);
-    return (name.isEmpty() ? "student" : name) +
-           (submission.id.isEmpty() ? "" : '-' + submission.id.left(20));
+    const auto safe = [](QString text) { return text.replace(unsafe, " ").simplified().replace(' ', '-'); };
+    const QString name = safe(submission.name).left(50);
+    const bool addsId = !submission.id.isEmpty() && submission.id != submission.name;
+    return (name.isEmpty() ? "student" : name) + (addsId ? '-' + safe(submission.id).left(20) : "");
+}
+
+QString pageOwner(const Lesson& lesson, const Submission& submission) {
+    return lesson.name + '\n' + submission.identity;
 }
 
 } // namespace
@@ -79,11 +84,14 @@ Table gradeSheet(const Lesson& lesson, const QList<StudentMark>& marks) {
     sheet.columns << Table::Column{"Reason"} << Table::Column{"File"};
     for (const StudentMark& mark : marks) {
         const Marking& marking = mark.marking;
-        const auto once = [&](double points) { return mark.isDone ? pointsCell(points) : Cell(); };
-        QList<Cell> row{
-            {mark.submission.name}, {mark.submission.id}, {mark.stateName()}, once(marking.points())};
+        QList<Cell> row{{mark.submission.name},
+                        {mark.submission.id},
+                        {mark.stateName()},
+                        mark.hasPoints() ? pointsCell(marking.points()) : Cell()};
         for (const Criterion& criterion : marking.criteria)
-            row << once(criterion.points());
+            row << (mark.hasPoints() || (mark.isDone && criterion.state == Criterion::State::Met)
+                        ? pointsCell(criterion.points())
+                        : Cell());
         if (lesson.contest)
             row << (mark.place > 0 ? pointsCell(mark.place) : Cell())
                 << (marking.seconds ? Cell{secondsText(*marking.seconds), marking.seconds} : Cell());
@@ -108,10 +116,10 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
     const QString heading = passed                                          ? "Passed"
                             : mark.state() == StudentMark::State::Undecided ? "Undecided"
                                                                             : "Not passed";
-    QString html = QString("\n<h2 class=\"%1\">%2: %3 of %4 points</h2>\n")
-                       .arg(passed ? "good" : "bad", heading)
-                       .arg(marking.points())
-                       .arg(lesson.mostPoints());
+    const QString points = mark.hasPoints()
+                               ? QString(": %1 of %2 points").arg(marking.points()).arg(lesson.mostPoints())
+                               : QString();
+    QString html = QString("\n<h2 class=\"%1\">%2%3</h2>\n").arg(passed ? "good" : "bad", heading, points);
     html += htmlElement("div", mark.reason());
     if (mark.place > 0)
         html += htmlElement("p", QString("That is place %1.").arg(mark.place));
@@ -133,9 +141,9 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
     return htmlPage(lesson.title + ": " + mark.submission.name, html);
 }
 
-QStringList writeFeedback(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder) {
-    if (!QDir().mkpath(folder))
-        refuse(QString("Cannot make the folder %1.").arg(folder));
+QStringList feedbackPaths(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder) {
+    if (QFileInfo::exists(folder) && !QFileInfo(folder).isDir())
+        refuse(QString("The feedback needs a folder, and %1 is a file.").arg(folder));
     QStringList paths;
     QSet<QString> taken;
     for (const StudentMark& mark : marks) {
@@ -143,11 +151,24 @@ QStringList writeFeedback(const Lesson& lesson, const QList<StudentMark>& marks,
         for (int number = 2; taken.contains(stem.toCaseFolded()); ++number)
             stem = pageStem(mark.submission) + '-' + QString::number(number);
         taken << stem.toCaseFolded();
-        paths << (mark.isDone ? QDir(folder).filePath(stem + ".html") : QString());
-        if (mark.isDone)
-            writeFile(paths.last(), feedbackPage(lesson, mark));
+        paths << QDir(folder).filePath(stem + ".html");
+        if (QFileInfo::exists(paths.last()) && !isSealedFor(paths.last(), pageOwner(lesson, mark.submission)))
+            refuse(QString(
+                       "%1 would be lost. It is for another student, class or lesson, or it has been edited. "
+                       "Choose another folder, or remove it.")
+                       .arg(paths.last()));
     }
     return paths;
+}
+
+void writeFeedback(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder) {
+    const QStringList paths = feedbackPaths(lesson, marks, folder);
+    if (!QDir().mkpath(folder))
+        refuse(QString("Cannot make the folder %1.").arg(folder));
+    for (qsizetype i = 0; i < marks.size(); ++i)
+        if (marks[i].isDone)
+            writeFile(paths[i],
+                      sealedPage(feedbackPage(lesson, marks[i]), pageOwner(lesson, marks[i].submission)));
 }
 
 } // namespace kernelscope

@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// A row for each student, with their points for each criterion. Those who are not marked have none.
+/// A row for each student, with their points for each criterion. Those who are not marked or undecided have
+/// no total.
 Table gradeSheet(const Lesson& lesson, const QList<StudentMark>& marks);
 
 /// "12 of 20 passed, 7 failed, 1 missing."
@@ -14,8 +15,11 @@ QString classSummary(const QList<StudentMark>& marks);
 /// For the student. It shows no other student's work and nothing of the solution's text.
 QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark);
 
-/// Makes `folder`, and writes a page for each student who is marked. Gives a path for each student, which is
-/// empty for the others. Throws.
-QStringList writeFeedback(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder);
+/// Where each student's page goes. Throws if one would replace anything but that student's own earlier page.
+QStringList feedbackPaths(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder);
+
+/// Makes `folder`, and writes a page for each student who is marked. Throws as feedbackPaths() does, before
+/// it writes any.
+void writeFeedback(const Lesson& lesson, const QList<StudentMark>& marks, const QString& folder);
 
 } // namespace kernelscope

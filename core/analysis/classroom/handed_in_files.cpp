@@ -1,5 +1,6 @@
 #include "core/analysis/classroom/handed_in_files.h"
 
+#include "core/analysis/classroom/feedback_seal.h"
 #include "core/model/files/zip_archive.h"
 #include "core/model/input_limits.h"
 #include "core/model/whole_file.h"
@@ -8,13 +9,10 @@
 
 #include <QDirIterator>
 #include <QRegularExpression>
+#include <QSet>
 
 namespace kernelscope {
 namespace {
-
-bool isZipName(const QString& name) {
-    return name.endsWith(".zip", Qt::CaseInsensitive);
-}
 
 /// Empty for what a desktop adds unasked.
 QStringList partsOfName(QString name) {
@@ -43,12 +41,21 @@ public:
             count(1);
             if (entry.isSymLink() || (!entry.isFile() && !entry.isDir()))
                 add({path, 0, {}, "It is a link or a special file, and was not read."});
+            else if (entry.isDir() && !entry.isReadable())
+                add({path, 0, {}, "It is a folder that cannot be read."});
             else if (entry.isDir())
                 result.folders << path;
+            else if (isFeedbackPage(entry.filePath()))
+                add({.path = path, .isFeedback = true});
             else
                 addFile(path, entry.lastModified().toSecsSinceEpoch(), quint64(entry.size()), true,
                         [&] { return readFile(entry.filePath(), innerZipBytes); });
         }
+        QSet<QStringList> feedbackFolders;
+        for (const HandedInFile& file : std::as_const(result.files))
+            for (qsizetype depth = 1; file.isFeedback && depth < file.path.size(); ++depth)
+                feedbackFolders << file.path.first(depth);
+        result.folders.removeIf([&](const QStringList& path) { return feedbackFolders.contains(path); });
     }
 
     /// `outer` is the path of a student's own zip file.
@@ -71,6 +78,8 @@ public:
 private:
     static constexpr qint64 innerZipBytes = 16 << 20;
     static constexpr qint64 innerZipFiles = 500;
+    /// Blackboard names each student in a text file beside their answer.
+    static constexpr quint64 receiptBytes = 1 << 13;
 
     void count(qint64 files) {
         m_checkpoint();
@@ -89,8 +98,9 @@ private:
     void addFile(const QStringList& path, qint64 time, quint64 size, bool mayUnpack,
                  const std::function<QByteArray()>& read) {
         HandedInFile file{path, time};
-        const bool unpacks = mayUnpack && !path.isEmpty() && isZipName(path.last());
-        if (path.isEmpty() || (!unpacks && !file.isKernel() && !file.isHeader()))
+        const bool unpacks = mayUnpack && !path.isEmpty() && file.isZip();
+        const bool mayBeReceipt = !path.isEmpty() && path.last().endsWith(".txt") && size <= receiptBytes;
+        if (path.isEmpty() || (!unpacks && !mayBeReceipt && !file.isKernel() && !file.isHeader()))
             return add(file);
         m_checkpoint();
         const qint64 limit = unpacks ? innerZipBytes : limits::answerBytes;
@@ -144,13 +154,14 @@ bool HandedInFile::isKernel() const {
 }
 
 bool isClassPath(const QString& path) {
-    return QFileInfo(path).isDir() || isZipName(path);
+    return QFileInfo(path).isDir() || HandedInFile{{path}}.isZip();
 }
 
 HandedIn readHandedIn(const QString& path, const std::function<void()>& checkpoint) {
     HandedInReader reader(checkpoint);
+    reader.result.path = QFileInfo(path).canonicalFilePath();
     if (QFileInfo(path).isDir())
-        reader.readFolder(QDir(path));
+        reader.readFolder(QDir(reader.result.path));
     else if (!QFileInfo(path).isFile())
         refuse(QString("There is no file %1.").arg(path));
     else if (const std::optional<ZipArchive> archive = ZipArchive::open(path))
@@ -158,6 +169,8 @@ HandedIn readHandedIn(const QString& path, const std::function<void()>& checkpoi
     else
         refuse(QString("%1 is no zip file, or it is damaged.").arg(path));
     reader.result.folders.removeAll(QStringList());
+    // A file system lists a folder in any order.
+    std::ranges::stable_sort(reader.result.files, {}, &HandedInFile::path);
     return reader.result;
 }
 

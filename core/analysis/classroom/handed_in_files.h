@@ -12,19 +12,24 @@ struct HandedInFile {
     QStringList path;
     /// When it was last changed.
     qint64 time = 0;
-    /// Only a kernel's source or a header is read.
+    /// Only a kernel's source, a header or a small text is read.
     QByteArray bytes;
     /// Why it could not be read, or "".
     QString obstacle;
+    /// It is a page that an earlier marking has written into the folder.
+    bool isFeedback = false;
 
     bool isKernel() const;
     bool isHeader() const { return path.last().endsWith(".h"); }
+    bool isZip() const { return path.last().endsWith(".zip", Qt::CaseInsensitive); }
 };
 
 struct HandedIn {
+    /// The canonical path of the folder or the zip file.
+    QString path;
     /// A zip file among them counts as its files, once: its name and theirs make one part of the path.
     QList<HandedInFile> files;
-    /// Also the empty ones.
+    /// Also the empty ones, but none that holds feedback.
     QList<QStringList> folders;
 };
 

@@ -1,86 +1,67 @@
 #include "core/analysis/classroom/submissions.h"
 
+#include "core/analysis/classroom/owners.h"
 #include "core/model/input_limits.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
 
-#include <QFileInfo>
 #include <QRegularExpression>
+#include <QSet>
 
 namespace kernelscope {
 namespace {
 
-/// What the first part of a path says.
-struct Owner {
-    QString name, id;
-    /// The name that the student gave the file, where this part is a file's.
-    QString fileName;
-    bool isLate = false;
-};
-
-std::optional<Owner> platformOwner(const QString& part) {
-    static const QRegularExpression moodle(R"(\A(.+?)_(\d+)_assignsubmission_[a-z]+_?(.*)\z)");
-    static const QRegularExpression canvas(R"(\A(.+?)(_(?i:late))?_(\d+)_\d+_(.+)\z)");
-    if (const auto match = moodle.match(part); match.hasMatch())
-        return Owner{match.captured(1), match.captured(2), match.captured(3)};
-    if (const auto match = canvas.match(part); match.hasMatch())
-        return Owner{match.captured(1), match.captured(3), match.captured(4), !match.captured(2).isEmpty()};
-    return std::nullopt;
-}
-
-Owner ownerOf(const QString& part, bool isFolder) {
-    // A browser or a file manager numbers a second copy.
-    static const QRegularExpression ending(R"(( ?\(\d+\))?\.(\w+(\.txt)?|zip/.*)\z)",
-                                           QRegularExpression::CaseInsensitiveOption);
-    return platformOwner(part).value_or(Owner{isFolder ? part : QString(part).remove(ending), {}, part});
-}
-
-/// How many folders lie around the whole class, as when a folder was zipped. A folder with one answer in it
-/// is that student's.
-qsizetype wrappingDepth(const HandedIn& handedIn) {
-    for (qsizetype depth = 0;; ++depth) {
-        QSet<QString> tops;
-        qsizetype below = 0;
-        for (const HandedInFile& file : handedIn.files) {
-            if (file.path.size() == depth + 1 && (file.isKernel() || platformOwner(file.path.last())))
-                return depth;
-            if (file.path.size() <= depth + 1)
-                continue;
-            tops << file.path[depth];
-            below += file.isKernel() + (file.path.size() > depth + 2 || platformOwner(file.path.last()));
-        }
-        for (const QStringList& folder : handedIn.folders)
-            if (folder.size() > depth)
-                tops << folder[depth];
-        if (tops.size() != 1 || platformOwner(*tops.begin()) || below < 2)
-            return depth;
-    }
-}
-
 struct StudentFile {
     const HandedInFile* file;
-    /// As the student named it.
-    QString name;
+    Owner owner;
     QString text;
+
+    QString folder() const { return owner.fileName.section('/', 0, -2); }
+    QString name() const { return owner.fileName.section('/', -1); }
 };
 
-/// Canvas makes a second `a.cl` into `a-1.cl`, and others into `a (1).cl`.
-qint64 copyNumber(const QString& name) {
-    static const QRegularExpression number(R"((?:-(\d+)|\((\d+)\))\.[\w.]+\z)");
-    const auto match = number.match(name);
-    return (match.captured(1) + match.captured(2)).toLongLong();
+QString fileListText(const QList<StudentFile>& files) {
+    constexpr qsizetype mostListed = 5;
+    QStringList names;
+    for (const StudentFile& each : files.mid(0, mostListed))
+        names << each.owner.fileName +
+                     (each.file->obstacle.isEmpty() ? "" : " (" + each.file->obstacle + ')');
+    return names.join(", ") +
+           (files.size() > mostListed ? QString(" and %1 more").arg(files.size() - mostListed) : QString());
 }
 
-void chooseAnswer(Submission& submission, const QList<StudentFile>& files, const Lesson& lesson,
+/// A header that a platform has renamed to `a-1.h` is also `a.h` again, and replaces an earlier one. Where
+/// the code itself names `a-1.h`, the number is the student's.
+QMap<QString, QString> headersFor(const StudentFile& answer, QList<StudentFile> files) {
+    files.removeIf(
+        [](const StudentFile& each) { return !each.file->isHeader() || !each.file->obstacle.isEmpty(); });
+    std::ranges::stable_sort(files, {}, [&](const StudentFile& each) {
+        return std::tuple(each.owner.attempt == answer.owner.attempt, each.owner.attempt,
+                          each.folder() == answer.folder(), splitCopyNumber(each.name()).second,
+                          each.file->time);
+    });
+    QString code = answer.text;
+    for (const StudentFile& each : std::as_const(files))
+        code += each.text;
+    QMap<QString, QString> headers;
+    for (const StudentFile& each : std::as_const(files)) {
+        const QString original = splitCopyNumber(each.name()).first;
+        headers.insert(original != each.name() && code.contains(each.name()) ? each.name() : original,
+                       each.text);
+    }
+    return headers;
+}
+
+void chooseAnswer(Submission& submission, QList<StudentFile> files, const Lesson& lesson,
                   const QString& starter) {
+    if (!std::ranges::all_of(files, [](const StudentFile& each) { return each.owner.isReceipt; }))
+        files.removeIf([](const StudentFile& each) { return each.owner.isReceipt; });
     QList<StudentFile> kernels = files;
     kernels.removeIf([](const StudentFile& each) { return !each.file->isKernel(); });
     if (kernels.isEmpty()) {
-        QStringList names;
-        for (const StudentFile& each : files.mid(0, 5))
-            names << each.name + (each.file->obstacle.isEmpty() ? "" : " (" + each.file->obstacle + ')');
-        submission.obstacle = files.isEmpty() ? "Nothing was handed in."
-                                              : "No .cl file was handed in, only " + names.join(", ") + '.';
+        submission.obstacle = files.isEmpty()
+                                  ? "Nothing was handed in."
+                                  : "No .cl file was handed in, only " + fileListText(files) + '.';
         return;
     }
     const QList<const Step*> steps = lesson.job.allSteps();
@@ -88,69 +69,102 @@ void chooseAnswer(Submission& submission, const QList<StudentFile>& files, const
         const bool hasKernel = std::ranges::any_of(steps, [&](const Step* step) {
             return !step->kernel.isEmpty() && each.text.contains(step->kernel);
         });
-        return std::tuple(hasKernel, each.text.simplified() != starter, copyNumber(each.name),
-                          each.file->time, each.name);
+        return std::tuple(hasKernel, each.text.simplified() != starter, each.owner.attempt,
+                          splitCopyNumber(each.name()).second, each.file->time, each.owner.fileName);
     });
+    const QString& name = chosen.owner.fileName;
     submission.file = chosen.file->path.join('/');
-    if (std::ranges::any_of(kernels, [&](const StudentFile& each) { return each.text != chosen.text; }))
+    if (kernels.size() > 1)
         submission.notes << QString("%1 were handed in, and only %2 was marked.")
-                                .arg(countText(kernels.size(), ".cl file"), chosen.name);
+                                .arg(countText(kernels.size(), ".cl file"), name);
     if (!chosen.file->obstacle.isEmpty()) {
-        submission.obstacle = QString("%1 cannot be marked. %2").arg(chosen.name, chosen.file->obstacle);
+        submission.obstacle = QString("%1 cannot be marked. %2").arg(name, chosen.file->obstacle);
     } else if (chosen.text.trimmed().isEmpty()) {
-        submission.obstacle = QString("%1 is empty.").arg(chosen.name);
+        submission.obstacle = QString("%1 is empty.").arg(name);
     } else {
         // No student's name goes to a worker or into a path.
-        submission.answer = {lesson.starter(), chosen.text};
-        for (const StudentFile& each : files)
-            if (each.file->isHeader())
-                submission.answer->headers.insert(each.name.section('/', -1), each.text);
+        submission.answer = {lesson.starter(), chosen.text, headersFor(chosen, files)};
     }
+    files.removeIf([&](const StudentFile& each) {
+        return each.file == chosen.file ||
+               ((each.file->isHeader() || each.file->isZip()) && each.file->obstacle.isEmpty());
+    });
+    if (!files.isEmpty())
+        submission.notes << "Not marked: " + fileListText(files) + '.';
+}
+
+/// Such a file makes no student: it is a loose header or note, or is left from an earlier marking.
+bool isLecturersKind(const StudentFile& each) {
+    static const QRegularExpression names(R"(\A(readme|index)(\.\w+)?\z|\.(h|csv|json)\z)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    if (each.file->isFeedback)
+        return each.owner.id.isEmpty();
+    return !each.owner.isCertain && !each.file->isKernel() && each.owner.fileName.contains(names);
+}
+
+struct Student {
+    Owner owner;
+    QList<StudentFile> files;
+};
+
+/// By their keys. `unclaimed` gets the files that are nobody's.
+QMap<QString, Student> studentsIn(const HandedIn& handedIn, QList<StudentFile>& unclaimed) {
+    const Owners owners(handedIn);
+    QMap<QString, Student> students;
+    QSet<QStringList> filledFolders;
+    QList<StudentFile> files;
+    for (const HandedInFile& file : handedIn.files) {
+        files.append({&file, owners.ofFile(file.path), decodeText(file.bytes)});
+        if (!isLecturersKind(files.last()))
+            students[files.last().owner.key].owner = files.last().owner;
+        for (qsizetype depth = 1; depth < file.path.size(); ++depth)
+            filledFolders << file.path.first(depth);
+    }
+    for (const QStringList& folder : handedIn.folders)
+        if (const std::optional<Owner> owner = owners.ofFolder(folder);
+            owner && !filledFolders.contains(folder) && !students.contains(owner->key))
+            students[owner->key].owner = *owner;
+    for (const StudentFile& each : std::as_const(files)) {
+        const bool isOwned =
+            students.contains(each.owner.key) && !(each.file->isFeedback && isLecturersKind(each));
+        (isOwned ? students[each.owner.key].files : unclaimed) << each;
+    }
+    return students;
 }
 
 } // namespace
 
-QList<Submission> submissionsIn(const HandedIn& handedIn, const Lesson& lesson) {
-    const qsizetype depth = wrappingDepth(handedIn);
-    struct Student {
-        Submission submission;
-        QList<StudentFile> files;
-    };
-    QMap<std::tuple<QString, QString, QString>, Student> students;
-    const auto studentFor = [&](const Owner& owner) -> Student& {
-        Student& student = students[{owner.name.normalized(QString::NormalizationForm_D).toCaseFolded(),
-                                     owner.name, owner.id}];
-        student.submission.name = owner.name;
-        student.submission.id = owner.id;
-        if (owner.isLate)
-            student.submission.notes = {"It was handed in late."};
-        return student;
-    };
-    for (const QStringList& folder : handedIn.folders)
-        if (folder.size() == depth + 1)
-            studentFor(ownerOf(folder.last(), true));
-    for (const HandedInFile& file : handedIn.files) {
-        if (file.path.size() <= depth)
-            continue;
-        const bool isLoose = file.path.size() == depth + 1;
-        // A loose header or an earlier grade sheet is nobody's answer.
-        static const QRegularExpression lecturers(R"(\A(?i:readme)|\.(h|csv|json|html|md)\z)");
-        if (isLoose && !platformOwner(file.path.last()) && file.path.last().contains(lecturers))
-            continue;
-        const Owner owner = ownerOf(file.path[depth], !isLoose);
-        studentFor(owner).files.append(
-            {&file, isLoose ? owner.fileName : file.path.mid(depth + 1).join('/'), decodeText(file.bytes)});
-    }
+ClassList classListOf(const HandedIn& handedIn, const Lesson& lesson) {
     if (std::ranges::none_of(handedIn.files, &HandedInFile::isKernel))
         refuse("There is no .cl file among the answers.");
-
     const QString starter = decodeText(readFile(lesson.starter(), limits::sourceBytes)).simplified();
-    QList<Submission> submissions;
-    for (Student& student : students) {
-        chooseAnswer(student.submission, student.files, lesson, starter);
-        submissions << student.submission;
+    QList<StudentFile> unclaimed;
+    ClassList list;
+    for (const Student& student : studentsIn(handedIn, unclaimed)) {
+        Submission submission{student.owner.name, student.owner.id};
+        submission.identity =
+            student.owner.key + '\n' + (submission.id.isEmpty() ? handedIn.path : QString());
+        for (const StudentFile& each : student.files)
+            submission.files << each.file->path.join('/');
+        submission.files.sort();
+        if (std::ranges::any_of(student.files, [](const StudentFile& each) { return each.owner.isLate; }))
+            submission.notes << "It was handed in late.";
+        chooseAnswer(submission, student.files, lesson, starter);
+        // A loose answer may include a header that lies beside it, as when it is marked alone.
+        for (const StudentFile& each : std::as_const(unclaimed))
+            if (submission.answer && !student.owner.isCertain && each.file->isHeader() &&
+                !submission.answer->headers.contains(each.name()))
+                submission.answer->headers.insert(each.name(), each.text);
+        list.submissions << submission;
     }
-    return submissions;
+    std::ranges::stable_sort(list.submissions, {}, [](const Submission& each) {
+        return each.name.normalized(QString::NormalizationForm_D).toCaseFolded();
+    });
+    for (const StudentFile& each : std::as_const(unclaimed))
+        list.unclaimed << each.file->path.join('/');
+    if (!unclaimed.isEmpty())
+        list.note = "These files belong to no student: " + fileListText(unclaimed) + '.';
+    return list;
 }
 
 } // namespace kernelscope

@@ -8,7 +8,7 @@ namespace kernelscope {
 /// What one student has handed in. A plain value.
 struct Submission {
     QString name;
-    /// The number that Moodle or Canvas has put into the file's name, or "".
+    /// What Moodle, Canvas or Blackboard knows the student by, or "".
     QString id;
     /// The answer's path among the files that were handed in, or "".
     QString file;
@@ -17,9 +17,23 @@ struct Submission {
     QString obstacle;
     /// Such as that there were several files.
     QStringList notes;
+    /// The paths of all the student's files.
+    QStringList files;
+    /// Tells the student from a namesake, also in another class. Without an id, it holds where the answers
+    /// are.
+    QString identity;
 };
 
-/// One for each student, in the order of their names. Throws where there is none.
-QList<Submission> submissionsIn(const HandedIn& handedIn, const Lesson& lesson);
+/// Each file that was handed in is among the `files` of one submission, or `unclaimed`.
+struct ClassList {
+    /// One for each student, in the order of their names.
+    QList<Submission> submissions;
+    QStringList unclaimed;
+    /// A sentence about those, or "".
+    QString note;
+};
+
+/// Throws where there is no answer at all.
+ClassList classListOf(const HandedIn& handedIn, const Lesson& lesson);
 
 } // namespace kernelscope

@@ -64,7 +64,10 @@ QStringList exportHandout(TaskContext& context, const Lesson& lesson, const QLis
     AnswerKey key(context, lesson, devices, 0);
     requireFairLesson(context, key, devices);
 
-    ExportedFiles files = jobFolder({.job = lesson.job}, program);
+    // The versions are there to be compared with the solution, and may be solutions themselves.
+    Job job = lesson.job;
+    job.versions.clear();
+    ExportedFiles files = jobFolder({.job = job}, program);
     files.remove("solution.cl");
     QJsonObject rules = QJsonDocument::fromJson(files.value("lesson.json")).object();
     if (rules.isEmpty() && files.contains("lesson.json"))

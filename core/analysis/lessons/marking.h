@@ -34,6 +34,8 @@ struct Trial {
     LessonInput params;
     /// On the first device.
     double kernelSeconds = 0;
+    /// The job could not be started with this kernel and these parameters.
+    bool isRefused = false;
 
     bool passed() const { return status == Status::Finished && wrong.isEmpty() && error.isEmpty(); }
 };

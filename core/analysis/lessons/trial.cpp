@@ -82,7 +82,8 @@ Trial runTrial(TaskContext& context, AnswerKey& key, RunRequest request, const L
                 .status = outcome.status,
                 .error = outcome.error ? outcome.error->message() : QString(),
                 .params = input,
-                .kernelSeconds = outcome.devices.value(0).kernelSeconds};
+                .kernelSeconds = outcome.devices.value(0).kernelSeconds,
+                .isRefused = outcome.error && outcome.error->kind() == Error::Kind::Input};
     QList<CheckResult> results = outcome.checks;
     if (!request.read.isEmpty() && outcome.status == Status::Finished) {
         QMap<QString, Array> shown;

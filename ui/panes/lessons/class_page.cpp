@@ -21,6 +21,7 @@ constexpr int reasonColumn = 3;
 struct MarksUpdate {
     qsizetype first = 0;
     QList<StudentMark> marks;
+    QString note;
 };
 
 } // namespace
@@ -62,17 +63,18 @@ ClassPage::ClassPage(Workbench& bench, PaneHost& host, Lesson lesson, const QStr
         [lesson = m_lesson, answers,
          setting = ClassSetting{.devices = bench.devices().ticked(), .recordsAccesses = true}](
             TaskContext& context, const Sender<MarksUpdate>& to) {
-            const QList<Submission> submissions =
-                submissionsIn(readHandedIn(answers, [&] { context.checkpoint(); }), lesson);
-            to.send({0, unmarked(submissions, lesson)});
+            const ClassList list = classListOf(readHandedIn(answers, [&] { context.checkpoint(); }), lesson);
+            to.send({0, unmarked(list.submissions, lesson), list.note});
             const QList<StudentMark> marks =
-                markClass(context, lesson, submissions, setting,
+                markClass(context, lesson, list.submissions, setting,
                           [&](qsizetype student, const StudentMark& mark) { to.send({student, {mark}}); });
             if (!std::ranges::all_of(marks, &StudentMark::isDone))
                 throw Error(Error::Kind::Device,
                             context.isStopped() ? "Marking was stopped." : "Every device was lost.");
         },
         [this](const MarksUpdate& update) {
+            if (!update.note.isEmpty())
+                emit m_bench.showMessage(Severity::Note, update.note);
             m_marks.resize(std::max(m_marks.size(), update.first + update.marks.size()));
             std::ranges::copy(update.marks, m_marks.begin() + update.first);
             if (!m_nextUpdate.isActive())

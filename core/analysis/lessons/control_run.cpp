@@ -1,0 +1,73 @@
+#include "core/analysis/lessons/control_run.h"
+
+#include "core/analysis/lessons/trial.h"
+#include "core/model/wording.h"
+
+#include <QDir>
+#include <QStorageInfo>
+
+#include <sys/resource.h>
+
+namespace kernelscope {
+namespace {
+
+bool isMistakeInSource(const Error& error) {
+    return error.kind() == Error::Kind::Build &&
+           std::ranges::any_of(error.diagnostics(), [](const Diagnostic& each) {
+               return each.severity == Severity::Error && each.line > 0;
+           });
+}
+
+/// A driver that lacks room on the disk or in memory may crash without saying why.
+QString shortageHints() {
+    constexpr qint64 neededOnDisk = 16 << 20;
+    QString hints;
+    if (const qint64 room = QStorageInfo(QDir::tempPath()).bytesAvailable(); room >= 0 && room < neededOnDisk)
+        hints += QString(" The disk of %1 is full. Make room, or set TMPDIR to another folder.")
+                     .arg(QDir::tempPath());
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        hints += QString(" Memory is limited to %1 by ulimit -v, which may be too little for the driver.")
+                     .arg(bytesText(double(limit.rlim_cur)));
+    return hints;
+}
+
+/// What keeps the lesson's own code from passing, or "".
+QString failureOfOwnCode(TaskContext& context, AnswerKey& key, const AnswerPlace& place,
+                         const LessonInput& input) {
+    const Lesson& lesson = key.lesson();
+    const bool isSolved = !lesson.solution.isEmpty();
+    try {
+        const AnswerJob job(context, key, readAnswer(isSolved ? lesson.solution : lesson.starter()), place);
+        const Trial trial = runTrial(context, key, job.requestFor(input), input);
+        // A starter may be wrong, crash or never end, but the job has to accept the input.
+        if (!isSolved)
+            return trial.isRefused && !key.kernels().isEmpty() ? trial.error : QString();
+        return trial.wrong.isEmpty() ? trial.error : trial.wrong[0].text;
+    } catch (const Error& error) {
+        return isSolved || !isMistakeInSource(error) ? error.message() : QString();
+    } catch (const std::bad_alloc&) {
+        return outOfMemoryError().message();
+    }
+}
+
+} // namespace
+
+std::optional<LessonInput> inputInDoubt(const Marking& marking, const std::optional<Error>& error) {
+    if (error)
+        return isMistakeInSource(*error) ? std::nullopt : std::optional(LessonInput());
+    return marking.failedTrial() ? std::optional(marking.failedTrial()->params) : std::nullopt;
+}
+
+std::optional<Error> whyNoAnswerCanPass(const TaskContext& context, AnswerKey& key, const AnswerPlace& place,
+                                        const LessonInput& input) {
+    TaskContext own;
+    const std::stop_callback forward(context.stopToken(), [&own] { own.stop(); });
+    const QString failure = failureOfOwnCode(own, key, place, input);
+    if (failure.isEmpty() || own.hasLostLink())
+        return std::nullopt;
+    return Error(Error::Kind::Device,
+                 QString("The lesson's own code fails here too, with %1. %2%3")
+                     .arg(lessonInputText(key.lesson(), input), failure, shortageHints()));
+}
+
+} // namespace kernelscope
