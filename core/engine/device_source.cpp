@@ -1,7 +1,7 @@
 #include "core/engine/device_source.h"
 
 #include "core/language/device_macros.h"
-#include "core/language/rejoining_macro.h"
+#include "core/language/rejoining_prelude.h"
 #include "core/language/words.h"
 
 namespace kernelscope {

@@ -13,7 +13,7 @@ using namespace kernelscope::test;
 int main(int argc, char** argv) {
     const QTemporaryDir home;
     useHome(home);
-    qputenv("POCL_CACHE_DIR", home.filePath("pocl").toLocal8Bit());
+    qputenv("XDG_CACHE_HOME", home.filePath("cache").toLocal8Bit());
     const QApplication application(argc, argv);
     const auto painting = [](const QString& value) {
         return QString("kernel void k(global float *out, int width, float gain) {\n"

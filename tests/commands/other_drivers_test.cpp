@@ -129,7 +129,7 @@ private slots:
         const Scratch cache;
         m_scratch.write("k.cl", (source + "kernel void k(" + arguments + ") {}").toUtf8());
         const CommandRun built =
-            runProgram(m_scratch, "build k.cl --json", {{"POCL_CACHE_DIR", cache.folder()}});
+            runProgram(m_scratch, "build k.cl --json", {{"XDG_CACHE_HOME", cache.folder()}});
         VERIFY_STATUS(built, 0);
         QCOMPARE(built.json["kernels"][0]["args"][0]["bytes"], 4);
         QCOMPARE(built.json["kernels"][0]["args"][7]["bytes"], 24);
@@ -152,32 +152,18 @@ private slots:
         VERIFY_CONTAINS(errorOf("\n"), "names no library");
     }
 
-    void aReductionIsRightOrSaysThatItMayNotBe() {
-        const auto sumWith = [&](const QByteArray& loop, const QByteArray& options = {}) {
-            m_scratch.write("sum.cl", R"(#define SYNC barrier(CLK_LOCAL_MEM_FENCE);
-                #define ADD if (l % (2 * step) == 0) part[l] += part[l + step];
-                kernel void sum(global const int *in, global int *out) {
-                    local int part[64];
-                    int l = get_local_id(0), n = get_local_size(0);
-                    part[l] = in[l];
-                    )" + loop + " if (l == 0) out[0] = part[0]; }");
-            m_scratch.write("sum.job.json", R"({"sources": ["sum.cl"], "options": ")" + options + R"(",
-                "buffers": [{"name": "in", "size": 64, "fill": "i"}, {"name": "out", "size": 1}],
-                "steps": [{"kernel": "sum", "global": 64, "local": 64}],
-                "checks": [{"buffer": "out", "equals": 2016}]})");
-            const CommandRun done = runProgram(m_scratch, "run sum.job.json --device cpu");
-            return done.err.contains("like the one in sum.cl, line 7") ? QString("noted")
-                   : done.status == 0                                  ? QString("right")
-                                                                       : done.out + done.err;
-        };
-        const QByteArray textbook = "for (int step = 1; step < get_local_size(0); step *= 2) { SYNC ADD }";
-        for (const QByteArray& loop :
-             {textbook, QByteArray("for (int step = 1;; step *= 2) { SYNC if (step >= n) break; ADD }")})
-            QVERIFY(QStringList({"noted", "right"}).contains(sumWith(loop)));
-        QCOMPARE(sumWith(textbook, "-cl-opt-disable"), "right");
-        QCOMPARE(sumWith("for (int step = 1; step < n; step *= 2) { SYNC ADD }"), "right");
-        QCOMPARE(sumWith("SYNC for (int step = 1; step < get_local_size(0); step *= 2) { ADD SYNC }"),
-                 "right");
+    void aDriverFindsTheLibrariesOnItsRunPath() {
+        const Scratch store;
+        const QString built = QCoreApplication::applicationDirPath() + "/../lib/";
+        for (const QString name : {"driver/lib/libfake_icd_linked.so", "driver/lib/libfake_icd_late.so",
+                                   "part/lib/libfake_icd_part.so"})
+            store.write(name, readFile(built + QFileInfo(name).fileName(), 1 << 26));
+        QCOMPARE(
+            platformOf(store.path("driver/lib/libfake_icd_linked.so").toUtf8())["devices"].toArray().size(),
+            1);
+        // Nothing shows beforehand which libraries this one will open.
+        VERIFY_CONTAINS(platformOf(store.path("driver/lib/libfake_icd_late.so").toUtf8())["error"].toString(),
+                        "works only outside the sandbox");
     }
 
     void anAmdDeviceHasItsProductName() {

@@ -4,6 +4,8 @@
 //   badquery      has a device that refuses to tell its clock frequency, and to give a context
 //   amd           as badquery, and names its device by the chip, as AMD does
 //   nosy          as badquery, and names its device by what it could reach of the things that a test set up
+//   linked        as badquery, and links a library that only its RUNPATH leads to
+//   late          the same, but opens that library only when asked for its platforms
 #include "nosy.h"
 
 #include <CL/cl_icd.h>
@@ -13,6 +15,8 @@
 #include <cstring>
 #include <string_view>
 #include <thread>
+
+#include <dlfcn.h>
 
 struct _cl_platform_id {
     const cl_icd_dispatch* dispatch;
@@ -107,6 +111,8 @@ cl_int platformIds(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
         std::raise(SIGSEGV);
     if (mode == "hang")
         std::this_thread::sleep_for(std::chrono::hours(1));
+    if (mode == "late" && !dlopen("libfake_icd_part.so", RTLD_NOW))
+        return CL_PLATFORM_NOT_FOUND_KHR;
     dispatch.clGetPlatformInfo = platformInfo;
     dispatch.clGetDeviceIDs = deviceIds;
     dispatch.clGetDeviceInfo = deviceInfo;

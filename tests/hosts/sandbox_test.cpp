@@ -12,14 +12,15 @@ using namespace kernelscope::test;
 class SandboxTest : public QObject {
     Q_OBJECT
 
-    static RunRequest storing(int value, const QString& compartment) {
+    static RunRequest storing(int value, const QString& compartment, const QString& folder = "/mine") {
         static const QList<DeviceInfo> devices = defaultDevices(devicesOf(allPlatforms()), false);
         return {
             .job = parseJob(R"({"sources": ["k.cl"], "buffers": [{"name": "out", "type": "int", "size": [4]}],
                                     "steps": [{"kernel": "k", "global": [4]}]})",
-                            "/k.job.json"),
+                            folder + "/k.job.json"),
             .devices = devices,
-            .unsaved = {{"/k.cl", QString("kernel void k(global int* out) { out[0] = %1; }").arg(value)}},
+            .unsaved = {{folder + "/k.cl",
+                         QString("kernel void k(global int* out) { out[0] = %1; }").arg(value)}},
             .read = {"out"},
             .compartment = compartment};
     }
@@ -48,9 +49,11 @@ private slots:
         QMap<QString, QString> variables{
             {"OCL_ICD_VENDORS", home.path("libnosy.so")},
             {"LD_LIBRARY_PATH", home.folder() + ':' + qgetenv("LD_LIBRARY_PATH")},
-            {"NOSY_FOLDER", home.folder()},
-            {"NOSY_PORT", listener.port()},
-            {"NOSY_PROCESS", QString::number(getpid())}};
+            {"CLASS_LIST", "secret"},
+            {"NVIDIA_API_KEY", "secret"},
+            {"KERNELSCOPE_NOSY_FOLDER", home.folder()},
+            {"KERNELSCOPE_NOSY_PORT", listener.port()},
+            {"KERNELSCOPE_NOSY_PROCESS", QString::number(getpid())}};
         const auto device = [&] {
             return runProgram(home, "devices --json", variables)
                 .json["platforms"][0]["devices"][0]
@@ -65,8 +68,8 @@ private slots:
 
         variables["KERNELSCOPE_SANDBOX"] = "off";
         const QJsonObject outside = device();
-        QCOMPARE(outside["name"],
-                 "reached: read list write truncate chmod tcp udp unix signal environment memory");
+        QCOMPARE(outside["name"], "reached: read list write truncate chmod tcp udp unix signal environment "
+                                  "arguments variable token memory");
         QCOMPARE(outside["sandbox"], false);
         QVERIFY(listener.wasReached());
         VERIFY_CONTAINS(runProgram(home, "devices", variables).out,
@@ -78,6 +81,50 @@ private slots:
         RunRequest request = storing(1, {});
         request.environment = {{"KERNELSCOPE_SANDBOX", "off"}};
         VERIFY_CONTAINS(context.run(request).error.value().message(), "no sandbox now");
+    }
+
+    void clangReadsNoFileThatAWorkerCannot() {
+        const Scratch home;
+        home.write("secret.h", "#define FOUND 1\n");
+        // Only the reader's clang has this target, so the driver builds the kernel as it is.
+        const QString source = "#define NAME <%1>\n"
+            "#if __has_builtin(__builtin_ia32_pause) || __has_builtin(__builtin_arm_nop)\n#define FOUND 0\n"
+            "#else\n#include NAME\n#endif\nkernel void k(global int* out) { out[0] = FOUND; }";
+        home.write("k.cl", source.arg(home.path("secret.h")).toUtf8());
+        const QString line = "debug k.cl --global 1 --item 0 --device cpu";
+        const CommandRun inside = runProgram(home, line);
+        VERIFY_STATUS(inside, 4);
+        VERIFY_CONTAINS(inside.err, "secret.h");
+        VERIFY_CONTAINS(runProgram(home, line, {{"KERNELSCOPE_SANDBOX", "off"}}).out, "out[0] = 1");
+    }
+
+    void jobsShareNoProcessAndNoCache() {
+        QStringList folders;
+        QString kept;
+        // Gives the folder of the worker that had to be started for it, or "".
+        const auto run = [&](TaskContext& context, int value, const QString& job, qint64 opening = 0) {
+            RunRequest request = storing(value, {}, job);
+            request.opening = opening;
+            const bool isRight = context.run(request).buffers["out"].elementText(0).toInt() == value;
+            QStringList added = workerFolders();
+            added.removeIf([&](const QString& folder) { return folders.contains(folder); });
+            folders += added;
+            return isRight ? added.join(' ') : "a wrong result";
+        };
+        {
+            TaskContext context;
+            kept = run(context, 1, "/mine");
+            VERIFY_CONTAINS(kept, "kernelscope/drivers/");
+            VERIFY_CONTAINS(run(context, 1, "/theirs"), "kernelscope/drivers/");
+            QCOMPARE(run(context, 1, "/mine"), "");
+            // What is pasted into a job must not reach the cache of its saved text, nor the next new kernel.
+            VERIFY_CONTAINS(run(context, 2, "/mine"), QDir::tempPath() + "/kernelscope-temporary");
+            QCOMPARE(run(context, 3, "/mine"), "");
+            QVERIFY(QFile::exists(run(context, 4, "/mine", 1)));
+        }
+        folders.clear();
+        TaskContext later;
+        QCOMPARE(run(later, 1, "/mine"), kept);
     }
 
     void compartmentsShareNoProcessAndNoCache() {

@@ -28,6 +28,9 @@ private slots:
         QTest::newRow("repeat and swap") << "heat --set N=40 --set steps=51" << QStringList{"now"};
         QTest::newRow("structs") << "n-body --set N=50 --set frames=3" << QStringList{"bodies"};
         QTest::newRow("local memory") << "pi --set groups=8" << QStringList{"partial"};
+        QTest::newRow("a loop with a barrier")
+            << '"' + casePath("barriers/pair_sum.cl") + "\" --global 64 --local 64 --set in=1 --size out=1"
+            << QStringList{"out"};
         QTest::newRow("images") << "blur --set width=100 --set height=70" << QStringList{"blurred", "source"};
         QTest::newRow("until and offset")
             << "maze --set rooms=8 --set speed=3" << QStringList{"distances", "image"};

@@ -110,6 +110,19 @@ void load(std::vector<T>& data, const std::string& bytes) {
 
 )";
 
+constexpr const char* cppBarrierOptions =
+    R"cpp(/// PoCL gets some barriers wrong without the pins in kernels.cl, and from version 4 on without this method.
+std::string options_for_barriers(const cl::Device& device) {
+    if (cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language")
+        return "";
+    static char method[] = "POCL_WORK_GROUP_METHOD=cbs";
+    if (std::stoi(device.getInfo<CL_DRIVER_VERSION>()) >= 4)
+        putenv(method);
+    return " -DKS_REJOINING";
+}
+
+)cpp";
+
 constexpr const char* cppExact = R"(double exact(double value) {
     if (std::fabs(value) >= 0x1p53 && std::fabs(value) <= 0x1p64)
         throw std::runtime_error("An expression of the job has reached a number that is too large for a double.");
@@ -213,6 +226,7 @@ const Dialect& cppDialect() {
             {{"round_up",
               "double round_up(double n, double unit) {\n    return std::ceil(n / unit) * unit;\n}\n\n"},
              {"sign_of", "double sign_of(double value) {\n    return (value > 0) - (value < 0);\n}\n\n"},
+             {"options_for_barriers", cppBarrierOptions},
              {"exact", cppExact}},
         .dividesIntegers = true,
         .phrases = {

@@ -126,7 +126,7 @@ QStringList exportJob(TaskContext& context, const RunRequest& request, ExportKin
         DataFiles dataFiles;
         const Dialect& dialect = kind == ExportKind::Cpp ? cppDialect() : pythonDialect();
         files = ProgramWriter({request.job, built.kernels, limitsOf(request.devices[0]), dataFiles}, dialect)
-                    .write(program);
+                    .write(program, built.rejoined);
     }
     return writeAllOrNone(context, files, folder);
 }

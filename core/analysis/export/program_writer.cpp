@@ -1,5 +1,6 @@
 #include "core/analysis/export/program_writer.h"
 
+#include "core/language/rejoining_prelude.h"
 #include "core/model/defines.h"
 #include "core/model/plan/buffer_reads.h"
 #include "core/model/wording.h"
@@ -8,14 +9,15 @@
 
 namespace kernelscope {
 
-ExportedFiles ProgramWriter::write(const ProgramText& source) {
+ExportedFiles ProgramWriter::write(const ProgramText& source, const QString& rejoined) {
     const QString frame = m_job.animation ? m_names.fresh("frame") : QString();
     if (m_job.animation) {
         m_names.loopNames["frame"] = {frame, HostExpression::Atom, true, true};
         const Expression rate = m_job.animation->rate.isEmpty() ? "60" : m_job.animation->rate;
         m_names.loopNames["time"] = m_names.translated("frame / " + numberText(valueOf(rate))).value();
     }
-    const QString options = buildOptionsCode(source.options());
+    const QString options =
+        buildOptionsCode(source.options()) + (rejoined.isEmpty() ? "" : " + options_for_barriers(device)");
     for (const BufferPlan& buffer : std::as_const(m_planned.buffers))
         writeBuffer(buffer);
     m_body += '\n';
@@ -46,7 +48,7 @@ ExportedFiles ProgramWriter::write(const ProgramText& source) {
                                                          params, options, m_body})
                             : text)
                 .toUtf8();
-    m_files["kernels.cl"] = source.text().toUtf8();
+    m_files["kernels.cl"] = (rejoined.isEmpty() ? source.text() : rejoiningPrelude() + rejoined).toUtf8();
     return m_files;
 }
 

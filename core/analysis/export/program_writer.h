@@ -18,7 +18,8 @@ public:
           m_dialect(dialect),
           m_names(m_planned, dialect) {}
 
-    ExportedFiles write(const ProgramText& source);
+    /// See ProgramDescription for `rejoined`.
+    ExportedFiles write(const ProgramText& source, const QString& rejoined);
 
 private:
     struct Memory {

@@ -37,7 +37,8 @@ def save(data: np.ndarray, name: str) -> None:
 
 
 def main() -> None:
-$3    context = cl.Context([choose_device()])
+$3    device = choose_device()
+    context = cl.Context([device])
     queue = cl.CommandQueue(context)
     options = $4
     program = cl.Program(context, (SOURCE_FOLDER / "kernels.cl").read_text("utf-8")).build([options])
@@ -60,6 +61,17 @@ constexpr const char* pythonExact = R"(def exact(value: float) -> float:
 
 
 )";
+
+constexpr const char* pythonBarrierOptions = R"py(def options_for_barriers(device: cl.Device) -> str:
+    """PoCL gets some barriers wrong without the pins in kernels.cl, and from version 4 on without this method."""
+    if device.platform.name != "Portable Computing Language":
+        return ""
+    if int(device.driver_version.split(".")[0]) >= 4:
+        os.environ["POCL_WORK_GROUP_METHOD"] = "cbs"
+    return " -DKS_REJOINING"
+
+
+)py";
 
 constexpr const char* pythonRounded = R"py(def rounded(value: float) -> float:
     """A half goes away from zero, as in C."""
@@ -134,6 +146,7 @@ const Dialect& pythonDialect() {
               "def round_up(n: float, unit: float) -> float:\n    return math.ceil(n / unit) * unit\n\n\n"},
              {"sign_of", "def sign_of(value: float) -> float:\n    return (value > 0) - (value < 0)\n\n\n"},
              {"rounded", pythonRounded},
+             {"options_for_barriers", pythonBarrierOptions},
              {"exact", pythonExact}},
         .phrases = {
             {"param", "$1 = $2"},

@@ -4,7 +4,7 @@
 #include "core/language/reader/describe.h"
 #include "core/language/reader/parser.h"
 #include "core/language/rejoining/rejoin.h"
-#include "core/language/rejoining_macro.h"
+#include "core/language/rejoining_prelude.h"
 #include "core/language/watching/instrument.h"
 #include "core/model/run_event.h"
 #include "core/platform/child_process.h"

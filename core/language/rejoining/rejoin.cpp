@@ -1,7 +1,6 @@
 #include "core/language/rejoining/rejoin.h"
 
 #include "core/language/reader/source_edits.h"
-#include "core/language/rejoining_macro.h"
 #include "core/language/watching/program_survey.h"
 #include "core/protocol/reader_messages.h"
 
@@ -253,22 +252,9 @@ QList<SourceEdit> rejoiningEdits(const SyntaxTree& tree) {
 } // namespace
 
 QString rejoined(const QString& source, const SyntaxTree& tree) {
-    // An assembly statement is never copied or removed, and its number keeps it from being merged with
-    // another.
-    static const QString prelude =
-        QString(
-            R"(// PoCL sends work-items the wrong way near barriers, unless the places where they meet are pinned.
-#ifdef %1
-#define KS_REJOIN(number) __asm__ volatile("/* " #number " */")
-#else
-#define KS_REJOIN(number)
-#endif
-#line 1
-)")
-            .arg(rejoiningMacro);
     try {
         const QList<SourceEdit> edits = tree.errors.isEmpty() ? rejoiningEdits(tree) : QList<SourceEdit>();
-        return edits.isEmpty() ? QString() : prelude + withEdits(source, tree, edits);
+        return edits.isEmpty() ? QString() : withEdits(source, tree, edits);
     } catch (const protocol::Unreadable&) {
         // A function calls itself, which no driver has to build.
         return {};

@@ -9,7 +9,8 @@ namespace kernelscope {
 /// at which they meet again with a place that other ways lead to.
 ///
 /// This gives `source`, which `tree` was read from, with each such place pinned. The result means the same
-/// and keeps the numbers of its lines. It is empty where nothing needs pinning, or where the tree has errors.
+/// and keeps the numbers of its lines, but needs rejoiningPrelude() before it. It is empty where nothing
+/// needs pinning, or where the tree has errors.
 QString rejoined(const QString& source, const SyntaxTree& tree);
 
 } // namespace kernelscope
