@@ -2,6 +2,7 @@
 
 #include "app/commands/job_choice.h"
 #include "core/analysis/compare/ladder.h"
+#include "core/model/files/data_files.h"
 #include "core/model/files/npz.h"
 #include "core/model/source/program_text.h"
 #include "core/model/wording.h"
@@ -46,15 +47,7 @@ QString realPathOf(const QString& path) {
 }
 
 QStringList ownFilesOf(const Job& job) {
-    QStringList files = job.sources;
-    for (const BufferSpec& buffer : job.buffers)
-        files << buffer.file;
-    for (const Check& check : job.checks)
-        files << check.file;
-    files.removeAll(QString());
-    for (QString& file : files)
-        file = DataPath(job.path(file)).file;
-    return files + ProgramText(job, {}).files();
+    return ProgramText(job, {}).files() + dataFilesOf(job);
 }
 
 } // namespace

@@ -13,7 +13,8 @@ class LayersTest : public QObject {
     /// For each layer, the other layers that it may include. A file is in the deepest layer that holds it.
     static QMap<QString, QStringList> allowedIncludes() {
         const QStringList model{"core/stream", "core/model"};
-        const QStringList analysis = model + QStringList{"core/model/files", "core/language", "core/engine"};
+        const QStringList analysis =
+            model + QStringList{"core/model/files", "core/language", "core/platform", "core/engine"};
         const QStringList workbench = analysis + QStringList{"core/analysis"};
         const QStringList widgets = workbench + QStringList{"ui/workbench"};
         return {

@@ -3,8 +3,7 @@
 #include "core/analysis/measuring/timing.h"
 #include "core/model/job_file.h"
 #include "core/model/plan/launch_plan.h"
-
-#include <QTemporaryDir>
+#include "core/platform/temporary_folder.h"
 
 namespace kernelscope {
 namespace {
@@ -18,10 +17,10 @@ QMap<QString, Array> replayUpTo(TaskContext& context, const Capture& capture, qs
     const qsizetype known = before.job.buffers.size();
     before.job.steps = foldedSteps(std::span(capture.steps).first(end), before);
     before.job.steps.append({.kind = Step::Kind::Repeat, .repeat = "0"});
-    const QTemporaryDir tables;
+    const os::TemporaryFolder tables;
     writeAllOrNone(context, before.files, tables.path());
     for (BufferSpec& table : std::span(before.job.buffers).subspan(known))
-        table.file = tables.filePath(table.file);
+        table.file = tables.path() + '/' + table.file;
     const Outcome outcome =
         context.run(withoutChecks({.job = before.job, .devices = {device}, .read = read}));
     if (const std::optional<Error>& error = outcome.error)

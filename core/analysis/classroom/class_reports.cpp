@@ -120,7 +120,9 @@ QByteArray feedbackPage(const Lesson& lesson, const StudentMark& mark) {
                                ? QString(": %1 of %2 points").arg(marking.points()).arg(lesson.mostPoints())
                                : QString();
     QString html = QString("\n<h2 class=\"%1\">%2%3</h2>\n").arg(passed ? "good" : "bad", heading, points);
-    html += htmlElement("div", mark.reason());
+    // The cause is for the lecturer, and may quote the solution.
+    html += htmlElement("div", mark.outsideFault ? "It could not be marked, through no fault of yours."
+                                                 : mark.reason());
     if (mark.place > 0)
         html += htmlElement("p", QString("That is place %1.").arg(mark.place));
     html += criteriaHtml(marking);

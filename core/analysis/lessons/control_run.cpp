@@ -2,11 +2,10 @@
 
 #include "core/analysis/lessons/trial.h"
 #include "core/model/wording.h"
+#include "core/platform/address_space.h"
 
 #include <QDir>
 #include <QStorageInfo>
-
-#include <sys/resource.h>
 
 namespace kernelscope {
 namespace {
@@ -25,9 +24,9 @@ QString shortageHints() {
     if (const qint64 room = QStorageInfo(QDir::tempPath()).bytesAvailable(); room >= 0 && room < neededOnDisk)
         hints += QString(" The disk of %1 is full. Make room, or set TMPDIR to another folder.")
                      .arg(QDir::tempPath());
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    if (const std::optional<qint64> limit = os::addressSpaceLimit())
         hints += QString(" Memory is limited to %1 by ulimit -v, which may be too little for the driver.")
-                     .arg(bytesText(double(limit.rlim_cur)));
+                     .arg(bytesText(double(*limit)));
     return hints;
 }
 

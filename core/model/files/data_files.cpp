@@ -8,6 +8,17 @@
 
 namespace kernelscope {
 
+QStringList dataFilesOf(const Job& job) {
+    QStringList paths;
+    const auto add = [&](const QString& file) {
+        if (!file.isEmpty())
+            paths << DataPath(job.path(file)).file;
+    };
+    std::ranges::for_each(job.buffers, add, &BufferSpec::file);
+    std::ranges::for_each(job.checks, add, &Check::file);
+    return paths;
+}
+
 const BufferFiles& DataFiles::load(const Job& job, const QList<KernelSignature>& kernels,
                                    const Checkpoint& checkpoint) {
     const QMap<QString, Type> types = typesOfFileBuffers(job, kernels);

@@ -4,6 +4,9 @@
 
 namespace kernelscope {
 
+/// The paths of the files that the job's buffers and checks name.
+QStringList dataFilesOf(const Job& job);
+
 /// Loads the files of a job's buffers. It keeps those of the last call, so that a rerun does not read them
 /// again. Belongs to one thread.
 class DataFiles {

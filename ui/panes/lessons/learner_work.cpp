@@ -6,6 +6,7 @@
 #include "core/model/source/program_text.h"
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
+#include "core/platform/temporary_folder.h"
 #include "ui/workbench/document/source_file.h"
 #include "ui/workbench/settings.h"
 
@@ -13,7 +14,6 @@
 #include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
-#include <QTemporaryDir>
 
 namespace kernelscope {
 namespace {
@@ -79,16 +79,18 @@ void prepareLearnerCopy(const Lesson& lesson) {
 }
 
 QString prepareStudentCopy(const Lesson& lesson, const StudentMark& mark) {
-    static const QTemporaryDir copies;
+    static const os::TemporaryFolder copies;
     const Submission& submission = mark.submission;
     const Marking& marking = mark.marking;
     const QString identity = lesson.jobPath + submission.file + submission.answer->text + mark.stateName();
-    const QDir folder(copies.filePath(
-        QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha1).toHex().left(12)));
+    const QDir folder(
+        QDir(copies.path())
+            .filePath(
+                QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha1).toHex().left(12)));
     QString path = folder.filePath(QFileInfo(lesson.jobPath).fileName());
     if (QFileInfo::exists(path))
         return path;
-    if (!copies.isValid() || !folder.mkpath("."))
+    if (!folder.mkpath("."))
         refuse("Cannot make a temporary folder for the answer.");
     const QMap<QString, QString> texts = confinedTexts(*submission.answer, lesson);
     for (const auto [file, text] : texts.asKeyValueRange())

@@ -1,5 +1,6 @@
 // The members of Document that write files.
 #include "core/model/files/catalog.h"
+#include "core/model/files/data_files.h"
 #include "core/model/input_limits.h"
 #include "core/model/job_file.h"
 #include "core/model/whole_file.h"
@@ -23,14 +24,9 @@ QString commonFolder(const QStringList& paths) {
 /// The bundled files that a job needs besides its sources. Headers count even before a build has named them.
 QStringList bundledCompanions(const Job& job) {
     QStringList files = QDir(job.folder).entryList({"*.h"});
-    for (const BufferSpec& buffer : job.buffers)
-        files << buffer.file;
-    for (const Check& check : job.checks)
-        files << check.file;
-    files.removeAll(QString());
     for (QString& file : files)
-        file = QDir::cleanPath(job.path(file));
-    return files;
+        file = job.path(file);
+    return files + dataFilesOf(job);
 }
 
 /// A job opens on the first of its views.
