@@ -68,6 +68,7 @@ private slots:
             << "";
         QTest::newRow("float s = 0; for (int i = 0; i <= n; i++) { out[i] = s; if (i < n) s += in[i]; }")
             << "";
+        QTest::newRow("if (x < n) { out[x] = in[x]; if (x == n - 1) out[x + 1] = 0; }") << "";
         QTest::newRow("out[x] = in[x ^ 1];") << "";
         QTest::newRow("if (x % 2 == 0) out[x / 2] = in[x + 1];") << "";
     }

@@ -223,6 +223,9 @@ KernelWalk::Known KernelWalk::comparison(const QString& operation, const Polynom
     if (!m_symbols.varies(b))
         noteTest(a);
     test.whenTrue = {a - b};
+    // This sets the case x == n - 1 apart from x < n.
+    if (!m_symbols.varies(b) && !b.isConstant())
+        test.whenTrue << b - a;
     // What is not the last, as in x != width - 1, lies below it.
     if (!m_symbols.varies(b) && !b.isConstant() && b.constantTerm() == -1)
         test.whenFalse = {a - b + 1};
