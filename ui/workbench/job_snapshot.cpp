@@ -1,5 +1,6 @@
 #include "ui/workbench/job_snapshot.h"
 
+#include "core/analysis/check/size_probe.h"
 #include "core/model/bare_file.h"
 #include "core/model/wording.h"
 #include "ui/workbench/workbench.h"
@@ -24,8 +25,18 @@ RunRequest JobSnapshot::forDevice(TaskContext& context) const {
     if (built.kernels.isEmpty())
         refuse("There is no kernel. Begin a function with 'kernel void'.");
     const BareFile file(built.kernels, Document::bareInputs);
-    request.job = file.updatedJob(request.job);
-    request.assumed = file.assumptions(request.job);
+    const auto fit = [&] {
+        request.job = file.updatedJob(request.job);
+        request.assumed = file.assumptions(request.job);
+    };
+    fit();
+    // Where no run has sized the buffers yet, Check would blame the kernel for a guess that is too small.
+    const bool isSized = !request.job.growth.isEmpty();
+    for (SizeProbe probe(request, *file.kernelNamed(request.job.steps[0].kernel)); !isSized && probe.isDue();
+         fit()) {
+        probe.learn(context.run(SizeProbe::watching(request)));
+        request.job.growth = probe.growth();
+    }
     return request;
 }
 
