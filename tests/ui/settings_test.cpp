@@ -1,4 +1,6 @@
 #include "core/engine/device_listing.h"
+#include "tests/support/command_run.h"
+#include "tests/support/mutation.h"
 #include "tests/support/oclgrind.h"
 #include "tests/ui/driven_window.h"
 
@@ -27,7 +29,18 @@ class SettingsTest : public QObject {
             QVariantMap{{stored.firstKey().section('/', 0, 1) + '/' + cpu.name, stored.first()}});
     }
 
+    static void expectAUsableWindow() {
+        DrivenWindow window(":/templates/untitled.cl");
+        QVERIFY(window.width() <= 4000 && window.height() <= 4000);
+        window.resize(1300, 800);
+        window.trigger("Reset layout");
+        QVERIFY(window.control("untitled.cl") && window.control("Devices"));
+        QVERIFY(window.close());
+    }
+
 private slots:
+    void init() { forgetEverything(); }
+
     void honoursVersion1() {
         const Scratch lab;
         copyCase(lab, "point.cl");
@@ -53,7 +66,7 @@ private slots:
 
         // Without the file, the CPU would be in halves and the simulator not ticked.
         const DeviceSelection& devices = window.bench().devices();
-        QTRY_VERIFY_WITH_TIMEOUT(!devices.isListing(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!devices.isListing(), patience);
         QCOMPARE(devices.partsOf(*cpu).size(), 1);
         if (hasOclgrind())
             QCOMPARE(devices.ticked().last().kind, DeviceKind::Simulator);
@@ -71,6 +84,82 @@ private slots:
         QMenu* recent = window.host().menu(Menu::File).findChild<QMenu*>();
         emit recent->aboutToShow();
         QCOMPARE(recent->actions().last()->text(), lab.path("divide.cl"));
+    }
+
+    void startsMaximisedOnASmallerScreen() {
+        const Scratch lab;
+        lab.write("kernelscope/kernelscope.conf", readFile(casePath("maximised.conf"), 9999));
+        lab.write("screen.json", R"({"screens": [{"name": "small", "width": 1280, "height": 720}]})");
+        // With the last two, the C library overwrites all freed memory, so that any use of it crashes.
+        VERIFY_STATUS(runProgram(lab, "integer-loop",
+                                 {{"QT_QPA_PLATFORM", "offscreen:configfile=screen.json"},
+                                  {"XDG_CONFIG_HOME", lab.folder()},
+                                  {"KERNELSCOPE_SCREENSHOT", "window.png"},
+                                  {"MALLOC_PERTURB_", "165"},
+                                  {"GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"}}),
+                      0);
+        QVERIFY(QImage(lab.path("window.png")).width() <= 1280);
+    }
+
+    void keepsPanesThatWereTabbedAndMoved() {
+        {
+            DrivenWindow window(":/templates/untitled.cl");
+            window.tabifyDockWidget(window.findChild<QDockWidget*>("Devices"),
+                                    window.findChild<QDockWidget*>("Gallery"));
+            window.addDockWidget(Qt::RightDockWidgetArea, window.findChild<QDockWidget*>("Messages"));
+            QVERIFY(window.close());
+        }
+        const DrivenWindow window(":/templates/untitled.cl");
+        QCOMPARE(window.tabifiedDockWidgets(window.findChild<QDockWidget*>("Devices")).size(), 1);
+        QCOMPARE(window.dockWidgetArea(window.findChild<QDockWidget*>("Messages")), Qt::RightDockWidgetArea);
+    }
+
+    void startsWithDamagedSettings() {
+        const Scratch lab;
+        QRandomGenerator random(7);
+        for (int round = 0; round < 30; ++round) {
+            install("settings-1.conf", lab);
+            // These keep their lengths, so that the damage reaches the numbers within them.
+            for (const char* key : {"window/geometry", "window/layout"}) {
+                QByteArray bytes = QSettings().value(key).toByteArray();
+                bytes[random.bounded(bytes.size())] = char(random.bounded(256));
+                QSettings().setValue(key, bytes);
+            }
+            if (round % 3 == 0)
+                writeFile(QSettings().fileName(), mutated(readFile(QSettings().fileName(), 9999), random));
+            expectAUsableWindow();
+        }
+    }
+
+    void startsWithNumbersThatQtTrusts_data() {
+        QTest::addColumn<QString>("key");
+        QTest::addColumn<int>("offset");
+        QTest::addColumn<int>("value");
+        QTest::newRow("screen") << "window/geometry" << 40 << -1;
+        QTest::newRow("width") << "window/geometry" << 58 << 32'000;
+        QTest::newRow("dock area") << "window/layout" << 13 << 100'000'000;
+    }
+    void startsWithNumbersThatQtTrusts() {
+        QFETCH(QString, key);
+        QFETCH(int, offset);
+        QFETCH(int, value);
+        install("settings-1.conf", Scratch());
+        QByteArray bytes = QSettings().value(key).toByteArray();
+        qToBigEndian(value, bytes.data() + offset);
+        QSettings().setValue(key, bytes);
+        expectAUsableWindow();
+    }
+
+    void startsWithOddValues() {
+        install("settings-1.conf", Scratch());
+        const QStringList keys = QSettings().allKeys() << "devices/machines";
+        for (const QVariant& value :
+             QVariantList{1'000'000'000, -1'000'000'000, "", "/", QStringList{"", "\n"},
+                          QVariantMap{{"-", -1}}, QByteArray(70, '\xff')}) {
+            for (const QString& key : keys)
+                QSettings().setValue(key, value);
+            expectAUsableWindow();
+        }
     }
 };
 

@@ -21,6 +21,7 @@
 #include "ui/panes/timeline/timeline_tab.h"
 #include "ui/panes/tune/tune_tab.h"
 #include "ui/panes/work_items/work_items_page.h"
+#include "ui/shell/stored_layout.h"
 #include "ui/shell/window_commands.h"
 #include "ui/widgets/focus_order.h"
 #include "ui/widgets/tab_stack.h"
@@ -40,10 +41,12 @@
 namespace kernelscope {
 namespace {
 
+constexpr QSize leastFirstSize(1280, 720);
+
 void setFirstSize(QWidget& window) {
     constexpr int titleBarHeight = 40;
     const QSize room = window.screen()->availableSize();
-    window.resize((room * 0.85).expandedTo({1280, 720}).boundedTo({1800, 1050}));
+    window.resize((room * 0.85).expandedTo(leastFirstSize).boundedTo({1800, 1050}));
     // On a small screen the status bar would lie past the edge. The offscreen platform has no real edge.
     const bool fits = window.width() <= room.width() && window.height() + titleBarHeight <= room.height();
     if (!fits && QGuiApplication::platformName() != "offscreen")
@@ -78,10 +81,7 @@ MainWindow::MainWindow(const QString& job)
     });
 
     m_firstLayout = saveState();
-    if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()))
-        setFirstSize(*this);
-    if (!restoreState(QSettings().value("window/layout").toByteArray()))
-        resetLayout();
+    restoreFromSettings();
     m_files.start(job);
 }
 
@@ -191,10 +191,37 @@ QDockWidget* MainWindow::addDock(Dock which, QWidget* pane, Qt::DockWidgetArea a
     return added;
 }
 
+void MainWindow::restoreFromSettings() {
+    const QByteArray geometry = QSettings().value("window/geometry").toByteArray();
+    const bool keepsSize = isSoundGeometry(geometry) && restoreGeometry(geometry) &&
+                           size().boundedTo(screen()->virtualSize().expandedTo(leastFirstSize)) == size();
+    if (!keepsSize)
+        setFirstSize(*this);
+
+    QStringList names{m_host.toolBar().objectName()};
+    for (const QDockWidget* each : std::as_const(m_docks))
+        names << each->objectName();
+    const QByteArray layout = QSettings().value("window/layout").toByteArray();
+    // Of a hidden window that is maximised, Qt keeps a copy of a layout that does not fit. It goes back to
+    // that copy at each resize, also after it has deleted the separators that the copy points to.
+    const Qt::WindowStates state = windowState();
+    setWindowState(Qt::WindowNoState);
+    const bool keepsLayout = isSoundLayout(layout, names) && restoreState(layout);
+    setWindowState(state);
+    if (!keepsLayout || !keepsSize)
+        shareOutRoom();
+    else if (isMaximized())
+        m_maximisedLayout = layout;
+}
+
 void MainWindow::resetLayout() {
     m_presentation->setOn(false);
     restoreState(m_firstLayout);
     m_devicesBeforeLesson = {};
+    shareOutRoom();
+}
+
+void MainWindow::shareOutRoom() {
     const int line = fontMetrics().height();
     const int sidebar = 15 * line;
     resizeDocks({dock(Dock::Devices), dock(Dock::Editor)}, {sidebar, (width() - sidebar) / 2},
@@ -227,6 +254,12 @@ void MainWindow::resizeEvent(QResizeEvent* event) {
         return m_presentation->arrange();
     QDockWidget* devices = dock(Dock::Devices);
     if (!event->oldSize().isValid()) {
+        m_devicesHeight = devices->height();
+        return;
+    }
+    if (const QByteArray layout = std::exchange(m_maximisedLayout, {});
+        isMaximized() && !layout.isEmpty() && !m_devicesBeforeLesson.isValid()) {
+        restoreState(layout);
         m_devicesHeight = devices->height();
         return;
     }

@@ -36,7 +36,11 @@ private:
     QDockWidget* addGallery();
     /// Widens the side bar, at the cost of the list of devices; or puts it back.
     void makeRoomForLesson(bool wanted);
+    /// Takes what it can use of the stored size and layout, and the defaults for the rest.
+    void restoreFromSettings();
     void resetLayout();
+    /// Gives the panes their default sizes.
+    void shareOutRoom();
     void showTitle();
     QDockWidget* dock(Dock which) const { return m_docks.value(which); }
 
@@ -47,6 +51,8 @@ private:
     QMap<Dock, QDockWidget*> m_docks;
     std::optional<Presentation> m_presentation;
     QByteArray m_firstLayout;
+    /// The stored layout of a maximised window, until the window has reached that size.
+    QByteArray m_maximisedLayout;
     QSize m_devicesBeforeLesson;
     /// The window's size as of the last resizeEvent(), and the height that the Devices pane has had at it.
     QSize m_settledSize;

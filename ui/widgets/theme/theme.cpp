@@ -19,6 +19,9 @@
 namespace kernelscope {
 namespace {
 
+constexpr int leastZoom = -2;
+constexpr int mostZoom = 12;
+
 const Colours lightColours{.window = 0xf3f4f7,
                            .base = 0xffffff,
                            .hover = 0xe6e9ef,
@@ -117,7 +120,8 @@ QFont codeFont() {
 }
 
 Theme::Theme()
-    : m_dark(QSettings().value("view/dark", true).toBool()), m_zoom(QSettings().value("view/zoom").toInt()) {
+    : m_dark(QSettings().value("view/dark", true).toBool()),
+      m_zoom(std::clamp(QSettings().value("view/zoom").toInt(), leastZoom, mostZoom)) {
     QApplication::setStyle("Fusion");
     apply();
 }
@@ -129,7 +133,7 @@ void Theme::setDark(bool dark) {
 }
 
 void Theme::setZoom(int zoom) {
-    (m_presenting ? m_presentationZoom : m_zoom) = std::clamp(zoom, -2, m_presenting ? 30 : 12);
+    (m_presenting ? m_presentationZoom : m_zoom) = std::clamp(zoom, leastZoom, m_presenting ? 30 : mostZoom);
     if (!m_presenting)
         settingsWriter().store("view/zoom", m_zoom);
     apply();
