@@ -84,6 +84,7 @@ public:
         : QObject(&host.formTabs()),
           m_host(host),
           m_sideBefore(host.sideTabs().current()),
+          m_formBefore(host.formTabs().current()),
           m_page(new GroupPage(bench.debugger(), bench.document(), actions)),
           m_variables(new VariablesTree(bench.debugger())),
           m_bar(new ItemBar(bench.debugger(), actions)) {
@@ -106,6 +107,8 @@ public:
     }
 
     void remove() {
+        if (m_formBefore && m_host.formTabs().current() == m_page)
+            m_host.formTabs().setCurrent(m_formBefore);
         if (m_sideBefore && m_host.sideTabs().current() == m_variables)
             m_host.sideTabs().setCurrent(m_sideBefore);
         qDeleteAll(QList<QObject*>{m_page, m_variables, m_bar, this});
@@ -119,6 +122,7 @@ private:
 
     PaneHost& m_host;
     QPointer<QWidget> m_sideBefore;
+    QPointer<QWidget> m_formBefore;
     QWidget* m_page;
     VariablesTree* m_variables;
     QWidget* m_bar;

@@ -81,6 +81,11 @@ CodeEditor::CodeEditor(SourceFile& file, Theme& theme) : m_file(file) {
     m_typing.setSingleShot(true);
     m_typing.setInterval(600);
     connect(&m_typing, &QTimer::timeout, this, &CodeEditor::annotateLines);
+    // An empty action ends the step that Undo takes back, which would otherwise reach across any pause.
+    connect(&m_typing, &QTimer::timeout, this, [this] {
+        beginUndoAction();
+        endUndoAction();
+    });
     m_resizing.setSingleShot(true);
     m_resizing.setInterval(50);
     connect(&m_resizing, &QTimer::timeout, this, [this] {
