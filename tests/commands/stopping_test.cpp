@@ -15,6 +15,23 @@ class StoppingTest : public QObject {
 
     static constexpr int patience = 120'000;
 
+    /// Tells from a worker's process id that the command has come far enough, however busy the machine is.
+    using Sign = std::function<bool(qint64 worker)>;
+
+    /// The worker has computed for longer than its builds take.
+    static Sign spinsFor(double seconds) {
+        return [seconds](qint64 worker) {
+            const QByteArrayList fields = procFile(QString("/proc/%1/stat").arg(worker)).split(' ');
+            return fields.value(13).toDouble() > seconds * double(sysconf(_SC_CLK_TCK));
+        };
+    }
+
+    /// The worker has filled the 512 MiB of the memory's peak, which comes after those of arithmetic.
+    static bool hasFilledMemory(qint64 worker) {
+        const QString status = procFile(QString("/proc/%1/status").arg(worker));
+        return status.section("VmHWM:", 1).section("kB", 0, 0).toLongLong() > 512 * 1024;
+    }
+
     /// The real program, running in a scratch folder.
     class Started {
     public:
@@ -29,16 +46,11 @@ class StoppingTest : public QObject {
             m_process.start(programPath(), QProcess::splitCommand(line + " --json"));
         }
 
-        /// Waits until one worker has computed for longer than its builds take, however busy the machine is.
-        bool waitUntilSpinning(double seconds = 3) const {
-            const auto spins = [seconds](qint64 id) {
-                const QByteArrayList fields = procFile(QString("/proc/%1/stat").arg(id)).split(' ');
-                return fields.value(13).toDouble() > seconds * double(sysconf(_SC_CLK_TCK));
-            };
+        bool waitForAWorker(const Sign& shows) const {
             return QTest::qWaitFor(
                 [&] {
-                    QTest::qSleep(100);
-                    return std::ranges::any_of(workers(), spins);
+                    QTest::qSleep(50);
+                    return std::ranges::any_of(workers(), shows);
                 },
                 patience);
         }
@@ -58,10 +70,11 @@ class StoppingTest : public QObject {
     };
 
     /// Checks what every stopped command has in common, and leaves its output in m_json.
-    void stop(const Scratch& scratch, const QString& line, int signal = SIGINT, double seconds = 3) {
+    void stop(const Scratch& scratch, const QString& line, int signal = SIGINT,
+              const Sign& sign = spinsFor(3)) {
         m_json = {};
         Started command(scratch, line);
-        QVERIFY(command.waitUntilSpinning(seconds));
+        QVERIFY(command.waitForAWorker(sign));
         command.send(signal);
         QVERIFY(command.endsWithin(20'000));
         QCOMPARE(command.endingSignal(), signal);
@@ -96,7 +109,7 @@ private slots:
             "k.cl",
             "kernel void k(global volatile int *out) { while (STEP == 2 && out[0] == 0) {} out[0] = 1; }");
         stop(scratch, "tune k.cl --device cpu --global 1 --sweep STEP=1,2,3 --timeout 600 --csv v.csv",
-             SIGINT, 5);
+             SIGINT, spinsFor(5));
         QCOMPARE(m_json["variants"].toArray().size(), 1);
         QCOMPARE(m_json["best"]["STEP"].toInt(), 1);
         VERIFY_CONTAINS(scratch.read("v.csv"), "ok");
@@ -115,7 +128,9 @@ private slots:
 
     void benchKeepsThePeaksSoFar() {
         const Scratch scratch;
-        stop(scratch, "bench --device cpu --results r.json");
+        // It measures for a fixed time by the clock, so on a busy machine it ends before it has spun for
+        // long.
+        stop(scratch, "bench --device cpu --results r.json", SIGINT, hasFilledMemory);
         QVERIFY(m_json["devices"][0]["stopped"].toBool());
         QVERIFY(m_json["devices"][0]["fp32_gflops"].toDouble() > 0);
         VERIFY_CONTAINS(scratch.read("r.json"), "\"stopped\": true");
@@ -139,7 +154,7 @@ private slots:
         stop(scratch,
              "mark " KERNELSCOPE_SOURCE_DIR
              "/kernels/lessons/01-first-work-item k.cl --device cpu --timeout 600",
-             SIGINT, 4);
+             SIGINT, spinsFor(4));
         QCOMPARE(m_json["passed"], QJsonValue(false));
         QCOMPARE(m_json["runs"].toArray().size(), 1);
         QVERIFY(m_json["runs"][0]["passed"].toBool());
@@ -150,7 +165,7 @@ private slots:
         // Nobody reads this pipe, so saving the trace waits for ever.
         QCOMPARE(mkfifo(qPrintable(scratch.path("t.json")), 0600), 0);
         Started command(scratch, "run " + casePath("endless.cl") + " --device cpu --global 1 --trace t.json");
-        QVERIFY(command.waitUntilSpinning());
+        QVERIFY(command.waitForAWorker(spinsFor(3)));
         command.send(SIGINT);
         QVERIFY(!command.endsWithin(1000));
         command.send(SIGINT);

@@ -145,7 +145,7 @@ private slots:
         for (int i = 0; i < 8; ++i)
             window.trigger("Larger text");
         window.resize(1280, 720);
-        QTest::qWait(100);
+        letTimersFire(100);
         QVERIFY(window.control("Status")->fontMetrics().height() > 1.5 * before);
         QCOMPARE(window.size(), QSize(1280, 720));
     }

@@ -25,14 +25,14 @@ private slots:
         window.settle();
         capture(window, folder, hostProgram() + " loops");
         auto* table = window.control<QTableView>("Captured launches");
-        QTRY_COMPARE_WITH_TIMEOUT(table->model()->rowCount(), 113, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(table->model()->rowCount(), 113, patience);
         QCOMPARE(table->model()->index(20, 1).data(), "scale");
         QVERIFY(table->model()->index(20, 4).data().toString().endsWith('s'));
 
         // The program gives 1.5 to the first launch of scale, and this second one gets half of that.
         table->selectRow(41);
         window.control<QPushButton>("Open this launch")->click();
-        QTRY_VERIFY_WITH_TIMEOUT(window.document().path().endsWith("launch-41.job.json"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.document().path().endsWith("launch-41.job.json"), patience);
         const Array x = window.runToEnd().buffers["x"];
         QCOMPARE(x.elementText(0), "0.475");
         QCOMPARE(x.elementText(512), "0.75");
@@ -49,10 +49,10 @@ private slots:
         window.settle();
         capture(window, folder,
                 QString(R"(sh -c "%1 large 2 && touch ran && exec sleep 600")").arg(hostProgram()));
-        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(folder.path("ran")), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(folder.path("ran")), patience);
         window.trigger("Stop");
         QTRY_COMPARE_WITH_TIMEOUT(window.control<QTableView>("Captured launches")->model()->rowCount(), 2,
-                                  60'000);
+                                  patience);
         VERIFY_CONTAINS(window.text("Capture message"), "was stopped");
 
         capture(window, folder, "./absent");

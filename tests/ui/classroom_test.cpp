@@ -13,13 +13,6 @@ using namespace kernelscope::test;
 class ClassroomTest : public QObject {
     Q_OBJECT
 
-    static constexpr int patience = 120'000;
-
-    /// A chart describes itself once it is painted.
-    static QString textsIn(const DrivenWindow& window, const QString& chart) {
-        QWidget* widget = window.control(chart);
-        return widget && !widget->grab().isNull() ? widget->accessibleDescription() : QString();
-    }
     static bool hasMessage(const DrivenWindow& window, const QString& part) {
         return QTest::qWaitFor([&] { return window.text("Document message").contains(part); }, patience);
     }
@@ -40,7 +33,7 @@ private slots:
         DrivenWindow window("04-two-dimensions");
         QTRY_VERIFY(window.action("Mark")->isEnabled());
         window.trigger("Mark");
-        QTRY_VERIFY_WITH_TIMEOUT(textsIn(window, "Feedback").contains("Expected Yours Wrong"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.chartText("Feedback").contains("Expected Yours Wrong"), patience);
         QVERIFY(window.coloursIn("Feedback") > 20);
         QWidget* cells = window.control<QAbstractScrollArea>("Feedback")->viewport();
         QTest::mouseDClick(cells, Qt::LeftButton, {}, {1, 1});
@@ -48,11 +41,11 @@ private slots:
         window.bench().debugger().close();
 
         window.trigger("Draw my accesses");
-        QTRY_VERIFY_WITH_TIMEOUT(textsIn(window, "Feedback").contains("Intended: out"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.chartText("Feedback").contains("Intended: out"), patience);
         window.pasteOver("mirror.cl", window.source() + '\n');
         QVERIFY(!window.control("Feedback"));
         window.showResult("Accesses");
-        VERIFY_CONTAINS(textsIn(window, "Feedback"), "Stale");
+        VERIFY_CONTAINS(window.chartText("Feedback"), "Stale");
     }
 
     void theFirstNanIsSoughtInTheRunThatIsShown() {
@@ -64,7 +57,7 @@ private slots:
         window.pasteOver("share.cl", window.source().replace("[i]);", "[i] - 60);"));
         window.settle();
         window.trigger("Mark");
-        QTRY_VERIFY_WITH_TIMEOUT(textsIn(window, "Feedback").contains(" NaN"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.chartText("Feedback").contains(" NaN"), patience);
         const DebugSession& debugger = window.bench().debugger();
         window.trigger("Find the first NaN");
         QTRY_VERIFY_WITH_TIMEOUT(!debugger.isRecording(), patience);
@@ -113,7 +106,7 @@ private slots:
         auto* table = window.control<QTableView>("Class");
         QCOMPARE(table->model()->index(0, 2).data(), "0 of 3");
         table->setCurrentIndex(table->model()->index(0, 0));
-        VERIFY_CONTAINS(textsIn(window, "The student's feedback"), "Expected Ann Wrong");
+        VERIFY_CONTAINS(window.chartText("The student's feedback"), "Expected Ann Wrong");
         QCOMPARE(
             window.control<QAbstractScrollArea>("The student's feedback")->verticalScrollBar()->maximum(), 0);
 

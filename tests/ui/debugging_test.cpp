@@ -32,7 +32,7 @@ kernel void mirror(global const int *squares, global int *out) {
     /// "work-item, launch, line: values", once the debugger rests.
     static QString place(DrivenWindow& window) {
         const DebugSession& session = window.bench().debugger();
-        if (!QTest::qWaitFor([&] { return !session.isRecording() && !session.isStale(); }, 120'000) ||
+        if (!QTest::qWaitFor([&] { return !session.isRecording() && !session.isStale(); }, patience) ||
             !session.stop())
             return session.message().message;
         QCoreApplication::processEvents();
@@ -118,7 +118,7 @@ private slots:
 })"));
         window.settle();
         window.trigger("Check");
-        QTRY_VERIFY_WITH_TIMEOUT(window.control("Step through the work-item of this finding"), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.control("Step through the work-item of this finding"), patience);
         QTest::mouseClick(window.control("Step through the work-item of this finding"), Qt::LeftButton);
         VERIFY_CONTAINS(place(window), "item 9, launch 0, Line 4: out[-1] is out of bounds");
         window.trigger("Find the first NaN");
@@ -140,7 +140,7 @@ private slots:
         DrivenWindow window("transpose");
         window.settle();
         window.trigger("Cost");
-        QTRY_VERIFY_WITH_TIMEOUT(window.control("GPU picture in the margin"), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.control("GPU picture in the margin"), patience);
         QWidget* margin = window.control("GPU picture in the margin");
         for (int y = 0; y < margin->height() && !window.text("What would help").contains("write of 'out'");
              y += 8)
@@ -148,7 +148,7 @@ private slots:
         VERIFY_CONTAINS(window.text("What would help"), "32 sectors where 4 would do");
         QVERIFY(window.coloursIn("Warp") > 3);
         window.enter("METHOD", "1");
-        QTRY_VERIFY_WITH_TIMEOUT(window.text("What would help").contains("pad each row"), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("What would help").contains("pad each row"), patience);
         window.showResult("out");
         QVERIFY(!window.control("GPU picture in the margin"));
     }

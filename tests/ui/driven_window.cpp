@@ -29,6 +29,10 @@ DrivenWindow::DrivenWindow(const QString& job) : MainWindow(job) {
     connect(&runs(), &RunController::ended, this, [this](const Outcome& outcome) { m_outcome = outcome; });
     connect(&runs(), &RunController::pieceArrived, this, [this] { ++pieces; });
     show();
+    activate();
+}
+
+void DrivenWindow::activate() {
     activateWindow();
     required(QTest::qWaitForWindowActive(this) ? this : nullptr, "the window");
 }
@@ -36,6 +40,37 @@ DrivenWindow::DrivenWindow(const QString& job) : MainWindow(job) {
 QString DrivenWindow::text(const QString& name) const {
     const auto* label = control<QLabel>(name);
     return label ? label->text() : QString();
+}
+
+QString DrivenWindow::problems() const {
+    QStringList texts;
+    if (const auto* list = control<QListWidget>("Problems"))
+        for (int i = 0; i < list->count(); ++i)
+            texts << list->item(i)->text();
+    return texts.join('\n');
+}
+
+QString DrivenWindow::chartText(const QString& name) const {
+    auto* chart = control<QAbstractScrollArea>(name);
+    // A chart describes itself once it is painted.
+    return chart && !chart->grab().isNull() ? chart->accessibleDescription() : QString();
+}
+
+void DrivenWindow::press(const QString& keys) {
+    // Off screen, no window manager gives the keys back to the window after a dialog.
+    if (!isActiveWindow())
+        activate();
+    QTest::keySequence(windowHandle(), QKeySequence(keys));
+    QCoreApplication::processEvents();
+}
+
+void DrivenWindow::chooseTab(const QString& tabBar, const QString& title) {
+    auto* tabs = required(control<QTabBar>(tabBar), tabBar);
+    int index = 0;
+    while (index < tabs->count() && tabs->tabText(index) != title)
+        ++index;
+    required(index < tabs->count() ? tabs : nullptr, title)->setCurrentIndex(index);
+    letTimersFire();
 }
 
 QAction* DrivenWindow::action(const QString& name) const {
@@ -74,19 +109,13 @@ void DrivenWindow::pasteOver(const QString& file, const QString& text) {
     QTest::keyClick(editor, Qt::Key_V, Qt::ControlModifier);
 }
 
-void DrivenWindow::showResult(const QString& buffer) {
-    auto* tabs = control<QTabBar>("Results");
-    for (int i = 0; i < tabs->count(); ++i)
-        if (tabs->tabText(i) == buffer)
-            tabs->setCurrentIndex(i);
-    QTest::qWait(50);
-}
-
 Outcome DrivenWindow::settle() {
-    if (!QTest::qWaitFor([this] { return m_outcome && !runs().isBusy(); }, 120'000))
+    // A driver that answers late may start another run.
+    const auto isQuiet = [this] { return !runs().isRunDue() && !bench().devices().isListing(); };
+    if (!QTest::qWaitFor([&] { return m_outcome && isQuiet(); }, patience))
         throw std::runtime_error("The run did not end.");
-    QTest::qWait(50);
-    return runs().isBusy() ? settle() : *std::exchange(m_outcome, std::nullopt);
+    letTimersFire();
+    return !isQuiet() ? settle() : *std::exchange(m_outcome, std::nullopt);
 }
 
 Outcome DrivenWindow::runToEnd() {
@@ -102,6 +131,17 @@ int DrivenWindow::coloursIn(const QString& name) {
         for (int x = 0; x < image.width(); x += 3)
             seen << image.pixel(x, y);
     return int(seen.size());
+}
+
+void letTimersFire(int milliseconds) {
+    // Timers fire in the order in which they are due. The second wait is for those that the first ones start.
+    for (int half = 0; half < 2; ++half) {
+        QTimer last;
+        last.setSingleShot(true);
+        last.setTimerType(Qt::PreciseTimer);
+        last.start(milliseconds / 2);
+        std::ignore = QTest::qWaitFor([&] { return !last.isActive(); }, patience);
+    }
 }
 
 QString copyCase(const Scratch& lab, const QString& name) {

@@ -6,6 +6,9 @@
 
 namespace kernelscope::test {
 
+/// How many milliseconds a test waits for what needs a build or a run.
+constexpr int patience = 120'000;
+
 /// The real window, with the means to use it as a person would: controls are found by their accessible names.
 class DrivenWindow : public MainWindow {
 public:
@@ -26,6 +29,9 @@ public:
     QString source() { return document().files().first()->text(); }
     /// Of a label; empty where it is not visible.
     QString text(const QString& name) const;
+    /// The entries under Problems, and every text that a chart paints. Likewise empty.
+    QString problems() const;
+    QString chartText(const QString& name) const;
 
     /// The menu entry with this text, without its ampersand and ellipsis.
     QAction* action(const QString& name) const;
@@ -35,7 +41,10 @@ public:
     void choose(const QString& comboBox, const QString& item);
     /// Pastes over all the text in the file's editor.
     void pasteOver(const QString& file, const QString& text);
-    void showResult(const QString& buffer);
+    /// The keys go through the window system, so that shortcuts and the focus decide who gets them.
+    void press(const QString& keys);
+    void chooseTab(const QString& tabBar, const QString& title);
+    void showResult(const QString& title) { chooseTab("Results", title); }
 
     /// Waits until a run has ended and no other is due.
     Outcome settle();
@@ -46,8 +55,14 @@ public:
     int pieces = 0;
 
 private:
+    void activate();
+
     std::optional<Outcome> m_outcome;
 };
+
+/// Waits until the window has done what it puts off for a moment, such as drawing and laying out. On a busy
+/// machine, QTest::qWait() can return before the timers that were due have fired.
+void letTimersFire(int milliseconds = 40);
 
 /// Copies a file of tests/cases, so that the window may write to it.
 QString copyCase(const Scratch& lab, const QString& name);

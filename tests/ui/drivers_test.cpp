@@ -1,6 +1,7 @@
 #include "core/engine/device_listing.h"
 #include "tests/ui/driven_window.h"
 
+#include <QSignalSpy>
 #include <QtWidgets>
 
 using namespace kernelscope;
@@ -28,6 +29,35 @@ private slots:
         QCOMPARE(window.settle().status, Status::Finished);
     }
 
+    void tasksWaitForTheDevices() {
+        const Scratch vendors;
+        qputenv("OCL_ICD_VENDORS", vendors.folder().toUtf8());
+        DrivenWindow window("01-first-work-item");
+        QTRY_VERIFY(window.action("Mark")->isEnabled());
+        window.settle();
+        const QSignalSpy counted(&window.bench(), &Workbench::workCounted);
+        installPocl(vendors);
+        // No event is handled until all are asked for, so no driver has answered.
+        for (const char* action : {"Look for devices", "Debug", "Mark", "Cost"})
+            window.trigger(action);
+        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().tasks().isBusy(), patience);
+        QVERIFY(!counted.isEmpty());
+        QVERIFY(window.bench().debugger().stop());
+        VERIFY_CONTAINS(window.control<QTextBrowser>("Lesson")->toPlainText(), "Not yet.");
+    }
+
+    void aTaskThatWaitsForTheDevicesCanBeStopped() {
+        DrivenWindow window("integer-loop");
+        window.settle();
+        for (const char* action : {"Look for devices", "Check", "Tune"})
+            window.trigger(action);
+        QCOMPARE(window.bench().tasks().running().size(), 2);
+        window.trigger("Stop");
+        VERIFY_CONTAINS(window.problems(), "stopped before it had a result");
+        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), patience);
+        QVERIFY(window.bench().tasks().running().isEmpty());
+    }
+
     void explainsBrokenOnesAndRunsOnTheRest() {
         const Scratch vendors;
         installPocl(vendors);
@@ -37,7 +67,7 @@ private slots:
                                              .toUtf8());
         qputenv("OCL_ICD_VENDORS", vendors.folder().toUtf8());
         DrivenWindow window("mandelbrot");
-        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), patience);
         QCOMPARE(window.settle().status, Status::Finished);
         DeviceSelection& devices = window.bench().devices();
         devices.setTicked(devicesOf(devices.platforms()).first(), true);

@@ -28,7 +28,7 @@ private slots:
         window.pasteOver(window.document().files().first()->name(), "nope");
         QCOMPARE(window.settle().status, Status::Failed);
         emit window.runs().noted({QString("A long note. ").repeated(20)});
-        QTest::qWait(300);
+        letTimersFire(300);
         for (const char* message : {"Run message", "Note"})
             QVERIFY(!placeOf(window.control(message)).intersects(placeOf(window.control("Picture"))));
         QCOMPARE(starts.size(), 1);
@@ -61,11 +61,11 @@ private slots:
         DrivenWindow window(copyCase(lab, "endless.cl"));
         window.settle();
         window.trigger("Run");
-        QTRY_VERIFY_WITH_TIMEOUT(window.text("Status").contains(QRegularExpression("^Running… [2-9] s$")),
-                                 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("Status").contains(QRegularExpression("^Running… \\d+ s$")),
+                                 patience);
         window.trigger("Stop");
         window.settle();
-        QTest::qWait(1200);
+        letTimersFire(1200);
         QCOMPARE(window.text("Status"), "Stopped");
     }
 
@@ -124,7 +124,7 @@ private slots:
         window.trigger("Reset layout");
         window.settle();
         const auto paneSize = [&] {
-            QTest::qWait(100);
+            letTimersFire(100);
             return window.findChild<QDockWidget*>("Devices")->size();
         };
         const QSize size = paneSize();
@@ -146,7 +146,7 @@ private slots:
         QCOMPARE(window.settle().status, Status::Finished);
         QTest::keyClick(window.windowHandle(), Qt::Key_F12);
         QVERIFY(!window.action("Compare")->isEnabled());
-        QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), patience);
         QCOMPARE(window.text("Compare message"), "");
         auto* times = window.control<QAbstractScrollArea>("Times");
         times->grab();

@@ -71,7 +71,6 @@ private slots:
         const QByteArray old =
             "kernel void k(global int *out, int n) { out[get_global_id(1) * n + get_global_id(0)] = 1; }\n";
         DrivenWindow window(lab.write("k.cl", old));
-        window.settle();
         const QByteArray edited = QByteArray(old).replace("= 1", "= 1 + 77");
         window.pasteOver("k.cl", edited);
         QCOMPARE(window.runToEnd().status, Status::Finished);

@@ -50,10 +50,23 @@ private slots:
     void aWatchedRunSizesABufferBeforeTheFirstRun() {
         const Scratch lab;
         DrivenWindow window(copyCase(lab, "textbook/table_lookup.cl"));
+        window.trigger("Check");
+        QTRY_VERIFY_WITH_TIMEOUT(!window.action("Check")->isChecked(), patience);
+        VERIFY_CONTAINS(window.problems(), "Check found no bad access");
         QCOMPARE(window.runToEnd().buffers["palette"].count(), 4096);
         VERIFY_CONTAINS(guesses(window),
                         "palette.size = 4096: enough for the indices that a watched run used");
         QVERIFY(!window.document().hasUnsavedWork());
+    }
+
+    void checkWarnsOfASizeThatFitsASlip() {
+        const Scratch lab;
+        DrivenWindow window(copyCase(lab, "one_more.cl"));
+        window.trigger("Check");
+        QTRY_VERIFY_WITH_TIMEOUT(!window.action("Check")->isChecked(), patience);
+        VERIFY_CONTAINS(window.problems(),
+                        "one_more.cl:4:16  Size: this reads count + 1 elements of 'parts'");
+        VERIFY_CONTAINS(window.problems(), "Check found no fault, but has 1 warning.");
     }
 
     void aJobOfTwoKernelsIsBuiltInTheForm() {
@@ -110,7 +123,7 @@ private slots:
             "steps": [{"repeat": 1e9, "steps": [{"kernel": "k", "global": 1}, {"record": {"count": "a[0]"}}]}]})"));
         window.settle();
         window.trigger("Run");
-        QTRY_VERIFY_WITH_TIMEOUT(window.text("Last point").contains("last:"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("Last point").contains("last:"), patience);
         const QString earlier = window.text("Last point");
         QTRY_VERIFY(window.text("Last point") != earlier);
         QVERIFY(window.runs().isBusy());

@@ -8,11 +8,6 @@ using namespace kernelscope::test;
 class KeyboardTest : public QObject {
     Q_OBJECT
 
-    /// Through the window system, so that shortcuts and the focus decide who gets the keys.
-    static void press(DrivenWindow& window, const QString& keys) {
-        QTest::keySequence(window.windowHandle(), QKeySequence(keys));
-        QCoreApplication::processEvents();
-    }
     static void type(DrivenWindow& window, const QByteArray& text) {
         for (const char letter : text)
             QTest::keyClick(window.windowHandle(), letter);
@@ -22,7 +17,7 @@ class KeyboardTest : public QObject {
     }
     static bool pressUntil(DrivenWindow& window, const QString& keys, const QString& control) {
         for (int presses = 0; presses < 20 && focusName(window) != control; ++presses)
-            press(window, keys);
+            window.press(keys);
         return focusName(window) == control;
     }
 
@@ -33,37 +28,37 @@ private slots:
         DrivenWindow window("vector-add");
         window.settle();
         QVERIFY(pressUntil(window, "Shift+F6", "Gallery"));
-        press(window, "Down, Return");
+        window.press("Down, Return");
         QCOMPARE(window.document().title(), "Integer loop");
         QCOMPARE(window.settle().buffers["totals"].elementText(0), "4950");
 
         QVERIFY(pressUntil(window, "F6", "integer-loop.cl"));
-        press(window, "Ctrl+F");
+        window.press("Ctrl+F");
         type(window, "+= n");
-        press(window, "Esc, Right");
+        window.press("Esc, Right");
         type(window, " * q");
         QCOMPARE(window.settle().status, Status::Failed);
-        press(window, "Ctrl+Home, F8, Del");
+        window.press("Ctrl+Home, F8, Del");
         type(window, "2");
         QCOMPARE(window.settle().buffers["totals"].elementText(0), "9900");
 
         QVERIFY(pressUntil(window, "F6", "limit"));
-        press(window, "Tab");
+        window.press("Tab");
         type(window, "10");
-        press(window, "Return");
+        window.press("Return");
         QCOMPARE(window.settle().buffers["totals"].elementText(0), "90");
 
-        press(window, "Shift+F6");
+        window.press("Shift+F6");
         QCOMPARE(focusName(window), "Table");
-        press(window, "Down");
+        window.press("Down");
         VERIFY_CONTAINS(window.text("Value under the pointer"), "90");
         QVERIFY(pressUntil(window, "Tab", "Show as"));
-        press(window, "Down");
+        window.press("Down");
         QVERIFY(!window.control("Table"));
 
         QVERIFY(pressUntil(window, "F6", "Devices"));
         const qsizetype ticked = window.bench().devices().ticked().size();
-        press(window, "Home, Down, Space");
+        window.press("Home, Down, Space");
         QCOMPARE(window.bench().devices().ticked().size(), ticked - 1);
     }
 
@@ -71,9 +66,9 @@ private slots:
         DrivenWindow window("integer-loop");
         window.settle();
         QApplication::clipboard()->setText("kernel void k(global int *out) { out[get_global_id(0)] = 7; }");
-        press(window, "Shift+F6, Ctrl+N");
+        window.press("Shift+F6, Ctrl+N");
         window.settle();
-        press(window, "Ctrl+A, Ctrl+V, F5");
+        window.press("Ctrl+A, Ctrl+V, F5");
         QCOMPARE(window.settle().buffers["out"].elementText(5), "7");
     }
 
@@ -83,7 +78,7 @@ private slots:
         const auto round = [&](const QString& key, int presses) {
             QStringList names;
             for (int i = 0; i < presses; ++i) {
-                press(window, key);
+                window.press(key);
                 names << focusName(window);
             }
             return names.join(", ");

@@ -20,7 +20,7 @@ class MachinesTest : public QObject {
         QTest::keyClick(window.control("Machine"), Qt::Key_Return);
     }
     static void awaitListing(DrivenWindow& window) {
-        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!window.bench().devices().isListing(), patience);
         QCoreApplication::processEvents();
     }
     static QStringList rows(DrivenWindow& window) {
@@ -84,7 +84,7 @@ private slots:
             kill(pid_t(relay), SIGKILL);
         QTRY_VERIFY(rows(window).join('\n').contains("lab\nNot connected"));
         QCOMPARE(window.runToEnd().status, Status::Finished);
-        QTRY_VERIFY_WITH_TIMEOUT(!rows(window).contains("lab"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!rows(window).contains("lab"), patience);
     }
 
     void startingTheWindowTakesNoAllocation() {

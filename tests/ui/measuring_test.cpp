@@ -9,17 +9,9 @@ using namespace kernelscope::test;
 class MeasuringTest : public QObject {
     Q_OBJECT
 
-    /// Every text that a chart paints.
-    static QString chartText(DrivenWindow& window, const QString& name) {
-        auto* chart = window.control<QAbstractScrollArea>(name);
-        if (chart)
-            chart->grab();
-        return chart ? chart->accessibleDescription() : "no chart";
-    }
-
     static bool measure(DrivenWindow& window, const QString& action) {
         window.trigger(action);
-        return QTest::qWaitFor([&] { return window.action(action)->isEnabled(); }, 120'000);
+        return QTest::qWaitFor([&] { return window.action(action)->isEnabled(); }, patience);
     }
 
     static void showPage(DrivenWindow& window, const QString& title) {
@@ -63,12 +55,12 @@ private slots:
         DrivenWindow window(lab.write("k.cl", source.arg("i").toUtf8()));
         useOneDevice(window);
         QVERIFY(measure(window, "Compare"));
-        VERIFY_CONTAINS(chartText(window, "Times"), "Kernel device clock");
+        VERIFY_CONTAINS(window.chartText("Times"), "Kernel device clock");
         window.trigger("Pin times");
         window.pasteOver("k.cl", source.arg("i == 40 || i == 900 ? nextafter((float)i, 0.0f) : i"));
-        QTRY_VERIFY(chartText(window, "Times").contains("has changed since"));
+        QTRY_VERIFY(window.chartText("Times").contains("has changed since"));
         QVERIFY(measure(window, "Compare"));
-        VERIFY_CONTAINS(chartText(window, "Times"), "other sources or parameters than the first: pinned");
+        VERIFY_CONTAINS(window.chartText("Times"), "other sources or parameters than the first: pinned");
 
         showPage(window, "Outputs");
         QTRY_VERIFY(window.text("Difference")
@@ -86,9 +78,9 @@ private slots:
         answerWithPath(KERNELSCOPE_SOURCE_DIR "/tests/measuring/stored/version-1.results.json");
         window.trigger("Load results");
         showPage(window, "Roofline");
-        QVERIFY(!chartText(window, "Roofline").contains("at 0.25 operations"));
+        QVERIFY(!window.chartText("Roofline").contains("at 0.25 operations"));
         emit window.bench().workCounted(1024, 4096);
-        VERIFY_CONTAINS(chartText(window, "Roofline"), "at 0.25 operations");
+        VERIFY_CONTAINS(window.chartText("Roofline"), "at 0.25 operations");
 
         showPage(window, "Properties");
         const QAbstractItemModel* rows = window.control<QTableView>("Devices side by side")->model();
@@ -114,12 +106,12 @@ private slots:
         DrivenWindow window;
         window.settle();
         window.showResult("Timeline");
-        const QString whole = chartText(window, "Timeline");
+        const QString whole = window.chartText("Timeline");
         VERIFY_CONTAINS(whole, "Build");
         QTest::keyClick(window.control("Timeline"), Qt::Key_Minus);
         QTest::keyClick(window.control("Timeline"), Qt::Key_Minus);
         QTest::keyClick(window.control("Timeline"), Qt::Key_Minus);
-        QVERIFY(chartText(window, "Timeline") != whole);
+        QVERIFY(window.chartText("Timeline") != whole);
         answerWithPath(lab.path("trace.json"));
         window.trigger("Export trace");
         QCOMPARE(
@@ -144,10 +136,10 @@ private slots:
         window.trigger("Add version");
         QCOMPARE(window.document().job().versions, {"other.cl"});
         window.trigger("Compare");
-        QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), 120'000);
-        VERIFY_CONTAINS(chartText(window, "Versions"), "other.cl is wrong.");
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), patience);
+        VERIFY_CONTAINS(window.chartText("Versions"), "other.cl is wrong.");
         window.choose("Which figures", "GPU picture");
-        VERIFY_CONTAINS(chartText(window, "Versions"), "Global sectors");
+        VERIFY_CONTAINS(window.chartText("Versions"), "Global sectors");
         window.trigger("Forget versions");
         QVERIFY(window.document().job().versions.isEmpty());
     }
@@ -159,11 +151,11 @@ private slots:
         window.enter("Budget", "many");
         VERIFY_CONTAINS(window.text("Tune message"), "A budget is");
         window.enter("Budget", "3");
-        QTRY_VERIFY_WITH_TIMEOUT(window.action("Apply best")->isEnabled(), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Apply best")->isEnabled(), patience);
         VERIFY_CONTAINS(window.text("Best variant"), "Tried 3 variants of 5.");
         window.choose("Show variants as", "Progress");
-        VERIFY_CONTAINS(chartText(window, "Tuning"), "best so far");
-        VERIFY_CONTAINS(chartText(window, "Tuning"), "What matters");
+        VERIFY_CONTAINS(window.chartText("Tuning"), "best so far");
+        VERIFY_CONTAINS(window.chartText("Tuning"), "What matters");
     }
 
     void tunesAndAppliesTheBest() {
@@ -174,8 +166,8 @@ private slots:
         window.enter("Values to sweep", "group=1");
         VERIFY_CONTAINS(window.text("Tune message"), "no 'group' to sweep");
         window.enter("Values to sweep", "group_size=48,32 strips=8");
-        QTRY_VERIFY_WITH_TIMEOUT(window.action("Apply best")->isEnabled(), 120'000);
-        VERIFY_CONTAINS(chartText(window, "Tuning"), "48 wrong");
+        QTRY_VERIFY_WITH_TIMEOUT(window.action("Apply best")->isEnabled(), patience);
+        VERIFY_CONTAINS(window.chartText("Tuning"), "48 wrong");
         window.trigger("Apply best");
         QCOMPARE(window.document().job().param("group_size")->value, 32);
         QVERIFY(!window.text("Best variant").contains("stale"));
@@ -190,13 +182,12 @@ private slots:
         useOneDevice(window);
         for (const char* action : {"Compare", "Race", "Tune", "Measure peaks"}) {
             window.trigger(action);
-            QTest::qWait(700);
-            QVERIFY(window.control("Progress"));
+            QTRY_VERIFY(window.control("Progress"));
             QVERIFY(!window.action("Compare")->isEnabled());
             window.trigger("Stop");
             QTRY_VERIFY_WITH_TIMEOUT(window.action("Compare")->isEnabled(), 30'000);
             // The window's own.
-            QVERIFY(livingWorkers().size() <= 2);
+            QTRY_VERIFY(livingWorkers().size() <= 2);
         }
     }
 };

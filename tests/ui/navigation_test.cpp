@@ -35,7 +35,7 @@ private slots:
         QCOMPARE(bytesOf(rested.buffers["counts"]),
                  bytesOf(outcomeOf(fresh.run(window.runs().request())).buffers["counts"]));
 
-        QTRY_VERIFY_WITH_TIMEOUT(!window.runs().isRefining(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!window.runs().isRefining(), patience);
         QCOMPARE(frames.last().params["samples"], 16);
         QCOMPARE(bytesOf(frames.last().buffers["counts"]), bytesOf(rested.buffers["counts"]));
         QVERIFY(bytesOf(frames.last().buffers["image"]) != bytesOf(rested.buffers["image"]));

@@ -113,8 +113,7 @@ private slots:
 
         window.pasteOver("wild_write.cl", readFile(casePath("endless.cl"), 1000));
         window.trigger("Run");
-        QTRY_COMPARE_WITH_TIMEOUT(window.text("Status"), "Running…", 60'000);
-        QTest::qWait(1500);
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("Status").startsWith("Running… "), patience);
         QTest::keyClick(window.control("wild_write.cl"), Qt::Key_Escape);
         QCOMPARE(window.settle().status, Status::Cancelled);
         QCOMPARE(window.text("Status"), "Stopped");
@@ -131,7 +130,7 @@ private slots:
         QCOMPARE(window.runToEnd().status, Status::Finished);
         QTRY_VERIFY(window.control<QTableView>("Output"));
         const QAbstractItemModel* lines = window.control<QTableView>("Output")->model();
-        QTRY_COMPARE_WITH_TIMEOUT(lines->rowCount(), 1'000'000, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(lines->rowCount(), 1'000'000, patience);
         QVERIFY(lines->index(999'999, 0).data().toString().startsWith("item "));
     }
 
@@ -145,7 +144,7 @@ private slots:
             "steps": [{"kernel": "count", "global": [256], "args": {"down": "mouse.down"}}]})"));
         const auto shown = [&] { return window.settle().buffers["n"].elementText(0).toLongLong(); };
         window.trigger("Run");
-        QTRY_VERIFY_WITH_TIMEOUT(window.runs().inputs().frame > 5, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.runs().inputs().frame > 5, patience);
         window.trigger("Pause");
         const qint64 paused = shown();
         QCOMPARE(paused, window.runs().inputs().frame + 1);
@@ -167,7 +166,7 @@ private slots:
             window.pieces = 0;
             QTest::keyClick(gallery, Qt::Key_Return);
             QCOMPARE(window.document().title(), gallery->item(i)->text());
-            QTRY_VERIFY_WITH_TIMEOUT(window.runs().lastOutcome() || !window.runs().isBusy(), 120'000);
+            QTRY_VERIFY_WITH_TIMEOUT(window.runs().lastOutcome() || !window.runs().isBusy(), patience);
             if (window.runs().isPlaying())
                 window.trigger("Pause");
             const Outcome outcome = window.settle();

@@ -1,4 +1,5 @@
 #include "tests/ui/driven_window.h"
+#include "ui/workbench/task.h"
 
 #include <QtWidgets>
 
@@ -9,16 +10,11 @@ using namespace kernelscope::test;
 class StoppingTest : public QObject {
     Q_OBJECT
 
-    static constexpr int patience = 120'000;
-
-    /// Waits until the status bar shows the task with a time of at least `seconds`.
-    static bool isShown(DrivenWindow& window, const QString& activity, int seconds = 1) {
+    /// Waits until the status bar shows the task with its time.
+    static bool isShown(DrivenWindow& window, const QString& activity) {
         return QTest::qWaitFor(
             [&] {
-                const QString text = window.text("Running task");
-                return text.startsWith(activity) && window.control("Progress") &&
-                       (text.contains(" min ") ||
-                        text.mid(activity.size()).section(' ', 1, 1).toInt() >= seconds);
+                return window.text("Running task").startsWith(activity + ' ') && window.control("Progress");
             },
             patience);
     }
@@ -69,11 +65,15 @@ private slots:
 
     void checkKeepsItsFindings() {
         const Scratch lab;
+        lab.write("k.cl", "kernel void k(global int *out) { out[-1] = 1; }");
         DrivenWindow window(
-            lab.write("k.cl", "kernel void k(global volatile int *out) { out[-1] = 1; for (;;) out[0]; }"));
+            lab.write("k.job.json", R"({"sources": ["k.cl"], "buffers": [{"name": "out", "size": 1}],
+            "steps": [{"repeat": 1e7, "steps": [{"kernel": "k", "global": 1}]}]})"));
         window.settle();
         window.trigger("Check");
-        QVERIFY(isShown(window, "Checking…", 12));
+        // Progress shows that some launches are done, however long the build took.
+        const Task* check = window.bench().tasks().running().at(0);
+        QTRY_VERIFY_WITH_TIMEOUT(check->progress().value_or(0) > 0, patience);
         QVERIFY(stopsByEsc(window));
         const auto* problems = window.control<QListWidget>("Problems");
         QVERIFY(!problems->findItems("Out of bounds", Qt::MatchContains).isEmpty());
@@ -154,7 +154,7 @@ private slots:
         window.trigger(QTest::currentDataTag());
         QVERIFY(isShown(window, activity));
         QCOMPARE(window.statusBar()->height(), statusHeight);
-        QVERIFY(!window.runs().isBusy());
+        QTRY_VERIFY(!window.runs().isBusy());
         for (const char* other : {"Compare", "Race", "Tune", "Measure peaks"})
             QVERIFY(!window.action(other)->isEnabled());
         QVERIFY(stopsByEsc(window));

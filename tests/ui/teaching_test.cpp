@@ -10,15 +10,6 @@ using namespace kernelscope::test;
 class TeachingTest : public QObject {
     Q_OBJECT
 
-    static constexpr int patience = 120'000;
-
-    static QString problems(const DrivenWindow& window) {
-        QStringList texts;
-        if (const auto* list = window.control<QListWidget>("Problems"))
-            for (int i = 0; i < list->count(); ++i)
-                texts << list->item(i)->text();
-        return texts.join('\n');
-    }
     static QString lessonText(const DrivenWindow& window) {
         const auto* text = window.control<QTextBrowser>("Lesson");
         return text ? text->toPlainText() : QString();
@@ -45,20 +36,20 @@ private slots:
         window.settle();
         QCOMPARE(window.runToEnd().status, Status::Crashed);
         window.control<QPushButton>("Check")->click();
-        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("wild_write.cl:3:5  Out of bounds"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.problems().contains("wild_write.cl:3:5  Out of bounds"), patience);
 
         // The findings are about the old text, and Check takes the new kernel without a build.
         window.pasteOver("wild_write.cl",
                          "kernel void other(global float *data) { data[get_global_id(0)] = 1; }");
-        QCOMPARE(problems(window), "");
+        QCOMPARE(window.problems(), "");
         window.trigger("Check");
-        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("Check found no bad access"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.problems().contains("Check found no bad access"), patience);
 
         window.pasteOver("wild_write.cl", readFile(casePath("endless.cl"), 1000));
         window.trigger("Check");
-        VERIFY_CONTAINS(problems(window), "Checking");
+        VERIFY_CONTAINS(window.problems(), "Checking");
         window.trigger("Check");
-        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("stopped before it had a result"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.problems().contains("stopped before it had a result"), patience);
     }
 
     void aRaceIsShownAsSoonAsItIsTyped() {
@@ -67,9 +58,9 @@ private slots:
         window.runs().setLive(true);
         const QString right = window.source();
         window.pasteOver("solution.cl", QString(right).remove("barrier(CLK_LOCAL_MEM_FENCE);"));
-        QTRY_VERIFY_WITH_TIMEOUT(problems(window).contains("Race:"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.problems().contains("Race:"), patience);
         window.pasteOver("solution.cl", right);
-        QCOMPARE(problems(window), "");
+        QCOMPARE(window.problems(), "");
     }
 
     void aLessonIsMarkedAndKept() {
@@ -333,10 +324,10 @@ private slots:
         QCOMPARE(window.settle().status, Status::Finished);
         const QSignalSpy builds(&window.runs(), &RunController::started);
         window.pasteOver("k.cl", QString(text).replace("= 1", "= nope"));
-        QTRY_COMPARE_WITH_TIMEOUT(problems(window), "k.cl:4:43  use of undeclared identifier 'nope'",
+        QTRY_COMPARE_WITH_TIMEOUT(window.problems(), "k.cl:4:43  use of undeclared identifier 'nope'",
                                   patience);
         window.pasteOver("k.cl", text + "\n");
-        QTRY_COMPARE_WITH_TIMEOUT(problems(window), "", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(window.problems(), "", patience);
         QCOMPARE(builds.size(), 0);
     }
 

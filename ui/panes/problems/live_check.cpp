@@ -23,7 +23,10 @@ LiveCheck::LiveCheck(Workbench& bench)
     m_pause.setSingleShot(true);
     m_pause.setInterval(liveCheckPauseMs);
     connect(&m_pause, &QTimer::timeout, this, &LiveCheck::check);
-    connect(&bench.document(), &Document::opened, this, &LiveCheck::giveWay);
+    connect(&bench.document(), &Document::opened, this, [this] {
+        giveWay();
+        m_wasSmall = false;
+    });
     for (const auto signal : {&Document::textEdited, &Document::jobAdjusted}) {
         connect(&bench.document(), signal, this, [this] {
             giveWay();
@@ -33,8 +36,14 @@ LiveCheck::LiveCheck(Workbench& bench)
     connect(&bench.runs(), &RunController::ended, this, [this](const Outcome& outcome, bool launched) {
         const bool ran = outcome.status == Status::Finished ||
                          (outcome.error && outcome.error->kind() == Error::Kind::Kernel);
-        if (launched && ran && m_bench.runs().isLive() && outcome.seconds < smallJobSeconds &&
-            std::exchange(m_isDue, false))
+        if (!launched || !ran)
+            return;
+        // Other programs can hold up any one run. So the run before counts too, and only the kernels' time.
+        double seconds = 0;
+        for (const DeviceShare& device : outcome.devices)
+            seconds = std::max(seconds, device.kernelSeconds);
+        const bool wasSmall = std::exchange(m_wasSmall, seconds < smallJobSeconds);
+        if ((wasSmall || m_wasSmall) && m_bench.runs().isLive() && std::exchange(m_isDue, false))
             m_pause.start();
     });
 }

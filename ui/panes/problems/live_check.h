@@ -25,6 +25,8 @@ private:
     QTimer m_pause;
     /// The job has changed since it was last checked.
     bool m_isDue = false;
+    /// Whether the latest run was quick.
+    bool m_wasSmall = false;
 };
 
 } // namespace kernelscope
