@@ -170,10 +170,13 @@ private:
                     direct.insert(numberOf(jump), &jump);
             });
         }
-        QString text = (needsLabel ? ' ' + label + ':' : QString()) + pin();
+        insert(end, (needsLabel ? ' ' + label + ':' : QString()) + pin());
+        // Without a pin between them, two of these become one branch with two ways out of a loop. PoCL then
+        // aborts.
         for (const auto [number, jump] : direct.asKeyValueRange())
-            text += QString(" if (ks_jump == %1) { ks_jump = 0; %2; }").arg(number).arg(textOf(*jump));
-        insert(end, text);
+            insert(end,
+                   (number == direct.firstKey() ? QString() : pin()) +
+                       QString(" if (ks_jump == %1) { ks_jump = 0; %2; }").arg(number).arg(textOf(*jump)));
     }
 
     QString textOf(const Node& jump) const {
