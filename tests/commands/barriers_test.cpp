@@ -73,7 +73,7 @@ private slots:
 
     void messagesKeepTheirLines() {
         m_scratch.write("k.cl", "#warning first\nkernel void k(global int* out) {\nif (out[0]) return;\n"
-                                "barrier(CLK_LOCAL_MEM_FENCE);\nout[1] = 1 << 40;\n}");
+                                "barrier(CLK_LOCAL_MEM_FENCE);\nout[1] = 2.5f;\n}");
         const QJsonValue diagnostics =
             runProgram(m_scratch, "build k.cl --json --device cpu").json["diagnostics"];
         QCOMPARE(diagnostics.toArray().size(), 2);
