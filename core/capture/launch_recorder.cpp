@@ -1,6 +1,7 @@
 #include "core/capture/launch_recorder.h"
 
-#include <chrono>
+#include "core/capture/header_copies.h"
+
 #include <climits>
 #include <cstring>
 
@@ -36,10 +37,11 @@ bool LaunchRecorder::recordsCommands() const {
 void LaunchRecorder::built(cl_program program, const char* options) {
     std::array<char, PATH_MAX> folder{};
     const std::string source = textOf(next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    const Program known{
-        {options ? options : "", getcwd(folder.data(), folder.size()) ? folder.data() : "/", source},
-        std::chrono::duration_cast<std::chrono::milliseconds>(now).count()};
+    const std::string flags = options ? options : "";
+    const std::string workingFolder = getcwd(folder.data(), folder.size()) ? folder.data() : "/";
+    Program known{flags + '\0' + workingFolder + '\0' + source};
+    for (const auto& [path, text] : headerCopies(source, flags, workingFolder))
+        known.texts.append(1, '\0').append(path).append(1, '\0').append(text);
     m_programs[program] = source.empty() ? nullptr : std::make_shared<Program>(known);
 }
 
@@ -92,6 +94,14 @@ void LaunchRecorder::sharedMemorySet(cl_kernel kernel, std::optional<cl_uint> in
         known.arguments[*index] = {{ArgumentSort::SharedVirtual}};
 }
 
+std::vector<cl_mem> LaunchRecorder::memoriesOf(cl_kernel kernel) {
+    std::vector<cl_mem> memories;
+    for (const Argument& argument : m_kernels[kernel].arguments)
+        if (argument.memory)
+            memories.push_back(argument.memory);
+    return memories;
+}
+
 bool LaunchRecorder::canKeep(const Kernel& kernel) {
     const char* why = !kernel.program ? "its program has no source: it was made from a binary, or linked"
                       : kernel.reachesSharedMemory ? "it uses shared virtual memory"
@@ -120,13 +130,11 @@ Word LaunchRecorder::declare(Program& program, cl_command_queue queue) {
         return program.id;
     const auto [known, isNew] = m_programIds.try_emplace(program.texts, m_programIds.size() + 1);
     program.id = known->second;
-    const auto& [options, folder, source] = program.texts;
     const std::string device =
         textOf(next.clGetDeviceInfo, infoOf<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE),
                CL_DEVICE_NAME);
     if (isNew)
-        m_trace.add(RecordKind::Program, std::string(bytesOf(program.id)) + options + '\0' + folder + '\0' +
-                                             device + '\0' + source + '\0' + std::to_string(program.builtAt));
+        m_trace.add(RecordKind::Program, std::string(bytesOf(program.id)) + device + '\0' + program.texts);
     return program.id;
 }
 

@@ -31,15 +31,16 @@ public:
     /// Without an `index`, the kernel reaches shared virtual memory through other pointers.
     void sharedMemorySet(cl_kernel kernel, std::optional<cl_uint> index);
 
+    /// The buffers and images among the kernel's arguments.
+    std::vector<cl_mem> memoriesOf(cl_kernel kernel);
+
     /// Before the driver gets the launch, in which the program may die. Null where it is not kept.
     RecordHeader* launch(QueuePlace& place, cl_kernel kernel, const Sizes& sizes);
 
 private:
     struct Program {
-        /// The options, the working folder and the source.
-        std::array<std::string, 3> texts;
-        /// In milliseconds since 1970.
-        long long builtAt = 0;
+        /// The options, the working folder, the source and the headers, as the trace has them.
+        std::string texts;
         /// 0 until it is in the trace.
         Word id = 0;
     };
@@ -69,7 +70,7 @@ private:
     std::string m_wanted;
     Word m_launches = 0;
     std::unordered_map<cl_program, std::shared_ptr<Program>> m_programs;
-    std::map<std::array<std::string, 3>, Word> m_programIds;
+    std::map<std::string, Word> m_programIds;
     std::unordered_map<cl_kernel, Kernel> m_kernels;
     std::unordered_map<cl_sampler, ArgumentRecord> m_samplers;
     std::set<std::string> m_notes;

@@ -1,8 +1,10 @@
 // The entry points of the OpenCL layer, and what it does around each call of the program.
 #include "core/capture/launch_recorder.h"
+#include "core/capture/order_watcher.h"
 
 #include <cstring>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include <pthread.h>
@@ -19,6 +21,7 @@ struct Recording {
     TraceWriter trace;
     MemoryRecorder memories{trace};
     LaunchRecorder launches{trace, memories};
+    OrderWatcher order{trace};
 };
 
 /// Never freed, since the program's own destructors may call OpenCL. Null in a forked child.
@@ -422,6 +425,79 @@ void hookImages(cl_icd_dispatch& hooks) {
     };
 }
 
+/// What a command uses, by its arguments. A transfer that `writes` does so to the last memory that it names.
+template <class... Arguments>
+std::vector<OrderWatcher::Use> usesOf(Recording& it, bool writes, Arguments... arguments) {
+    std::vector<OrderWatcher::Use> uses;
+    const auto add = [&]<class Argument>([[maybe_unused]] Argument argument) {
+        if constexpr (std::is_same_v<Argument, cl_kernel>) {
+            for (cl_mem handle : it.launches.memoriesOf(argument))
+                if (const MemoryRecorder::Memory* memory = it.memories.find(handle))
+                    uses.push_back({memory->whole->record.id, !memory->isReadOnly});
+        } else if constexpr (std::is_same_v<Argument, cl_mem>) {
+            if (!uses.empty())
+                uses.back().writes = false;
+            if (const MemoryRecorder::Memory* memory = it.memories.find(argument))
+                uses.push_back({memory->whole->record.id, writes});
+        }
+    };
+    (add(arguments), ...);
+    return uses;
+}
+
+/// Wraps the hook of one command, so that the OrderWatcher gets its event.
+template <auto Command, bool Writes>
+void watchOrderOf(cl_icd_dispatch& hooks) {
+    static const auto inner = hooks.*Command;
+    hooks.*Command = [](auto... all) {
+        std::vector<OrderWatcher::Use> uses;
+        record([&](Recording& it) {
+            if (it.order.isWatching())
+                uses = usesOf(it, Writes, all...);
+        });
+        if (uses.empty())
+            return inner(all...);
+        std::tuple arguments(all...);
+        cl_event own = nullptr;
+        cl_event* wanted = std::exchange(std::get<cl_event*>(arguments), &own);
+        const auto result = std::apply(inner, arguments);
+        if (!own)
+            return result;
+        record([&](Recording& it) { it.order.queued(own, std::move(uses)); });
+        if (wanted)
+            *wanted = own;
+        else
+            next.clReleaseEvent(own);
+        return result;
+    };
+}
+
+template <bool Writes, auto... Commands>
+void watchOrderOfAll(cl_icd_dispatch& hooks) {
+    (watchOrderOf<Commands, Writes>(hooks), ...);
+}
+
+/// This must come after the other hooks, which it wraps.
+void hookOrder(cl_icd_dispatch& hooks) {
+    hooks.clCreateUserEvent = [](auto... all) {
+        record([](Recording& it) { it.order.userEventCreated(); });
+        return next.clCreateUserEvent(all...);
+    };
+    hooks.clSetUserEventStatus = [](auto... all) {
+        record([](Recording& it) { it.order.userEventSet(); });
+        return next.clSetUserEventStatus(all...);
+    };
+    using Table = cl_icd_dispatch;
+    watchOrderOfAll<false, &Table::clEnqueueReadBuffer, &Table::clEnqueueReadBufferRect,
+                    &Table::clEnqueueReadImage, &Table::clEnqueueMapBuffer, &Table::clEnqueueMapImage>(hooks);
+    watchOrderOfAll<true, &Table::clEnqueueNDRangeKernel, &Table::clEnqueueTask, &Table::clEnqueueWriteBuffer,
+                    &Table::clEnqueueWriteBufferRect, &Table::clEnqueueFillBuffer,
+                    &Table::clEnqueueCopyBuffer, &Table::clEnqueueCopyBufferRect,
+                    &Table::clEnqueueUnmapMemObject, &Table::clEnqueueWriteImage, &Table::clEnqueueFillImage,
+                    &Table::clEnqueueCopyImage, &Table::clEnqueueCopyBufferToImage,
+                    &Table::clEnqueueCopyImageToBuffer>(hooks);
+}
+
 } // namespace
 } // namespace kernelscope::capture
 
@@ -443,19 +519,18 @@ extern "C" cl_int clGetLayerInfo(cl_uint query, std::size_t room, void* answer, 
 extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
                               const cl_icd_dispatch** own) {
     static cl_icd_dispatch hooks;
-    const char* folder = std::getenv(folderVariable);
+    const char* stem = std::getenv(stemVariable);
     const char* limit = std::getenv(limitVariable);
     // A second loader in one process would have the layer call the wrong drivers.
-    if (!folder || !limit || recording)
+    if (!stem || !limit || recording)
         return CL_INVALID_OPERATION;
     *ownEntries = std::min<cl_uint>(entries, sizeof hooks / sizeof(void*));
     std::memcpy(&next, target, *ownEntries * sizeof(void*));
     hooks = next;
-    for (const auto hook : {hookCreation, hookKernels, hookBuffers, hookImages})
+    for (const auto hook : {hookCreation, hookKernels, hookBuffers, hookImages, hookOrder})
         hook(hooks);
     *own = &hooks;
-    recording = new Recording(std::string(folder) + '/' + std::to_string(getpid()),
-                              std::strtoull(limit, nullptr, 10));
+    recording = new Recording(stem + std::to_string(getpid()), std::strtoull(limit, nullptr, 10));
     pthread_atfork(nullptr, nullptr, [] { recording = nullptr; });
     return CL_SUCCESS;
 }

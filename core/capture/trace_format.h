@@ -8,7 +8,8 @@
 namespace kernelscope::capture {
 
 /// The layer's settings come in these environment variables.
-inline constexpr const char* folderVariable = "KERNELSCOPE_CAPTURE_FOLDER";
+/// This one is the path of a trace, to which each process adds its id.
+inline constexpr const char* stemVariable = "KERNELSCOPE_CAPTURE_STEM";
 inline constexpr const char* limitVariable = "KERNELSCOPE_CAPTURE_BYTES";
 inline constexpr const char* firstVariable = "KERNELSCOPE_CAPTURE_FIRST";
 inline constexpr const char* lastVariable = "KERNELSCOPE_CAPTURE_LAST";
@@ -37,7 +38,8 @@ struct alignas(alignment) TraceHeader {
 
 enum class RecordKind : std::uint32_t {
     Note,    ///< Text
-    Program, ///< An id, then texts that each end in a 0: options, folder, device, source, time of the build
+    Program, ///< An id, then with 0s between them: device, options, folder, source, each header's path and
+             ///< text
     Memory,  ///< MemoryRecord
     Write,   ///< TransferRecord, and the bytes
     Read,    ///< The same

@@ -20,7 +20,8 @@ private slots:
 
     void theProgramComputesTheSameAndSoDoesTheJob_data() {
         QTest::addColumn<QString>("scenario");
-        for (const char* scenario : {"loops", "host-pointer", "threads", "images", "clashing"})
+        for (const char* scenario : {"loops", "host-pointer", "threads", "images", "clashing", "generated 1",
+                                     "generated 2", "own-options"})
             QTest::newRow(scenario) << scenario;
         for (int seed = 0; seed < std::max(6, qEnvironmentVariableIntValue("KERNELSCOPE_TEST_ROUNDS"));
              ++seed)
@@ -111,11 +112,23 @@ private slots:
         QVERIFY(none.json["job"].isNull() && !QFile::exists(m_scratch.path("out")));
     }
 
-    void aHeaderThatHasChangedIsNamed() {
-        QVERIFY(!notesOf(capture("clashing")).contains("changed"));
-        const QString line =
-            QString(R"(sh -c "%1 clashing && touch -d '2 seconds' headers/salt.h")").arg(hostProgram());
-        VERIFY_CONTAINS(notesOf(captured(m_scratch, line)), "salt.h changed after a program was built");
+    void aCommandThatAUserEventHoldsBackIsNamed() {
+        for (const char* scenario : {"overtaking 0", "overtaking 1"})
+            VERIFY_CONTAINS(notesOf(capture(scenario)), "A user event held a command back");
+        QCOMPARE(notesOf(capture("threads")), "");
+        capture("overtaking 0", "--launches 2-");
+        VERIFY_REPLAYS(m_scratch);
+    }
+
+    void aKillLeavesNoTrace() {
+        m_scratch.write("killing.sh", R"("$1" large 1 && touch launched
+            for try in $(seq 200); do ls -A out | grep -q . || break; sleep 0.05; done
+            kill -9 $PPID)");
+        QVERIFY(captured(m_scratch, "sh killing.sh " + hostProgram()).json["job"].isUndefined());
+        QVERIFY(QFile::exists(m_scratch.path("launched")));
+        QCOMPARE(
+            QDir(m_scratch.path("out")).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
+            QStringList());
     }
 
     void theLimitEndsTheCaptureAndNotTheProgram() {

@@ -1,5 +1,6 @@
 #include "core/analysis/capture/capture.h"
 
+#include "core/analysis/capture/trace_collector.h"
 #include "core/analysis/capture/trace_to_job.h"
 #include "core/engine/device_listing.h"
 #include "core/model/job_file.h"
@@ -11,7 +12,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QScopeGuard>
-#include <QTemporaryDir>
+#include <QTemporaryFile>
 
 #include <csignal>
 #include <cstring>
@@ -24,7 +25,7 @@ namespace {
 const QString capturedJobName = "capture.job.json";
 constexpr int signalStatus = 128;
 
-QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QString& traces) {
+QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QString& traceStem) {
     const QString layer =
         QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/kernelscope/libcapture.so");
     if (!QFile::exists(layer))
@@ -35,7 +36,7 @@ QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QStrin
     environment.insert("OPENCL_LAYERS", layers.join(':'));
     // PyOpenCL would build from its cached binaries, which have no source.
     environment.insert("PYOPENCL_NO_CACHE", "1");
-    environment.insert(capture::folderVariable, traces);
+    environment.insert(capture::stemVariable, traceStem);
     environment.insert(capture::limitVariable, QString::number(request.mostBytes));
     environment.insert(capture::firstVariable, QString::number(request.firstLaunch));
     environment.insert(capture::lastVariable, QString::number(request.lastLaunch));
@@ -43,12 +44,12 @@ QProcessEnvironment layerEnvironment(const CaptureRequest& request, const QStrin
     return environment;
 }
 
-void runUnderLayer(const TaskContext& context, const CaptureRequest& request, const QString& traces,
+void runUnderLayer(const TaskContext& context, const CaptureRequest& request, TraceCollector& traces,
                    Capture& result) {
     using Streams = CaptureRequest::Streams;
     constexpr qsizetype outputKept = 1 << 14;
     QProcess program;
-    program.setProcessEnvironment(layerEnvironment(request, traces));
+    program.setProcessEnvironment(layerEnvironment(request, traces.stem()));
     program.setWorkingDirectory(request.workingFolder);
     const bool isKept = request.streams == Streams::Kept;
     program.setProcessChannelMode(isKept ? QProcess::MergedChannels : QProcess::ForwardedChannels);
@@ -70,6 +71,7 @@ void runUnderLayer(const TaskContext& context, const CaptureRequest& request, co
     QElapsedTimer sinceStop;
     for (bool hasEnded = false; !hasEnded;) {
         hasEnded = program.waitForFinished(50) || program.state() == QProcess::NotRunning;
+        traces.collect();
         output = (output + (isKept ? program.readAll() : QByteArray())).right(outputKept);
         if (context.isStopped() && !sinceStop.isValid()) {
             sinceStop.start();
@@ -90,11 +92,11 @@ void runUnderLayer(const TaskContext& context, const CaptureRequest& request, co
 }
 
 /// That of the process which kept the most launches, or null.
-std::unique_ptr<TraceFile> busiestTrace(const QString& folder, QStringList& notes) {
+std::unique_ptr<TraceFile> busiestTrace(TraceCollector& traces, QStringList& notes) {
     std::unique_ptr<TraceFile> busiest;
     int launching = 0;
-    for (const QFileInfo& file : QDir(folder).entryInfoList(QDir::Files)) {
-        auto trace = std::make_unique<TraceFile>(file.filePath());
+    for (std::unique_ptr<QFile>& file : traces.files) {
+        auto trace = std::make_unique<TraceFile>(std::move(file));
         launching += int(trace->keptLaunches > 0);
         if (!busiest || std::pair(trace->keptLaunches, trace->header.launches) >
                             std::pair(busiest->keptLaunches, busiest->header.launches))
@@ -166,13 +168,13 @@ Capture captureProgram(const TaskContext& context, const CaptureRequest& request
     });
     // Beside the job, since /tmp may be small.
     QDir().mkpath(folder.path());
-    const QTemporaryDir traces(folder.filePath(".traces"));
-    if (!traces.isValid())
+    TraceCollector traces(folder);
+    if (!QTemporaryFile(traces.stem()).open())
         refuse(QString("Cannot write in the folder %1.").arg(request.folder));
 
     Capture result;
-    runUnderLayer(context, request, traces.path(), result);
-    const std::unique_ptr<TraceFile> trace = busiestTrace(traces.path(), result.notes);
+    runUnderLayer(context, request, traces, result);
+    const std::unique_ptr<TraceFile> trace = busiestTrace(traces, result.notes);
     result.notes += notesOn(trace.get(), request);
     if (!trace || trace->keptLaunches == 0)
         return result;

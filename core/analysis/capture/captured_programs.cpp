@@ -4,10 +4,7 @@
 #include "core/language/device_macros.h"
 #include "core/language/source_reader.h"
 #include "core/language/words.h"
-#include "core/model/input_limits.h"
-#include "core/model/whole_file.h"
 
-#include <QDateTime>
 #include <QDir>
 
 namespace kernelscope {
@@ -16,7 +13,9 @@ namespace {
 ProgramText textOfProgram(const TraceFile::Program& program) {
     const Job job{
         .folder = program.folder, .sources = {"kernelscope-captured.cl"}, .options = program.options};
-    return {job, {{job.path(job.sources[0]), program.source}}};
+    QMap<QString, QString> texts = program.headers;
+    texts[job.path(job.sources[0])] = program.source;
+    return {job, texts};
 }
 
 /// What makes the job's text of a program differ from what its driver saw.
@@ -24,12 +23,10 @@ QStringList doubtsAbout(const TraceFile::Program& program, bool isAlone) {
     const ProgramText text = textOfProgram(program);
     QStringList doubts;
     for (const QString& header : text.files().mid(1))
-        if (QFileInfo(header).lastModified().toMSecsSinceEpoch() > program.builtAt)
-            doubts
-                << QString(
-                       "%1 changed after a program was built with it. The job has it as it is now, and may "
-                       "compute something else.")
-                       .arg(header);
+        if (!program.headers.contains(header))
+            doubts << QString("%1 was not there when a program was built. The job includes it, and may "
+                              "compute something else.")
+                          .arg(header);
     if ((!isAlone || text.files().size() > 1) && wordsOf(text.text()).contains("__LINE__"))
         doubts << "A source uses __LINE__, which has other values in the job.";
     return doubts;
@@ -37,19 +34,19 @@ QStringList doubtsAbout(const TraceFile::Program& program, bool isAlone) {
 
 /// The headers of `text` by the names that find them from the job's folder. Empty where no such names give
 /// the same program.
-std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text, const QString& source,
-                                                    const Job& job) {
+std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text,
+                                                    const TraceFile::Program& program, const Job& job) {
     QMap<QString, QString> headers;
-    QMap<QString, QString> unsaved{{job.path("kernelscope-captured.cl"), source}};
+    QMap<QString, QString> unsaved{{job.path("kernelscope-captured.cl"), program.source}};
     for (const QString& path : text.files().mid(1)) {
         QString name = path;
         for (const QString& folder : text.includeFolders())
             if (const QString inside = QDir(folder).relativeFilePath(path);
                 !inside.startsWith("..") && inside.size() < name.size())
                 name = inside;
-        if (name == path || QFileInfo::exists(job.path(name)))
+        if (name == path || !program.headers.contains(path) || QFileInfo::exists(job.path(name)))
             return std::nullopt;
-        unsaved[job.path(name)] = headers[name] = decodeText(readFile(path, limits::sourceBytes));
+        unsaved[job.path(name)] = headers[name] = program.headers[path];
     }
     const ProgramText moved({.folder = job.folder, .sources = {"kernelscope-captured.cl"}}, unsaved);
     const bool isWhole =
@@ -59,7 +56,7 @@ std::optional<QMap<QString, QString>> headersBeside(const ProgramText& text, con
 
 void addOnlyProgram(const TraceFile::Program& program, const QString& stem, JobFiles& result) {
     const ProgramText text = textOfProgram(program);
-    const std::optional<QMap<QString, QString>> headers = headersBeside(text, program.source, result.job);
+    const std::optional<QMap<QString, QString>> headers = headersBeside(text, program, result.job);
     if (headers)
         for (const auto [name, contents] : headers->asKeyValueRange())
             result.files.insert(name, contents.toUtf8());
@@ -67,16 +64,52 @@ void addOnlyProgram(const TraceFile::Program& program, const QString& stem, JobF
     result.job.options = text.options();
 }
 
+/// `text` as -cl-single-precision-constant has a compiler read it.
+QString withFloatConstants(QString text) {
+    static const QRegularExpression constant(
+        R"re((?:"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*[\s\S]*?\*/)(*SKIP)(*FAIL)|(?<![\w.]))re"
+        R"re(((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+|0x[\da-f.]+p[-+]?\d+)(?![\w.]))re",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression named(
+        R"(\b(M_(?:E|LOG2E|LOG10E|LN2|LN10|PI|PI_[24]|[12]_PI|2_SQRTPI|SQRT2|SQRT1_2))\b)");
+    // A program that defines such a name itself must keep it.
+    for (const Directive& directive : directivesOf(text))
+        if (directive.keyword == "define" && named.match(directive.words.value(0)).hasMatch())
+            return text.replace(constant, "\\1f");
+    return text.replace(constant, "\\1f").replace(named, "\\1_F");
+}
+
+QStringList compilerFlagsOf(const QString& options) {
+    return LanguageOptions(options).flags.filter(QRegularExpression("^-cl-(?!std=|kernel-arg-info)"));
+}
+
+/// The flags that suit every program: those that all have, and one that only asks for more exactness.
+QStringList commonFlagsOf(const QList<QStringList>& programs) {
+    QStringList common;
+    for (const QStringList& flags : programs)
+        common += flags;
+    common.removeDuplicates();
+    common.removeIf([&](const QString& flag) {
+        return flag != "-cl-fp32-correctly-rounded-divide-sqrt" &&
+               std::ranges::any_of(programs, [&](const QStringList& flags) { return !flags.contains(flag); });
+    });
+    return common;
+}
+
 /// Joins programs with nothing but the preprocessor, so each keeps its own text in its own file.
 class ProgramJoiner {
 public:
-    ProgramJoiner(JobFiles& result, QStringList& notes) : m_result(result), m_notes(notes) {}
+    ProgramJoiner(JobFiles& result, QStringList& notes, QStringList flags)
+        : m_result(result), m_notes(notes), m_flags(std::move(flags)) {}
 
     /// Gives the names that it had to change.
     QMap<QString, QString> add(const ProgramText& text, QStringList declared, const QString& stem) {
-        const LanguageOptions options(text.options());
+        LanguageOptions options(text.options());
         m_version = std::max(m_version, options.version());
-        m_flags << options.flags.filter(QRegularExpression("^-cl-(?!std=|kernel-arg-info)"));
+        QString source = text.text();
+        for (const QString& flag : compilerFlagsOf(text.options()))
+            if (!m_flags.contains(flag))
+                doWithout(flag, source, options.defines);
 
         QMap<QString, QString> renamed;
         declared.removeDuplicates();
@@ -99,7 +132,7 @@ public:
         QString definitions;
         for (const auto [name, own] : renamed.asKeyValueRange())
             definitions += QString("#define %1 %2\n").arg(name, own);
-        for (const QString& option : options.defines) {
+        for (const QString& option : std::as_const(options.defines)) {
             const QString head = option.sliced(2).section('=', 0, 0);
             macros << head.section('(', 0, 0);
             definitions += option.startsWith("-U")
@@ -115,8 +148,8 @@ public:
         m_text += '\n';
         for (const QString& macro : std::as_const(macros))
             m_text += QString("#pragma push_macro(\"%1\")\n").arg(macro);
-        m_text += definitions +
-                  QString("#include \"%1\"\n").arg(m_result.addFile(stem, ".cl", text.text().toUtf8()));
+        m_text +=
+            definitions + QString("#include \"%1\"\n").arg(m_result.addFile(stem, ".cl", source.toUtf8()));
         for (const QString& macro : std::as_const(macros))
             m_text += QString("#pragma pop_macro(\"%1\")\n").arg(macro);
         if (words.contains("pack"))
@@ -127,21 +160,13 @@ public:
     }
 
     void finish() {
-        QStringList all;
-        for (const QStringList& flags : std::as_const(m_flags))
-            all += flags;
-        all.removeDuplicates();
-        QStringList dropped = all;
-        dropped.removeIf([&](const QString& flag) {
-            return std::ranges::all_of(m_flags,
-                                       [&](const QStringList& flags) { return flags.contains(flag); });
-        });
-        all.removeIf([&](const QString& flag) { return dropped.contains(flag); });
-        if (!dropped.isEmpty())
+        QStringList all = m_flags;
+        m_dropped.removeDuplicates();
+        if (!m_dropped.isEmpty())
             m_notes << QString(
                            "Only some of the programs were built with %1, and the job is built without. Its "
                            "results may be rounded differently.")
-                           .arg(dropped.join(' '));
+                           .arg(m_dropped.join(' '));
         if (!m_version.isEmpty())
             all << "-cl-std=CL" + m_version;
         m_result.job.options = all.join(' ');
@@ -149,11 +174,23 @@ public:
     }
 
 private:
+    /// Puts what `flag` means into the program's own text. Other flags only permit the compiler shortcuts.
+    void doWithout(const QString& flag, QString& source, QStringList& defines) {
+        if (flag == "-cl-single-precision-constant") {
+            source = withFloatConstants(source);
+            std::ranges::transform(defines, defines.begin(), withFloatConstants);
+            return;
+        }
+        if (flag == "-cl-fast-relaxed-math")
+            defines << "-D__FAST_RELAXED_MATH__";
+        m_dropped << flag;
+    }
+
     JobFiles& m_result;
     QStringList& m_notes;
     QSet<QString> m_taken;
     QString m_version;
-    QList<QStringList> m_flags;
+    QStringList m_flags, m_dropped;
     QString m_text =
         "// The captured programs, each with the macros of its own build options. A name that an\n"
         "// earlier program has taken gets a number.\n";
@@ -184,7 +221,10 @@ CapturedKernels addPrograms(const TraceFile& trace, const DeviceInfo& device, Jo
     if (stems.size() == 1) {
         addOnlyProgram(trace.programs[stems.firstKey()], stems.first(), result);
     } else {
-        ProgramJoiner joiner(result, notes);
+        QList<QStringList> flags;
+        for (const quint64 id : stems.keys())
+            flags << compilerFlagsOf(trace.programs[id].options);
+        ProgramJoiner joiner(result, notes, commonFlagsOf(flags));
         for (const auto [id, stem] : stems.asKeyValueRange()) {
             const ProgramText text = textOfProgram(trace.programs[id]);
             renamed[id] = joiner.add(text, describe(text).declaredNames, stem);

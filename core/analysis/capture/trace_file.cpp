@@ -1,5 +1,7 @@
 #include "core/analysis/capture/trace_file.h"
 
+#include "core/model/whole_file.h"
+
 namespace kernelscope {
 namespace {
 
@@ -24,14 +26,14 @@ const Record& takeRecord(QByteArrayView& rest) {
 
 } // namespace
 
-TraceFile::TraceFile(const QString& path) : m_file(path) {
-    const uchar* mapped = m_file.open(QIODevice::ReadOnly) ? m_file.map(0, m_file.size()) : nullptr;
+TraceFile::TraceFile(std::unique_ptr<QFile> file) : m_file(std::move(file)) {
+    const uchar* mapped = m_file->map(0, m_file->size());
     if (!mapped) {
         header.ending = capture::Ending::DiskFull;
         return;
     }
     try {
-        QByteArrayView all(mapped, m_file.size());
+        QByteArrayView all(mapped, m_file->size());
         header = takeRecord<capture::TraceHeader>(all);
         for (QByteArrayView rest = takeBytes(all, header.length - sizeof header); !rest.isEmpty();) {
             const auto& record = takeRecord<capture::RecordHeader>(rest);
@@ -56,9 +58,13 @@ void TraceFile::read(const capture::RecordHeader& record, QByteArrayView body) {
     case RecordKind::Note: notes << QString::fromUtf8(body); return;
     case RecordKind::Program: {
         requireSound(body.size() > qsizetype(sizeof(Word)));
-        const QStringList texts = QString::fromUtf8(body.sliced(sizeof(Word))).split(QChar(0));
-        programs[*reinterpret_cast<const Word*>(body.data())] = {
-            texts.value(0), texts.value(1), texts.value(2), texts.value(3), texts.value(4).toLongLong()};
+        QStringList texts;
+        for (const QByteArray& text : body.sliced(sizeof(Word)).toByteArray().split('\0'))
+            texts << decodeText(text);
+        Program& program = programs[*reinterpret_cast<const Word*>(body.data())];
+        program = {texts.value(0), texts.value(1), texts.value(2), texts.value(3)};
+        for (qsizetype i = 4; i + 1 < texts.size(); i += 2)
+            program.headers[texts[i]] = texts[i + 1];
         return;
     }
     case RecordKind::Memory: {

@@ -5,15 +5,17 @@
 #include <QFile>
 #include <QMap>
 
+#include <memory>
+
 namespace kernelscope {
 
 /// What the layer recorded of one process. Its bytes stay in the file, which is mapped while this lives.
 class TraceFile {
 public:
     struct Program {
-        QString options, folder, device, source;
-        /// In milliseconds since 1970.
-        qint64 builtAt = 0;
+        QString device, options, folder, source;
+        /// The files that it could include, as they were at its build, by absolute path.
+        QMap<QString, QString> headers;
     };
 
     struct Argument : capture::ArgumentRecord {
@@ -31,8 +33,9 @@ public:
         QList<Argument> arguments;
     };
 
-    /// A program with a wild pointer can damage its trace, which then ends there, with a note.
-    explicit TraceFile(const QString& path);
+    /// A program with a wild pointer can damage its trace, which then ends there, with a note. `file` is
+    /// open.
+    explicit TraceFile(std::unique_ptr<QFile> file);
 
     capture::TraceHeader header{};
     QStringList notes;
@@ -45,7 +48,7 @@ private:
     void read(const capture::RecordHeader& record, QByteArrayView body);
     void requireInside(quint64 memory, quint64 offset, quint64 bytes) const;
 
-    QFile m_file;
+    std::unique_ptr<QFile> m_file;
 };
 
 } // namespace kernelscope

@@ -7,6 +7,8 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -216,6 +218,55 @@ void clashing(const cl::CommandQueue& queue, int /*number*/) {
     read(queue, data);
 }
 
+/// Builds one source with each of several headers of the same name, and leaves none of them behind.
+void generated(const cl::CommandQueue& queue, int programs) {
+    const cl::Buffer data = counting();
+    for (int number = 0; number < programs; ++number) {
+        std::filesystem::create_directories("generated/inner");
+        std::ofstream("generated/inner/outer.h") << "#include \"factor.h\"\n";
+        std::ofstream("generated/inner/factor.h") << "#define FACTOR " << 3 + number << '\n';
+        const cl::Program program = built(R"(#include <inner/outer.h>
+            kernel void k(global uint* a) { a[get_global_id(0)] *= FACTOR; })",
+                                          "-I generated");
+        launch(queue, program, "k", count, {}, data).wait();
+        std::filesystem::remove_all("generated");
+    }
+    read(queue, data);
+}
+
+void ownOptions(const cl::CommandQueue& queue, int /*number*/) {
+    const std::string text = R"(kernel void k(global uint* a) {
+        a[0] = a[0] * 10 + sizeof(0.1);
+        a[1] = a[1] * 10 + sizeof(SMALL * 2.f * M_PI * 0x1p-2);
+    #ifdef __FAST_RELAXED_MATH__
+        a[2] += 100;
+    #endif
+    })";
+    const cl::Buffer data = counting();
+    for (const char* options :
+         {"-DSMALL=1e-3 -cl-single-precision-constant", "-DSMALL=1e-3 -cl-fast-relaxed-math", "-DSMALL=1e-3"})
+        launch(queue, built(text, options), "k", 1, {}, data);
+    read(queue, data);
+}
+
+/// A user event holds a write or a launch back until a later launch has finished.
+void overtaking(const cl::CommandQueue& queue, int holdsWrite) {
+    const cl::Program program = built(source);
+    const cl::CommandQueue other(cl::Context::getDefault());
+    const cl::Buffer a = counting(), b = counting();
+    cl::UserEvent gate(cl::Context::getDefault());
+    const std::vector<cl::Event> held{gate};
+    const cl_uint value = 9;
+    if (holdsWrite != 0)
+        queue.enqueueWriteBuffer(b, CL_FALSE, 0, sizeof value, &value, &held);
+    else
+        launch(queue, program, "mix_in", count, held, a, b, 1U);
+    launch(other, program, "mix_in", count, {}, a, b, 2U).wait();
+    gate.setStatus(CL_COMPLETE);
+    launch(queue, program, "mix_in", count, {}, a, b, 3U);
+    read(queue, a);
+}
+
 void withoutSource(const cl::CommandQueue& queue, int /*number*/) {
     const cl::Program program = built(source);
     const cl::Program binary(cl::Context::getDefault(), {cl::Device::getDefault()},
@@ -282,6 +333,9 @@ int main(int argc, char** argv) {
         {"threads", threads},
         {"images", images},
         {"clashing", clashing},
+        {"generated", generated},
+        {"own-options", ownOptions},
+        {"overtaking", overtaking},
         {"without-source", withoutSource},
         {"overrun", overrun},
         {"large", large},
