@@ -164,6 +164,42 @@ private slots:
         QCOMPARE(lab.read("my course/one/k.cl"), starter);
     }
 
+    void progressOutlivesRenamedFolders() {
+        const Scratch lab;
+        const auto write = [&](const QString& folder, const QByteArray& title) {
+            lab.write(folder + "/lesson.md", "Write " + title);
+            lab.write(folder + "/k.cl", "kernel void k(global int *out) { out[0] = 0; }");
+            lab.write(folder + "/k.job.json", R"({"version": 1, "title": ")" + title + R"(",
+                "sources": ["k.cl"], "steps": [{"kernel": "k", "global": 1}]})");
+        };
+        write("spring/1", "Four");
+        QSettings().setValue("lessons/passed", "courses/spring/1");
+        DrivenWindow window("integer-loop");
+        const auto passedIn = [&](const QString& course) {
+            answerWithPath(lab.path(course));
+            window.trigger("Open a folder of lessons");
+            QStringList titles;
+            const auto* list = window.control<QListWidget>("Lessons");
+            for (const QListWidgetItem* item : list->findItems("", Qt::MatchContains))
+                if (item->data(Qt::AccessibleDescriptionRole) == "passed")
+                    titles << item->text();
+            return titles.join(", ");
+        };
+        QCOMPARE(passedIn("spring"), "1. Four");
+        openLesson(window, "Four");
+        window.pasteOver("k.cl", window.source().replace("= 0", "= 4"));
+
+        QVERIFY(QDir().rename(lab.path("spring/1"), lab.path("spring/2")));
+        write("spring/1", "Three");
+        QCOMPARE(passedIn("spring"), "2. Four");
+        QVERIFY(QDir().rename(lab.path("spring"), lab.path("autumn")));
+        QCOMPARE(passedIn("autumn"), "2. Four");
+        openLesson(window, "1. Three");
+        QTRY_VERIFY(window.source().contains("= 0"));
+        openLesson(window, "2. Four");
+        QTRY_VERIFY(window.source().contains("= 4"));
+    }
+
     void workItemsAreShownAndNamed() {
         DrivenWindow window("06-work-groups-solution");
         window.settle();

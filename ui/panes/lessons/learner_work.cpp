@@ -7,6 +7,7 @@
 #include "core/model/whole_file.h"
 #include "core/model/wording.h"
 #include "core/platform/temporary_folder.h"
+#include "ui/panes/lessons/lesson_ids.h"
 #include "ui/workbench/document/source_file.h"
 #include "ui/workbench/settings.h"
 
@@ -21,12 +22,6 @@ namespace {
 constexpr const char* passedKey = "lessons/passed";
 /// A list. Earlier versions stored one folder, which reads as a list of one.
 constexpr const char* coursesKey = "lessons/folder";
-
-/// By the names of its course's folder and its own, so that progress survives a move or a new download.
-QString lessonId(const Lesson& lesson) {
-    const QString course = QFileInfo(QFileInfo(lesson.job.folder).path()).fileName();
-    return isBundled(lesson.jobPath) ? lesson.name : "courses/" + course + '/' + lesson.name;
-}
 
 /// Times can be compared only on the same devices and the same input.
 QString contestKey(const Lesson& lesson, const QList<DeviceInfo>& devices) {

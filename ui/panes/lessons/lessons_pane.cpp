@@ -2,6 +2,7 @@
 
 #include "ui/panes/lessons/learner_work.h"
 #include "ui/panes/lessons/lecturer_actions.h"
+#include "ui/panes/lessons/lesson_ids.h"
 #include "ui/panes/lessons/lesson_page.h"
 #include "ui/panes/pane_host.h"
 #include "ui/widgets/controls.h"
@@ -60,6 +61,7 @@ LessonsPane::LessonsPane(Workbench& bench, PaneHost& host) : m_bench(bench), m_l
 
 void LessonsPane::readCourses() {
     m_entries.clear();
+    QList<Lesson> lecturersLessons;
     for (const QString& course : openCourses() + QStringList(bundledCourse)) {
         int number = 0;
         for (const QString& folder : lessonFolders(course)) {
@@ -68,6 +70,8 @@ void LessonsPane::readCourses() {
                 entry.lesson = loadLesson(folder);
                 entry.title = entry.lesson->title;
                 entry.tip = entry.lesson->job.description;
+                if (!isBundled(folder))
+                    lecturersLessons << *entry.lesson;
             } catch (const Error& error) {
                 entry.tip = error.message();
             }
@@ -75,6 +79,7 @@ void LessonsPane::readCourses() {
             m_entries << entry;
         }
     }
+    recogniseLessons(lecturersLessons);
     m_current = -1;
     for (qsizetype i = 0; i < m_entries.size(); ++i)
         if (m_entries[i].lesson && learnerJobPath(*m_entries[i].lesson) == m_bench.document().path())
