@@ -87,7 +87,14 @@ Program::Program(const cl::Context& context, const QString& source, const BuildO
     const auto build = [&](const QString& text) {
         // The line end makes an empty source a program without kernels on every driver.
         m_data->program = cl::Program(context, text.toStdString() + '\n');
-        status = clBuildProgram(m_data->program(), 0, nullptr, flags.c_str(), nullptr, nullptr);
+        try {
+            status = clBuildProgram(m_data->program(), 0, nullptr, flags.c_str(), nullptr, nullptr);
+        } catch (...) {
+            // A compiler that runs out of memory throws through the driver, which leaves the program locked.
+            // Releasing it would wait for ever.
+            m_data->program() = nullptr;
+            throw;
+        }
         m_data->log.clear();
         for (const auto& [device, log] : m_data->program.getBuildInfo<CL_PROGRAM_BUILD_LOG>())
             m_data->log += links.restore(QString::fromUtf8(log.c_str()));

@@ -1,6 +1,7 @@
 #include "core/engine/worker_group.h"
 
 #include "core/model/wording.h"
+#include "core/platform/address_space.h"
 #include "core/platform/clock.h"
 
 #include <csignal>
@@ -188,7 +189,8 @@ void WorkerGroup::reportLoss(int device) {
         sentence =
             ("The driver crashed while starting or building. Try other build options or another device. " +
              m_printing.lastBuildLine())
-                .trimmed();
+                .trimmed() +
+            (m_devices[device].address.host.isEmpty() ? os::memoryLimitHint() : QString());
     throw RunEnded{
         Status::Crashed,
         Error(m_running ? Error::Kind::Kernel : Error::Kind::Device,

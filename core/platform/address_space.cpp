@@ -4,11 +4,12 @@
 
 namespace kernelscope::os {
 
-std::optional<qint64> addressSpaceLimit() {
+QString memoryLimitHint() {
     rlimit limit{};
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return std::nullopt;
-    return qint64(limit.rlim_cur);
+        return {};
+    return QString(" Memory is limited to %1 MiB by ulimit -v, which may be too little for the driver.")
+        .arg(limit.rlim_cur >> 20);
 }
 
 } // namespace kernelscope::os

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <QtGlobal>
-
-#include <optional>
+#include <QString>
 
 namespace kernelscope::os {
 
-/// The bytes that `ulimit -v` allows this process and its children. Empty where there is no limit.
-std::optional<qint64> addressSpaceLimit();
+/// A sentence to append to an error, with the limit that `ulimit -v` sets. It is empty where there is none.
+QString memoryLimitHint();
 
 } // namespace kernelscope::os

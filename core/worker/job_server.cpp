@@ -1,6 +1,7 @@
 #include "core/worker/job_server.h"
 
 #include "core/model/job_file.h"
+#include "core/platform/address_space.h"
 #include "core/platform/clock.h"
 
 #include <cstdio>
@@ -26,7 +27,8 @@ protocol::Failed currentFailure(bool running) {
             error.status(),
             {},
             true};
-    return {error.kind(), error.message(), error.status(), error.diagnostics()};
+    const QString hint = error.status() == CL_OUT_OF_HOST_MEMORY ? os::memoryLimitHint() : QString();
+    return {error.kind(), error.message() + hint, error.status(), error.diagnostics()};
 }
 
 JobServer::JobServer(const Runtime& runtime, const DeviceLimits& limits, EngineLink& link)

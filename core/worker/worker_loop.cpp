@@ -5,6 +5,7 @@
 #include "core/worker/thread_stacks.h"
 #include "core/worker/worker_sandbox.h"
 
+#include <cstdio>
 #include <thread>
 
 namespace kernelscope {
@@ -52,6 +53,10 @@ void setEnvironment(const protocol::Open& open) {
         for (const PendingReply& pending :
              executor.execute<PendingReply>([&](Task<PendingReply>& task) { server.serve(task); }))
             link.reply(pending());
+        // Serving ends only when there is no memory left even to report a failure. The engine would wait for
+        // that report until its time limit, whereas it notices a dead worker at once.
+        std::fputs("No memory was left.\n", stderr);
+        std::abort();
     });
     for (;;)
         server.accept(link.nextRequest());

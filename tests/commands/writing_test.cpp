@@ -140,6 +140,18 @@ private slots:
         QCOMPARE(scratch.read("f.csv"), "old");
     }
 
+    void aCompilerThatRunsOutOfMemoryEndsTheRun() {
+        const Scratch scratch;
+        // The limit is too tight for PoCL 3's compiler. Another driver may fit in it, or fail to load.
+        scratch.write("k.cl", "kernel void k(global int* a) { a[0] = 700000; }");
+        const CommandRun run =
+            shell(scratch, "ulimit -v 700000; XDG_CACHE_HOME=$PWD timeout 120 $0 run k.cl");
+        constexpr int hung = 124;
+        QVERIFY(run.status != hung);
+        if (run.err.contains("while starting or building") || run.err.contains("ran out of memory"))
+            VERIFY_CONTAINS(run.err, "683 MiB by ulimit -v");
+    }
+
     void outputThatCannotBeWrittenFailsTheCommand() {
         VERIFY_STATUS(shell(Scratch(), "$0 list --json > /dev/full"), 2);
         VERIFY_STATUS(shell(Scratch(), "$0 list > /dev/full"), 2);

@@ -24,10 +24,7 @@ QString shortageHints() {
     if (const qint64 room = QStorageInfo(QDir::tempPath()).bytesAvailable(); room >= 0 && room < neededOnDisk)
         hints += QString(" The disk of %1 is full. Make room, or set TMPDIR to another folder.")
                      .arg(QDir::tempPath());
-    if (const std::optional<qint64> limit = os::addressSpaceLimit())
-        hints += QString(" Memory is limited to %1 by ulimit -v, which may be too little for the driver.")
-                     .arg(bytesText(double(*limit)));
-    return hints;
+    return hints + os::memoryLimitHint();
 }
 
 /// What keeps the lesson's own code from passing, or "".
