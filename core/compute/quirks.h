@@ -29,9 +29,12 @@ inline int poclVersion(const cl::Device& device) {
 }
 
 /// PoCL's optimiser merges the ways around barriers, and PoCL then sends a whole group the way of its first
-/// work-item.
-inline bool needsRejoining(const cl::Device& device) {
-    return isPocl(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU);
+/// work-item. See DeviceInfo::rejoiningMacro. From version 4 on, PoCL aborts at inline assembly, except under
+/// the method of chooseWorkGroupMethod().
+inline QString rejoiningMacro(const cl::Device& device) {
+    if (!isPocl(device) || !(device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU))
+        return {};
+    return poclVersion(device) == 4 || poclVersion(device) == 5 ? "KS_PIN_BY_CALL" : "KS_PIN_BY_ASSEMBLY";
 }
 
 /// PoCL 3 builds program-scope variables without claiming to. Each kernel is a library with its own copy of
@@ -40,11 +43,11 @@ inline bool keepsVariablesInKernels(const cl::Device& device) {
     return poclVersion(device) == 3;
 }
 
-/// PoCL's usual way to run a group gets some barriers in branches wrong, even when they are rejoined, and
-/// takes twice as long to compile for each of them. From version 4 on, it has a way that does neither. PoCL 3
-/// would stop vectorising at that way's name, so the choice has to wait until the device is known.
+/// From version 6 on, PoCL's usual way to run a group gets some barriers wrong even when they are rejoined.
+/// Its continuation-based way is right from that version on, but wrong in version 5. So the choice has to
+/// wait until the device is known.
 inline void chooseWorkGroupMethod(const cl::Device& device) {
-    if (poclVersion(device) >= 4 && qgetenv("POCL_WORK_GROUP_METHOD") != "cbs")
+    if (poclVersion(device) >= 6 && qgetenv("POCL_WORK_GROUP_METHOD") != "cbs")
         qputenv("POCL_WORK_GROUP_METHOD", "cbs");
 }
 

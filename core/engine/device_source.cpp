@@ -31,7 +31,7 @@ DeviceSource::DeviceSource(const DeviceInfo& device, const QString& text, const 
     : m_input(sourceInputFor(device, text, options)),
       m_macrosToProbe(kernelscope::macrosToProbe(m_input)),
       m_mayBeAmended(mentionsAny(text, {"typedef", "struct ", "union ", "enum "}) ||
-                     (m_input.needsRejoining && mentionsAny(text, {"barrier", "work_group_"}))),
+                     (!m_input.rejoiningMacro.isEmpty() && mentionsAny(text, {"barrier", "work_group_"}))),
       m_textToBuild(text) {
     setProbed(probedBefore);
 }
@@ -66,11 +66,12 @@ void DeviceSource::startAgain() {
 }
 
 bool DeviceSource::rejoins() const {
-    return m_input.needsRejoining && !m_description->rejoined.isEmpty() && !m_lacksRejoining;
+    return !m_input.rejoiningMacro.isEmpty() && !m_description->rejoined.isEmpty() && !m_lacksRejoining;
 }
 
 void DeviceSource::amend() {
-    m_textToBuild = rejoins() ? withRejoiningOn(m_description->rejoined) : m_input.text;
+    m_textToBuild =
+        rejoins() ? withRejoiningOn(m_description->rejoined, m_input.rejoiningMacro) : m_input.text;
     if (m_description->layouts.isEmpty())
         return;
     // The tests name types and fields as they were declared, whatever a later macro has made of those names.

@@ -24,7 +24,7 @@ bool mayComeFromDriver(const QString& name) {
 } // namespace
 
 SourceInput sourceInputFor(const DeviceInfo& device, const QString& text, const QString& options) {
-    SourceInput source{text, options, device.defaultLanguageVersion, {}, device.needsRejoining};
+    SourceInput source{text, options, device.defaultLanguageVersion, {}, device.rejoiningMacro};
     const auto defineEach = [&](const char* property) {
         // A feature is listed with its version.
         for (const auto& entry : device.property(property).toArray())

@@ -54,8 +54,9 @@ struct DeviceInfo {
     QString defaultLanguageVersion = "1.2";
     /// Why its workers cannot be sandboxed. Empty where they are.
     QString whyNoSandbox;
-    /// Its compiler needs the edits of core/language/rejoining.
-    bool needsRejoining = false;
+    /// Turns on the pins of core/language/rejoining_prelude.h that suit its compiler. Empty where it needs
+    /// none.
+    QString rejoiningMacro;
     /// Two kernels that use one program-scope variable each get a copy of their own.
     bool separatesProgramVariables = false;
 

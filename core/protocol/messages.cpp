@@ -69,7 +69,7 @@ KERNELSCOPE_STRUCT(Diagnostic, file, line, column, severity, message, hint)
 KERNELSCOPE_STRUCT(Span, kind, name, start, end, device, waited)
 KERNELSCOPE_STRUCT(Property, name, label, group, answer, unit, error)
 KERNELSCOPE_STRUCT(DeviceInfo, address, name, platform, kind, usable, maxParts, properties, imageFormats,
-                   defaultLanguageVersion, whyNoSandbox, needsRejoining, separatesProgramVariables)
+                   defaultLanguageVersion, whyNoSandbox, rejoiningMacro, separatesProgramVariables)
 KERNELSCOPE_STRUCT(PlatformInfo, driver, name, error, properties, devices, host, isAwaited)
 KERNELSCOPE_STRUCT(DeviceLimits, name, isGpu, hasDouble, hasHalf, hasImages, sharesHostMemory, computeUnits,
                    floatWidth, groupSize, groupShape, localBytes, constantBytes, bufferBytes, globalBytes,
@@ -98,7 +98,7 @@ KERNELSCOPE_STRUCT(WatchRequest, settings, pass, ignoredReader, trace)
 KERNELSCOPE_STRUCT(Watch, program, request, seconds, hasProgramVariables)
 KERNELSCOPE_STRUCT(Watched, log)
 
-KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros, needsRejoining)
+KERNELSCOPE_STRUCT(SourceInput, text, options, defaultVersion, macros, rejoiningMacro)
 KERNELSCOPE_STRUCT(ExternalCall, line, isBuiltIn)
 KERNELSCOPE_STRUCT(LayoutClaim, typeName, test)
 KERNELSCOPE_STRUCT(ProgramDescription, kernels, externalCalls, usesDouble, whyUnread, declaredNames,

@@ -23,35 +23,49 @@ private slots:
         QFETCH(QString, path);
         const Job job = loadJob(path);
         const Scratch scratch;
+        const auto run = [&](const QString& command) {
+            return runProgram(
+                scratch, QString("%1 %2 --json %3").arg(command, QTest::currentDataTag(), smallSizes(job)));
+        };
         // A starter is meant to be wrong, which Check and the job's own checks may say.
         const bool isStarter = m_kind == "lesson";
-        QStringList commands{"build",
-                             "run",
-                             "check --cost",
-                             "debug --item 0",
-                             "compare",
-                             "tune --budget 1",
-                             "export --to job --out job",
-                             "export --to cpp --out cpp",
-                             "export --to python --out python"};
-        if (!isStarter)
-            commands << "debug --element " + job.shownBuffers().last() + "=0";
-        if (m_kind == "gallery")
-            commands << "debug --nan";
-        for (const QString& command : std::as_const(commands)) {
-            const QString line =
-                QString("%1 %2 --json %3").arg(command, QTest::currentDataTag(), smallSizes(job));
-            const CommandRun run = runProgram(scratch, line);
-            QVERIFY2(
-                run.status == 0 || (run.status == 1 && isStarter),
-                qPrintable(QString("%1: exit %2. %3").arg(line).arg(run.status).arg(run.err.right(1000))));
-            QVERIFY2(!run.json.toObject().isEmpty(), qPrintable(line));
-            if (command.startsWith("debug --item"))
-                QVERIFY2(!run.json["steps"].toArray().isEmpty(), qPrintable(line));
+        for (const char* command : {"build", "run", "check --cost", "compare", "export --to job --out job",
+                                    "export --to cpp --out cpp", "export --to python --out python"}) {
+            const CommandRun done = run(command);
+            VERIFY_STATUS(done, isStarter && done.status == 1 ? 1 : 0);
+            QVERIFY2(!done.json.toObject().isEmpty(), command);
         }
+        // The one variant that this tries may not suit the kernel, but the job as it stands does.
+        const CommandRun tuned = run("tune --budget 1");
+        QVERIFY2(tuned.json["variants"].toArray().size() == 1 &&
+                     (isStarter || tuned.json["baseline"]["status"] == "ok"),
+                 qPrintable(tuned.out));
+
+        QStringList questions{"--item " + firstItemOf(job)};
+        if (!isStarter)
+            questions << "--element " + job.shownBuffers().first() + '=' + writtenElement();
+        for (const QString& question : std::as_const(questions)) {
+            const CommandRun followed = run("debug " + question);
+            VERIFY_STATUS(followed, 0);
+            QVERIFY2(!followed.json["steps"].toArray().isEmpty(), qPrintable(question));
+        }
+        // The Mandelbrot lets the numbers of a point that has escaped grow to infinity.
+        if (m_kind == "gallery")
+            VERIFY_STATUS(run("debug --nan"), QTest::currentDataTag() == QString("mandelbrot") ? 1 : 0);
     }
 
 private:
+    static QString firstItemOf(const Job& job) {
+        const QList<const Step*> steps = job.allSteps();
+        const Step* launch = *std::ranges::find(steps, Step::Kind::Launch, &Step::kind);
+        return launch->offset.isEmpty() ? "0" : launch->offset.join(',');
+    }
+
+    /// Some jobs leave the edges of their result as they are.
+    static QString writtenElement() {
+        return QStringList{"conjugate-gradients", "heat"}.contains(QTest::currentDataTag()) ? "1,1" : "0";
+    }
+
     /// Lessons are small as they are.
     QString smallSizes(const Job& job) const {
         static const QMap<QString, int> small{{"N", 64},    {"n", 16},     {"width", 32},      {"height", 24},

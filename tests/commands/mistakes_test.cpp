@@ -70,7 +70,7 @@ private slots:
         VERIFY_STATUS(run, exit);
         QCOMPARE(run.json["status"], status);
         VERIFY_CONTAINS(run.error(), QRegularExpression(pattern));
-        QCOMPARE(livingWorkers("MARK=" + m_scratch.folder().toUtf8()).size(), 0);
+        QCOMPARE(livingWorkers("KERNELSCOPE_TEST_MARK=" + m_scratch.folder().toUtf8()).size(), 0);
     }
 
     void buildErrorsHaveTheirPlace_data() {

@@ -111,14 +111,15 @@ void load(std::vector<T>& data, const std::string& bytes) {
 )";
 
 constexpr const char* cppBarrierOptions =
-    R"cpp(/// PoCL gets some barriers wrong without the pins in kernels.cl, and from version 4 on without this method.
+    R"cpp(/// PoCL gets some barriers wrong without the pins in kernels.cl, and from version 6 on without this method.
 std::string options_for_barriers(const cl::Device& device) {
     if (cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language")
         return "";
     static char method[] = "POCL_WORK_GROUP_METHOD=cbs";
-    if (std::stoi(device.getInfo<CL_DRIVER_VERSION>()) >= 4)
+    const int version = std::stoi(device.getInfo<CL_DRIVER_VERSION>());
+    if (version >= 6)
         putenv(method);
-    return " -DKS_REJOINING";
+    return version == 4 || version == 5 ? " -DKS_PIN_BY_CALL" : " -DKS_PIN_BY_ASSEMBLY";
 }
 
 )cpp";

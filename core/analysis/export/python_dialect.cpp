@@ -63,12 +63,13 @@ constexpr const char* pythonExact = R"(def exact(value: float) -> float:
 )";
 
 constexpr const char* pythonBarrierOptions = R"py(def options_for_barriers(device: cl.Device) -> str:
-    """PoCL gets some barriers wrong without the pins in kernels.cl, and from version 4 on without this method."""
+    """PoCL gets some barriers wrong without the pins in kernels.cl, and from version 6 on without this method."""
     if device.platform.name != "Portable Computing Language":
         return ""
-    if int(device.driver_version.split(".")[0]) >= 4:
+    version = int(device.driver_version.split(".")[0])
+    if version >= 6:
         os.environ["POCL_WORK_GROUP_METHOD"] = "cbs"
-    return " -DKS_REJOINING"
+    return " -DKS_PIN_BY_CALL" if version in (4, 5) else " -DKS_PIN_BY_ASSEMBLY"
 
 
 )py";

@@ -24,14 +24,15 @@ ProgramDescription descriptionOf(const SourceInput& source) {
 WatchedProgram watchedProgramFor(const protocol::Instrument& wanted) {
     const SyntaxTree tree = parse(wanted.source);
     WatchedProgram program = instrument(tree, wanted.kernels, wanted.settings);
-    if (!wanted.source.needsRejoining || std::ranges::none_of(program.kernels, &WatchedKernel::usesGroups))
+    if (wanted.source.rejoiningMacro.isEmpty() ||
+        std::ranges::none_of(program.kernels, &WatchedKernel::usesGroups))
         return program;
     // The added code has branches and barriers of its own, so it is the result that needs rejoining.
     SourceInput watched = wanted.source;
     watched.text = program.text;
     watched.options = program.options;
     if (const QString text = rejoined(watched.text, parseDespiteErrors(watched)); !text.isEmpty())
-        program.text = withRejoiningOn(text);
+        program.text = withRejoiningOn(text, watched.rejoiningMacro);
     return program;
 }
 

@@ -16,7 +16,7 @@ struct SourceInput {
     /// What the driver defines, with the values: extensions, features and any others that the text tests.
     QMap<QString, QString> macros;
     /// See DeviceInfo.
-    bool needsRejoining = false;
+    QString rejoiningMacro;
 
     bool operator==(const SourceInput&) const = default;
 };

@@ -78,7 +78,7 @@ void tryContext(cl_device_id device, DeviceInfo& info) {
         context = cl::Context(cl::Device(device, true));
         const cl::Device handle(device, true);
         info.defaultLanguageVersion = quirks::defaultLanguageVersion(handle);
-        info.needsRejoining = quirks::needsRejoining(handle);
+        info.rejoiningMacro = quirks::rejoiningMacro(handle);
         info.separatesProgramVariables = quirks::keepsVariablesInKernels(handle);
         if (info.property("CL_DEVICE_IMAGE_SUPPORT").toBool())
             info.imageFormats = imageFormatsOf(context);
