@@ -105,19 +105,21 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
 
     // The reader and the drivers work side by side. What either finds can change the text, which is then
     // built again.
-    QMap<int, QString> sent;
+    QMap<int, protocol::Compile> sent;
     const auto sendNewTexts = [&] {
         bool anyIsNew = false;
         for (const int device : workers.active()) {
             const DeviceSource& source = *sources[device];
-            if (source.mayBeAmended())
+            if (source.mayHaveLayouts())
                 describe(device);
-            if (sent.contains(device) && sent[device] == source.textToBuild())
+            const protocol::Compile next{source.textToBuild(), options[device],
+                                         source.isLastText() ? launched.size() : 0, request.wantsBinary,
+                                         source.macrosToProbe()};
+            if (sent.contains(device) && sent[device].source == next.source &&
+                sent[device].launched == next.launched)
                 continue;
             anyIsNew = true;
-            workers.send(device,
-                         protocol::Compile{sent[device] = source.textToBuild(), options[device],
-                                           launched.size(), request.wantsBinary, source.macrosToProbe()});
+            workers.send(device, sent[device] = next);
         }
         return anyIsNew;
     };
@@ -133,9 +135,14 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
                 usage.add(device, compiled[device].spans);
                 source.setProbed(compiled[device].macros);
                 describe(device);
-            } else if (sent[device] == program.text() || !source.retreat(failed->diagnostics)) {
+                source.noteBuilt(sent[device].source, compiled[device].diagnostics);
+            } else if (source.buildsRejoined()) {
+                throw Error(Error::Kind::Device,
+                            QString("%1 refuses the edits without which it may compile barriers wrongly. %2")
+                                .arg(limits[device].name, failed->message));
+            } else if (sent[device].source == program.text() || !source.retreat(failed->diagnostics)) {
                 const ProgramDescription description = describe(device);
-                // The amendments were not to blame, and the cause may pass, as a full disk does.
+                // The tests were not to blame, and the cause may pass, as a full disk does.
                 source.startAgain();
                 if (!lacksDouble(device) || (!description.usesDouble && description.whyUnread.isEmpty()))
                     throw explainedError({failed->kind, failed->message, failed->status, failed->diagnostics},
@@ -150,15 +157,11 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
         const DeviceSource& source = *sources[device];
         const QList<KernelSignature> kernels = completeSignatures(compiled[device].kernels, describe(device));
         built[device] = {kernels, source.input(), source.disputedTypes()};
-        events.send(Built{device, explained(compiled[device].diagnostics, program), kernels, program.text(),
+        events.send(Built{device, explained(source.warnings(), program), kernels, program.text(),
                           program.files(), compiled[device].binary, describe(device).rejoined});
         for (const QString& type : source.disputedTypes())
             events.send(Note{QString("clang and %1 lay out '%2' differently, so its fields are not known.")
                                  .arg(limits[device].name, type)});
-        if (source.lacksRejoining())
-            events.send(Note{
-                QString("%1 may compile the barriers wrongly, since it refuses the edits that prevent that.")
-                    .arg(limits[device].name)});
         requireSharedVariables(kernels, launched, request.devices[device]);
     }
     return built;

@@ -30,9 +30,8 @@ DeviceSource::DeviceSource(const DeviceInfo& device, const QString& text, const 
                            const QMap<QString, QString>& probedBefore)
     : m_input(sourceInputFor(device, text, options)),
       m_macrosToProbe(kernelscope::macrosToProbe(m_input)),
-      m_mayBeAmended(mentionsAny(text, {"typedef", "struct ", "union ", "enum "}) ||
-                     (!m_input.rejoiningMacro.isEmpty() && mentionsAny(text, {"barrier", "work_group_"}))),
-      m_textToBuild(text) {
+      m_mayHaveLayouts(mentionsAny(text, {"typedef", "struct ", "union ", "enum "})),
+      m_ownText(text) {
     setProbed(probedBefore);
 }
 
@@ -53,25 +52,35 @@ const ProgramDescription& DeviceSource::description(SourceReader& reader,
                                                     const std::function<void()>& checkpoint) {
     if (!m_description) {
         m_description = reader.describe(m_input, checkpoint);
-        amend();
+        addTests();
+        if (!m_input.rejoiningMacro.isEmpty() && !m_description->rejoined.isEmpty())
+            m_rejoinedText = withRejoiningOn(m_description->rejoined, m_input.rejoiningMacro);
     }
     return *m_description;
 }
 
+bool DeviceSource::isLastText() const {
+    if (m_description)
+        return m_rejoinedText.isEmpty() || buildsRejoined();
+    return m_input.rejoiningMacro.isEmpty() ||
+           !mentionsAny(m_input.text, {"barrier", "work_group_", "local "});
+}
+
+void DeviceSource::noteBuilt(const QString& text, const QList<Diagnostic>& warnings) {
+    if (text == m_ownText)
+        m_warnings = warnings;
+}
+
 void DeviceSource::startAgain() {
     m_description.reset();
+    m_ownText = m_input.text;
+    m_rejoinedText.clear();
+    m_warnings.reset();
     m_disputedTypes.clear();
-    m_lacksRejoining = false;
-    m_textToBuild = m_input.text;
 }
 
-bool DeviceSource::rejoins() const {
-    return !m_input.rejoiningMacro.isEmpty() && !m_description->rejoined.isEmpty() && !m_lacksRejoining;
-}
-
-void DeviceSource::amend() {
-    m_textToBuild =
-        rejoins() ? withRejoiningOn(m_description->rejoined, m_input.rejoiningMacro) : m_input.text;
+void DeviceSource::addTests() {
+    m_ownText = m_input.text;
     if (m_description->layouts.isEmpty())
         return;
     // The tests name types and fields as they were declared, whatever a later macro has made of those names.
@@ -83,33 +92,24 @@ void DeviceSource::amend() {
                        wordsOf(claim.test).contains(directive.words[0]);
             }))
             tests += "#undef " + directive.words[0] + '\n';
-    // Rejoining may have numbered the lines itself. Otherwise this is the number that the line has anyway.
-    m_firstTestLine = m_input.text.count('\n') + tests.count('\n') + 3;
-    tests += QString("#line %1\n").arg(m_firstTestLine);
+    m_firstTestLine = m_input.text.count('\n') + tests.count('\n') + 2;
     for (const LayoutClaim& claim : std::as_const(m_description->layouts))
         tests += claim.test + '\n';
-    m_textToBuild += '\n' + tests;
+    m_ownText += '\n' + tests;
 }
 
 bool DeviceSource::retreat(const QList<Diagnostic>& diagnostics) {
-    if (m_textToBuild == m_input.text)
+    const QList<LayoutClaim> claims = m_description->layouts;
+    if (claims.isEmpty())
         return false;
     const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-    const QList<LayoutClaim> claims = m_description->layouts;
-    const qsizetype failed =
-        first == diagnostics.end() || claims.isEmpty() ? -1 : first->line - m_firstTestLine;
-    if (rejoins() && failed < 0) {
-        m_lacksRejoining = true;
-    } else {
-        // An error elsewhere is most likely the user's. If the source then builds, no layout has been
-        // confirmed.
-        for (const LayoutClaim& claim :
-             failed >= 0 && failed < claims.size() ? claims.mid(failed, 1) : claims) {
-            m_disputedTypes << claim.typeName;
-            forgetLayout(*m_description, claim.typeName);
-        }
+    const qsizetype failed = first == diagnostics.end() ? -1 : first->line - m_firstTestLine;
+    // An error elsewhere is most likely the user's. If the source then builds, no layout has been confirmed.
+    for (const LayoutClaim& claim : failed >= 0 && failed < claims.size() ? claims.mid(failed, 1) : claims) {
+        m_disputedTypes << claim.typeName;
+        forgetLayout(*m_description, claim.typeName);
     }
-    amend();
+    addTests();
     return true;
 }
 

@@ -5,7 +5,9 @@
 
 namespace kernelscope {
 
-/// One program as one device's compiler sees it.
+/// One program as one device's compiler sees it. The driver first builds the user's own text, followed by the
+/// tests of the layouts, and all messages come from that build. Where the device needs it, the rejoined text
+/// comes second.
 class DeviceSource {
 public:
     /// `probedBefore` is a guess at the driver's answer for macrosToProbe().
@@ -21,34 +23,39 @@ public:
     /// Waits for the reader the first time.
     const ProgramDescription& description(SourceReader& reader, const std::function<void()>& checkpoint);
 
-    /// What the driver should build. Once the description is known, that is the source rejoined where the
-    /// device needs it, followed by the tests of the layouts.
-    const QString& textToBuild() const { return m_textToBuild; }
-    /// Whether the description is likely to change textToBuild(), and so is worth waiting for.
-    bool mayBeAmended() const { return m_mayBeAmended; }
-    /// After textToBuild() has failed with `diagnostics`: leaves out the amendment that may be the cause.
-    /// Gives false where none is left, so that the errors are the user's own.
+    /// Whether the description is likely to add tests to the first text, and so is worth waiting for.
+    bool mayHaveLayouts() const { return m_mayHaveLayouts; }
+    /// What the driver should build next.
+    const QString& textToBuild() const { return buildsRejoined() ? m_rejoinedText : m_ownText; }
+    bool buildsRejoined() const { return m_warnings && !m_rejoinedText.isEmpty(); }
+    /// False where another text may follow, so that this one is not worth machine code.
+    bool isLastText() const;
+
+    /// Call it when `text` has been built.
+    void noteBuilt(const QString& text, const QList<Diagnostic>& warnings);
+    QList<Diagnostic> warnings() const { return m_warnings.value_or(QList<Diagnostic>()); }
+    /// After the first text has failed with `diagnostics`: leaves out the tests that may be the cause. Gives
+    /// false where none is left, so that the errors are the user's own.
     bool retreat(const QList<Diagnostic>& diagnostics);
-    /// Forgets the description and the retreats.
+    /// Forgets the description and all that builds have shown.
     void startAgain();
     /// The types whose tests have failed. The description has no layout for them.
     const QStringList& disputedTypes() const { return m_disputedTypes; }
-    /// The driver has refused the rejoined text.
-    bool lacksRejoining() const { return m_lacksRejoining; }
 
 private:
-    bool rejoins() const;
-    void amend();
+    void addTests();
 
     SourceInput m_input;
     QStringList m_macrosToProbe;
     QMap<QString, QString> m_probed;
     std::optional<ProgramDescription> m_description;
-    bool m_mayBeAmended;
-    QString m_textToBuild;
+    bool m_mayHaveLayouts;
+    QString m_ownText;
+    QString m_rejoinedText;
     qsizetype m_firstTestLine = 0;
+    /// Set once the first text has been built.
+    std::optional<QList<Diagnostic>> m_warnings;
     QStringList m_disputedTypes;
-    bool m_lacksRejoining = false;
 };
 
 } // namespace kernelscope

@@ -20,9 +20,11 @@ static __attribute__((noinline, optnone, noduplicate, nomerge, convergent)) void
 )";
 }
 
-/// A whole program, in which each line has the number that it has in `rejoined`. See DeviceInfo for `macro`.
+/// A whole program, in which each line has the number that it has in `rejoined`. Its warnings are off, since
+/// the user has those of their own text. See DeviceInfo for `macro`.
 inline QString withRejoiningOn(const QString& rejoined, const QString& macro) {
-    return "#define " + macro + '\n' + rejoiningPrelude() + "#line 1\n" + rejoined;
+    return "#pragma clang diagnostic ignored \"-Weverything\"\n#define " + macro + '\n' + rejoiningPrelude() +
+           "#line 1\n" + rejoined;
 }
 
 } // namespace kernelscope

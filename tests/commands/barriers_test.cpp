@@ -36,13 +36,14 @@ private slots:
         };
         QTest::newRow("after a break")
             << around("for (int gap = 1;; gap *= 2) { SYNC if (gap >= n) break; ADD }");
-        QTest::newRow("all in a macro") << around("TREE");
+        QTest::newRow("all in a macro")
+            << around("\n#define SAME(a, b) ((a) == (b))\nTREE if (SAME(l, 99)) return;");
         QTest::newRow("a macro over two lines")
             << around("for (int gap = 1; gap < get_local_size(0); gap *= 2) {\nTWICE(SYNC,\nADD)\n}");
         QTest::newRow("with hints") << around(
-            "for (int once = 0; once < 1; once++)\n#pragma unroll 2\n"
+            "for (int once = 0; once < 1; once++)\n#pragma unroll 1\n"
             "for (int gap = 1; gap < get_local_size(0); gap *= 2) {\nSYNC\n"
-            "__attribute__((opencl_unroll_hint)) for (int k = 0; k < 1; k++) ADD\n}");
+            "__attribute__((opencl_unroll_hint(1))) for (int k = 0; k < 1; k++) ADD\n}");
         QTest::newRow("with continue")
             << around("for (int gap = 1; gap < get_local_size(0); gap *= 2) {\nSYNC // a comment\n"
                       "if (l % (2 * gap) != 0) continue /* here */ ;\npart[l] += part[l + gap];\n}");
@@ -50,12 +51,11 @@ private slots:
     void sixtyFourOnesSumToSixtyFour() {
         QFETCH(QByteArray, source);
         m_scratch.write("sum.cl", source);
-        const CommandRun run = runProgram(
-            m_scratch,
-            "run sum.cl --device cpu --global 64 --local 64 --set in=1 --size out=1 --save out=sum.csv");
+        const CommandRun run =
+            runProgram(m_scratch, "run sum.cl --device cpu --global 64 --local 64 --set in=1 --size out=1 "
+                                  "--save out=sum.csv --options=-Werror");
         VERIFY_STATUS(run, 0);
         QCOMPARE(m_scratch.read("sum.csv"), "64\n");
-        QVERIFY2(!run.err.contains("wrongly"), qPrintable(run.err));
     }
 
     void everyCommandSeesTheRightSum() {
@@ -72,13 +72,33 @@ private slots:
     }
 
     void messagesKeepTheirLines() {
-        m_scratch.write("k.cl", "#warning first\nkernel void k(global int* out) {\nif (out[0]) return;\n"
-                                "barrier(CLK_LOCAL_MEM_FENCE);\nout[1] = 2.5f;\n}");
+        m_scratch.write(
+            "k.cl", "#warning first\nkernel void k(global int* out) {\nif (out[0]) return;\n"
+                    "barrier(CLK_LOCAL_MEM_FENCE);\nout[1] = 2.5f; if (out[2]) return; out[3] = 3.5f;\n}");
         const QJsonValue diagnostics =
             runProgram(m_scratch, "build k.cl --json --device cpu").json["diagnostics"];
-        QCOMPARE(diagnostics.toArray().size(), 2);
+        QCOMPARE(diagnostics.toArray().size(), 3);
         QCOMPARE(diagnostics[0]["line"], 1);
         QCOMPARE(diagnostics[1]["line"], 5);
+        QCOMPARE(diagnostics[2]["column"], 45);
+    }
+
+    void aWorkItemMayLeaveABlockThatRunsOnce() {
+        m_scratch.write(
+            "k.cl",
+            R"(#define STEP(d) do { barrier(CLK_LOCAL_MEM_FENCE); if (l >= d) break; s[l] += s[l + d]; } while (0)
+            kernel void k(global int* out) {
+                local int s[4];
+                int l = get_local_id(0);
+                s[l] = l + 1;
+                STEP(2);
+                STEP(1);
+                out[l] = s[l];
+            })");
+        const QString job = " k.cl --device cpu --global 4 --local 4";
+        VERIFY_STATUS(runProgram(m_scratch, "run" + job + " --save out=o.csv"), 0);
+        QCOMPARE(m_scratch.read("o.csv"), "10\n6\n3\n4\n");
+        VERIFY_STATUS(runProgram(m_scratch, "check" + job), 0);
     }
 
     void theTextbookAnswerPasses() {

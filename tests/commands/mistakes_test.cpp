@@ -189,7 +189,7 @@ private slots:
     }
 
     void noWorkerOutlivesAKilledProgram() {
-        const QByteArray mark = "MARK=" + m_scratch.path("killed").toUtf8();
+        const QByteArray mark = "KERNELSCOPE_TEST_MARK=" + m_scratch.path("killed").toUtf8();
         QProcess process;
         process.start("env", {mark, programPath(), "run", casePath("endless.cl")});
         QTRY_VERIFY_WITH_TIMEOUT(!livingWorkers(mark).isEmpty(), 60000);

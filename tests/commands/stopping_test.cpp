@@ -36,9 +36,9 @@ class StoppingTest : public QObject {
     class Started {
     public:
         Started(const Scratch& scratch, const QString& line)
-            : m_mark("STOPPING_TEST=" + scratch.folder().toUtf8()) {
+            : m_mark("KERNELSCOPE_TEST_MARK=" + scratch.folder().toUtf8()) {
             QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-            environment.insert("STOPPING_TEST", scratch.folder());
+            environment.insert("KERNELSCOPE_TEST_MARK", scratch.folder());
             m_process.setProcessEnvironment(environment);
             m_process.setWorkingDirectory(scratch.folder());
             // The tests may themselves be a background job, which ignores SIGINT.

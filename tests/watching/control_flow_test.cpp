@@ -41,7 +41,7 @@ class ControlFlowTest : public QObject {
 
 private slots:
     /// As they stand, PoCL 3, 6 or 7 gets each of these seeds wrong.
-    void eachWorkItemGoesItsOwnWay_data() { addPrograms({2, 7, 9, 17, 23, 29, 60, 85, 97, 102, 581}); }
+    void eachWorkItemGoesItsOwnWay_data() { addPrograms({2, 7, 9, 17, 23, 29, 60, 85, 97, 102, 581, 1841}); }
     void eachWorkItemGoesItsOwnWay() {
         QFETCH(QString, source);
         const RunRequest request = launchingEachKernel(m_context, source);

@@ -73,9 +73,6 @@ QStringList targetArguments(const SourceInput& source, const QStringList& langua
     if (!source.macros.contains("__opencl_c_generic_address_space"))
         arguments << "-Xclang"
                   << "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
-    // Without the type, a literal such as 0.5 is a float.
-    if (!source.macros.contains("cl_khr_fp64"))
-        arguments << "-Xclang" << "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64";
     return arguments << version;
 }
 
@@ -135,6 +132,9 @@ Preprocessed preprocess(const SourceInput& source) {
         }
         ++line;
     }
+    // On a device without the type, a literal such as 0.5 is a float.
+    if (!source.macros.contains("cl_khr_fp64") && !result.text.contains("double"))
+        result.arguments << "-Xclang" << "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64";
     return result;
 }
 

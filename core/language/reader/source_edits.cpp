@@ -77,7 +77,8 @@ std::optional<QString> editedInPlace(const QString& source, const SyntaxTree& tr
 }
 
 QString editedExpansion(const SyntaxTree& tree, const QList<SourceEdit>& edits) {
-    QString result;
+    // clang keeps quiet about much that stands in a macro, which -Werror would now refuse.
+    QString result = "#pragma clang diagnostic ignored \"-Weverything\"\n";
     auto edit = edits.begin();
     qsizetype done = 0;
     for (const auto& [start, number] : tree.lines) {

@@ -114,6 +114,8 @@ struct Node {
 
     const Node& operator[](qsizetype child) const { return *children.at(child); }
     bool isLoop() const { return kind == Kind::For || kind == Kind::While || kind == Kind::Do; }
+    /// A loop other than `do { } while (0)`, which is only a block that can be left.
+    bool repeats() const { return isLoop() && !(kind == Kind::Do && children.last()->constant == 0); }
     bool isExpression() const { return kind >= Kind::Name; }
     /// Of a Function: its Block, or null for a mere declaration.
     const Node* body() const;

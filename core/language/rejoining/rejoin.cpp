@@ -24,8 +24,11 @@ public:
         const qsizetype declarations = m_edits.size();
         insert(startOf(body), {});
         block(body);
+        // Where both kinds of jump share it, PoCL 3 can crash on what the optimiser makes of a plain
+        // variable.
         if (m_hasJumps)
-            m_edits[declarations].text = " int ks_jump = 0;";
+            m_edits[declarations].text =
+                m_makesJumps && m_defersJumps ? " volatile int ks_jump = 0;" : " int ks_jump = 0;";
         if (m_keepsResult) {
             m_edits[declarations].text += QString(" %1 ks_result;").arg(m_function.type->spelling);
             insert(body.end - 1, "return ks_result; ");
@@ -79,7 +82,7 @@ private:
                 if (later->begin >= part->end && (later == target || synchronises(*later)))
                     return later == target;
             }
-            if (above.isLoop())
+            if (above.repeats())
                 return jump.kind == Kind::Continue;
             if (&above == target || above.isExpression())
                 return &above == target && jump.kind != Kind::Goto;
@@ -154,6 +157,7 @@ private:
         const qsizetype end = statements.isEmpty() ? start : endOf(*statements.last());
         const QString label = QString("ks_end%1").arg(m_edits.size());
         bool needsLabel = !deferred.isEmpty() && !statements.isEmpty();
+        m_defersJumps = m_defersJumps || needsLabel;
         if (!statements.isEmpty())
             insert(start, pin() + (needsLabel ? QString(" if (ks_jump) goto %1;").arg(label) : QString()));
         QMap<int, const Node*> direct;
@@ -171,6 +175,7 @@ private:
             });
         }
         insert(end, (needsLabel ? ' ' + label + ':' : QString()) + pin());
+        m_makesJumps = m_makesJumps || !direct.isEmpty();
         // Without a pin between them, two of these become one branch with two ways out of a loop. PoCL then
         // aborts.
         for (const auto [number, jump] : direct.asKeyValueRange())
@@ -204,6 +209,9 @@ private:
     const Node& m_function;
     QList<SourceEdit>& m_edits;
     bool m_hasJumps = false;
+    /// Some jump is made at the end of its run, and some is deferred past another run.
+    bool m_makesJumps = false;
+    bool m_defersJumps = false;
     bool m_keepsResult = false;
 };
 

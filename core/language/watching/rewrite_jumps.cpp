@@ -31,7 +31,7 @@ const Node* FunctionRewriter::skippedSynchronisation(const Node& jump, qsizetype
         scope->find([&](const Node& node) { return synchronisationIn(&node) && follows(node); });
     if (later)
         return synchronisationIn(later);
-    const bool endsRound = jump.kind == Kind::Continue || scope->kind == Kind::Switch;
+    const bool endsRound = jump.kind == Kind::Continue || (jump.kind == Kind::Break && !scope->repeats());
     // The votes on later jumps are barriers too.
     if (endsRound)
         return scope->find([&](const Node& node) {
@@ -41,7 +41,7 @@ const Node* FunctionRewriter::skippedSynchronisation(const Node& jump, qsizetype
                    ? synchronisationIn(scope)
                    : nullptr;
     for (const Node* above = jump.parent; above; above = above->parent)
-        if (above->isLoop() && synchronisationIn(above))
+        if (above->repeats() && synchronisationIn(above))
             return synchronisationIn(above);
     const bool loopsByGoto = m_function.find([&](const Node& node) {
         return node.kind == Kind::Goto && targetOf(node) && targetOf(node)->begin < node.begin;

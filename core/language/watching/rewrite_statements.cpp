@@ -113,13 +113,13 @@ QString FunctionRewriter::loop(const Node& node) {
     }
     const Node* barrier = synchronisationIn(
         node.kind == Kind::For && !synchronisationIn(&body) && !synchronisationIn(&test) ? &node[2] : &node);
-    if (m_settings.control && (barrier || !isShortLoop(node, m_survey))) {
+    if (m_settings.control && node.repeats() && (barrier || !isShortLoop(node, m_survey))) {
         const QString rounds = temporary();
         start += code("uint %1 = 0;\n", rounds);
         goesOn = code("(%1) && ks_continues(ks_state, %2, ++%3)", goesOn,
                       m_tables.site(node, Site::Kind::Loop), rounds);
     }
-    if (barrier)
+    if (barrier && node.repeats())
         goesOn = code("ks_vote(ks_state, %1, %2)", conditionSite(node, barrier), goesOn);
     const QString next = node.kind == Kind::For && node[2].kind != Kind::Empty
                              ? asStep(
