@@ -44,6 +44,20 @@ private slots:
             "for (int once = 0; once < 1; once++)\n#pragma unroll 1\n"
             "for (int gap = 1; gap < get_local_size(0); gap *= 2) {\nSYNC\n"
             "__attribute__((opencl_unroll_hint(1))) for (int k = 0; k < 1; k++) ADD\n}");
+        QTest::newRow("in a helper with a result") << QByteArray(R"(
+            static inline const int total(local int* part, int l) {
+                for (int gap = 1; gap < get_local_size(0); gap *= 2) {
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (l % (2 * gap) == 0) part[l] += part[l + gap];
+                }
+                if (l > 0) return 0;
+                return l++, part[0];
+            }
+            kernel void sum(global const int* in, global int* out) {
+                local int part[64];
+                part[get_local_id(0)] = in[get_local_id(0)];
+                atomic_add(out, total(part, get_local_id(0)));
+            })");
         QTest::newRow("with continue")
             << around("for (int gap = 1; gap < get_local_size(0); gap *= 2) {\nSYNC // a comment\n"
                       "if (l % (2 * gap) != 0) continue /* here */ ;\npart[l] += part[l + gap];\n}");

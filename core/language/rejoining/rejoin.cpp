@@ -1,6 +1,7 @@
 #include "core/language/rejoining/rejoin.h"
 
 #include "core/language/reader/source_edits.h"
+#include "core/language/reader/type_layout.h"
 #include "core/language/watching/program_survey.h"
 #include "core/protocol/reader_messages.h"
 
@@ -30,7 +31,10 @@ public:
             m_edits[declarations].text =
                 m_makesJumps && m_defersJumps ? " volatile int ks_jump = 0;" : " int ks_jump = 0;";
         if (m_keepsResult) {
-            m_edits[declarations].text += QString(" %1 ks_result;").arg(m_function.type->spelling);
+            // A function may return a const value, which the variable must not be.
+            const CType& type = *m_function.type;
+            m_edits[declarations].text +=
+                QString(" %1 ks_result;").arg(type.isAddress() ? type.spelling : plainName(type));
             insert(body.end - 1, "return ks_result; ");
         }
     }
@@ -199,8 +203,9 @@ private:
         }
         const bool hasResult = m_function.type->kind != CType::Kind::Void;
         m_keepsResult = m_keepsResult || hasResult;
-        m_edits.append(
-            {jump.begin, m_tree.tokens[m_tree.tokenFrom(jump.begin)].end, hasResult ? "{ ks_result =" : "{"});
+        m_edits.append({jump.begin, m_tree.tokens[m_tree.tokenFrom(jump.begin)].end,
+                        hasResult ? "{ ks_result = (" : "{ ("});
+        insert(jump[0].end, ")");
         insert(endOf(jump), ' ' + leave);
     }
 
