@@ -35,8 +35,12 @@ private slots:
             VERIFY_STATUS(done, isStarter && done.status == 1 ? 1 : 0);
             QVERIFY2(!done.json.toObject().isEmpty(), command);
         }
-        // The one variant that this tries may not suit the kernel, but the job as it stands does.
-        const CommandRun tuned = run("tune --budget 1");
+        // The one variant that this tries may not suit the kernel, but the job as it stands does. A lesson
+        // that fixes its local size has nothing to tune by itself.
+        const Param& first = job.params.first();
+        const CommandRun tuned = run(
+            m_kind == "gallery" ? QString("tune --budget 1")
+                                : QString("tune --sweep %1=%2").arg(first.name).arg(first.value.toDouble()));
         QVERIFY2(tuned.json["variants"].toArray().size() == 1 &&
                      (isStarter || tuned.json["baseline"]["status"] == "ok"),
                  qPrintable(tuned.out));
@@ -63,6 +67,8 @@ private:
 
     /// Some jobs leave the edges of their result as they are.
     static QString writtenElement() {
+        if (QTest::currentDataTag() == QString("31-host-code-solution"))
+            return "1";
         return QStringList{"conjugate-gradients", "heat"}.contains(QTest::currentDataTag()) ? "1,1" : "0";
     }
 

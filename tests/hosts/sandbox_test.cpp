@@ -87,7 +87,8 @@ private slots:
         const Scratch home;
         home.write("secret.h", "#define FOUND 1\n");
         // Only the reader's clang has this target, so the driver builds the kernel as it is.
-        const QString source = "#define NAME <%1>\n"
+        const QString source =
+            "#define NAME <%1>\n"
             "#if __has_builtin(__builtin_ia32_pause) || __has_builtin(__builtin_arm_nop)\n#define FOUND 0\n"
             "#else\n#include NAME\n#endif\nkernel void k(global int* out) { out[0] = FOUND; }";
         home.write("k.cl", source.arg(home.path("secret.h")).toUtf8());
