@@ -147,8 +147,11 @@ void Owners::nameBlackboardStudents(const HandedIn& handedIn) {
 std::optional<Owner> Owners::ofNamedPart(const QStringList& path) const {
     for (qsizetype i = 0; i < path.size(); ++i) {
         std::optional<Owner> owner = moodleOwner(path[i]);
-        if (!owner && (owner = blackboardOwner(path[i])))
-            std::tie(owner->name, owner->id) = m_blackboardStudents.value(owner->key);
+        if (!owner) {
+            owner = blackboardOwner(path[i]);
+            if (owner)
+                std::tie(owner->name, owner->id) = m_blackboardStudents.value(owner->key);
+        }
         if (!owner && i == m_depth && m_isFromCanvas)
             owner = canvasOwner(path[i]);
         if (!owner)
