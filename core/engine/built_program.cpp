@@ -141,12 +141,15 @@ QMap<int, BuiltProgram> buildProgram(const RunRequest& request, const ProgramTex
                             QString("%1 refuses the edits without which it may compile barriers wrongly. %2")
                                 .arg(limits[device].name, failed->message));
             } else if (sent[device].source == program.text() || !source.retreat(failed->diagnostics)) {
-                const ProgramDescription description = describe(device);
+                const ProgramDescription& description = describe(device);
+                const bool mayNeedDouble = description.usesDouble || !description.whyUnread.isEmpty();
+                const Error error =
+                    explainedError({failed->kind, failed->message, failed->status, failed->diagnostics},
+                                   program, description.externalCalls);
                 // The tests were not to blame, and the cause may pass, as a full disk does.
                 source.startAgain();
-                if (!lacksDouble(device) || (!description.usesDouble && description.whyUnread.isEmpty()))
-                    throw explainedError({failed->kind, failed->message, failed->status, failed->diagnostics},
-                                         program, description.externalCalls);
+                if (!lacksDouble(device) || !mayNeedDouble)
+                    throw Error(error);
                 leaveOut(device);
             }
         }

@@ -62,13 +62,15 @@ QString BarrierGenerator::sharedWork(const Place& place) {
     const QString before = m_needsBarrier ? barrier() : QString();
     m_needsBarrier = true;
     const QString test = ofItem(place);
+    const QString withCalls =
+        "if (get_local_id(0) + GAP < get_local_size(0) && get_local_id(0) % (2 * GAP) == 0)\n"
+        "t[get_local_id(0)] += t[get_local_id(0) + GAP];";
+    const QString exchange =
+        "if ((l ^ GAP) > l && t[l] < t[l ^ GAP]) { uint s = t[l]; t[l] = t[l ^ GAP]; t[l ^ GAP] = "
+        "s; }";
     return before +
            oneOf({"if (l % (2 * GAP) == 0) t[l] += t[l + GAP];", "if (l < GAP) t[l] += t[l + GAP];",
-                  "if (get_local_id(0) + GAP < get_local_size(0) && get_local_id(0) % (2 * GAP) == 0)\n"
-                  "t[get_local_id(0)] += t[get_local_id(0) + GAP];",
-                  "l % (2 * GAP) == 0 ? (t[l] += t[l + GAP]) : 0;",
-                  "if ((l ^ GAP) > l && t[l] < t[l ^ GAP]) { uint s = t[l]; t[l] = t[l ^ GAP]; t[l ^ GAP] = "
-                  "s; }",
+                  withCalls, "l % (2 * GAP) == 0 ? (t[l] += t[l + GAP]) : 0;", exchange,
                   "if (l >= GAP) a += t[l - GAP];", "a += t[(l + GAP) % n];",
                   "for (int k = 0; k < n; k++) a = a * 3 + t[k];", "t[l] += a;",
                   "if (" + test + ") t[l] += a;", "if (" + test + ") atomic_add(t, a);"})
