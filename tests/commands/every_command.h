@@ -45,6 +45,11 @@ private slots:
                      (isStarter || tuned.json["baseline"]["status"] == "ok"),
                  qPrintable(tuned.out));
 
+        // This starter's kernel is empty, so the debugger rightly says that there is nothing to follow.
+        if (QTest::currentDataTag() == QString("31-host-code")) {
+            VERIFY_CONTAINS(run("debug --item " + firstItemOf(job)).error(), "no statement to follow");
+            return;
+        }
         QStringList questions{"--item " + firstItemOf(job)};
         if (!isStarter)
             questions << "--element " + job.shownBuffers().first() + '=' + writtenElement();
